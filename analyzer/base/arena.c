@@ -1,0 +1,73 @@
+#include "bzwhy/arena.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+#include "bzwhy/memory.h"
+#include "bzwhy/text.h"
+
+enum { FIRST_BLOCK = 4 << 10, LARGEST_BLOCK = 1 << 20 };
+
+struct ArenaBlock {
+    struct ArenaBlock *previous;
+    size_t size;
+    _Alignas(ARENA_ALIGNMENT) char bytes[];
+};
+
+void arena_grow(Arena *arena, size_t size) {
+    if (size > SIZE_MAX / 2)
+        memory_exhausted();
+    size_t capacity = arena->block ? arena->block->size * 2 : FIRST_BLOCK;
+    if (capacity > LARGEST_BLOCK)
+        capacity = LARGEST_BLOCK;
+    if (capacity <= size)
+        capacity = (size / ARENA_ALIGNMENT + 1) * ARENA_ALIGNMENT;
+
+    struct ArenaBlock *block = memory_resize(NULL, 1, sizeof *block + capacity);
+    block->previous = arena->block;
+    block->size = capacity;
+    *arena = (Arena){block, block->bytes, capacity};
+}
+
+void *arena_copy(Arena *arena, const void *data, size_t size) {
+    char *copy = arena_alloc(arena, size + 1);
+    if (size)
+        memcpy(copy, data, size);
+    copy[size] = '\0';
+    return copy;
+}
+
+char *arena_strdup(Arena *arena, const char *string) {
+    return arena_copy(arena, string, strlen(string));
+}
+
+char *arena_printf(Arena *arena, const char *format, ...) {
+    Text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&text, format, arguments);
+    va_end(arguments);
+    return text_finish(&text, arena);
+}
+
+static void free_blocks(struct ArenaBlock *block) {
+    while (block) {
+        struct ArenaBlock *previous = block->previous;
+        free(block);
+        block = previous;
+    }
+}
+
+void arena_reset(Arena *arena) {
+    struct ArenaBlock *block = arena->block;
+    if (!block)
+        return;
+    free_blocks(block->previous);
+    block->previous = NULL;
+    *arena = (Arena){block, block->bytes, block->size};
+}
+
+void arena_close(Arena *arena) {
+    free_blocks(arena->block);
+    *arena = (Arena){0};
+}

@@ -1,0 +1,21 @@
+#include "bzwhy/str.h"
+
+bool str_contains(Str s, const char *part) {
+    return s.size > 0 && memmem(s.data, s.size, part, strlen(part));
+}
+
+Str str_cut(Str *s, char separator) {
+    if (s->size == 0)
+        return *s;
+    const char *found = memchr(s->data, separator, s->size);
+    Str head = {s->data, found ? (size_t)(found - s->data) : s->size};
+    *s = str_from(*s, head.size + (found != NULL));
+    return head;
+}
+
+bool str_is_one_of(Str s, const char *words) {
+    for (Str rest = str(words); rest.size;)
+        if (str_equal(str_cut(&rest, ' '), s))
+            return true;
+    return false;
+}

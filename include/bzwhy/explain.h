@@ -1,0 +1,28 @@
+// The engine: why did the last of these Runs do the work it did?
+#ifndef BZWHY_EXPLAIN_H
+#define BZWHY_EXPLAIN_H
+
+#include "bzwhy/error.h"
+#include "bzwhy/report.h"
+#include "bzwhy/text.h"
+
+// Where the bytes behind a digest may be found: a cache, or the files that history kept.
+typedef struct {
+    // Appends at most `limit` bytes. False if the digest is unknown.
+    bool (*load)(void *context, Str digest, size_t limit, Text *bytes);
+    void *context;
+} Contents;
+
+typedef struct {
+    const char *target; // explain only the actions that match this label or output pattern
+    bool show_secrets;
+    Contents contents; // optional
+} ExplainOptions;
+
+// `runs` are oldest first, on one pool, and must outlive the report. Their secrets are masked in
+// place before anything is compared, so no later step can print one. On failure there is nothing
+// to close.
+bool explain(Run *runs, size_t count, const ExplainOptions *options, Report *report, Error *error);
+void explain_close(Report *report);
+
+#endif

@@ -1,0 +1,20 @@
+// Making arbitrary bytes safe to show.
+#ifndef BZWHY_UTF8_H
+#define BZWHY_UTF8_H
+
+#include "bzwhy/text.h"
+
+// Appends `s` with invalid UTF-8 replaced by U+FFFD.
+void utf8_add_valid(Text *text, Str s);
+
+// Appends `s` as one line that cannot drive a terminal: control characters, direction overrides
+// and invalid bytes become escapes such as \n and \x1b.
+void utf8_add_printable(Text *text, Str s);
+
+// Terminal columns of valid, printable text.
+size_t utf8_width(Str s);
+
+// The longest start of `s` that takes at most `columns`.
+Str utf8_prefix(Str s, size_t columns);
+
+#endif

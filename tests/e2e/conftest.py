@@ -1,0 +1,23 @@
+"""Fixtures for tests of the real binary, which $BZWHY names."""
+
+import pytest
+from harness import Bazel, Bzwhy
+
+
+@pytest.fixture
+def bzwhy(tmp_path):
+    return Bzwhy(tmp_path / "home")
+
+
+@pytest.fixture
+def bazel(tmp_path):
+    """Call it with a version to get a Bazel in a fresh copy of the sample workspace."""
+    started = []
+
+    def start(version, name="ws"):
+        started.append(Bazel(version, tmp_path / "home", tmp_path / name))
+        return started[-1]
+
+    yield start
+    for each in started:
+        each.close()

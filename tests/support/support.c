@@ -1,0 +1,51 @@
+#include "support.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "bzwhy/files.h"
+#include "bzwhy/hash.h"
+
+static Arena paths;
+static char *directory;
+
+void support_fail(const char *message, const char *file, int line) {
+    print_error("%s\n", message);
+    _fail(file, line);
+    abort();
+}
+
+void support_contains(const char *text, const char *part, const char *file, int line) {
+    if (!text || !strstr(text, part))
+        support_fail(arena_printf(&paths, "\"%s\" lacks \"%s\"", text ? text : "(null)", part),
+                     file, line);
+}
+
+static void remove_directory(void) {
+    Error error;
+    files_remove_tree(directory, &error);
+    arena_close(&paths);
+}
+
+const char *support_path(const char *name) {
+    if (!directory) {
+        const char *parent = getenv("TMPDIR");
+        directory = arena_printf(&paths, "%s/bzwhy-test-XXXXXX", parent ? parent : "/tmp");
+        assert_non_null(mkdtemp(directory));
+        atexit(remove_directory);
+    }
+    return arena_printf(&paths, "%s/%s", directory, name);
+}
+
+const char *support_write(const char *name, Str contents) {
+    const char *path = support_path(name);
+    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    assert_true(fd >= 0 && files_write_all(fd, contents.data, contents.size));
+    close(fd);
+    return path;
+}
+
+uint32_t support_random(uint64_t *seed, uint32_t bound) {
+    *seed = hash_pair(*seed, 1);
+    return (uint32_t)(*seed % bound);
+}
