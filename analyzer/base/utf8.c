@@ -22,6 +22,26 @@ static size_t decode(Str s, uint32_t *code) {
     return *code < smallest[size] || *code > 0x10ffff || surrogate ? 0 : size;
 }
 
+Str utf8_undouble(Str s, Text *scratch) {
+    if (s.size == 0 || !memchr(s.data, 0xc3, s.size))
+        return s;
+    uint32_t code;
+    text_truncate(scratch, 0);
+    for (size_t at = 0, size; at < s.size; at += size) {
+        size = decode(str_from(s, at), &code);
+        if (size == 0 || code > 0xff)
+            return s;
+        text_add_char(scratch, (char)code);
+    }
+    Str once = text_str(scratch);
+    for (size_t at = 0, size; at < once.size; at += size) {
+        size = decode(str_from(once, at), &code);
+        if (size == 0)
+            return s;
+    }
+    return once;
+}
+
 void utf8_add_valid(Text *text, Str s) {
     size_t valid = 0;
     while (valid < s.size) {

@@ -20,6 +20,10 @@ const char *fact_name(Fact fact) {
         [FACT_CONTAINER] = "container",
         [FACT_CONTAINER_IMAGE] = "container_image",
         [FACT_CONTAINER_ENV] = "container_env",
+        [FACT_INHERITED_ENV] = "inherited_env",
+        [FACT_ANALYSIS_DISCARDED] = "analysis_discarded",
+        [FACT_ANALYSIS_MILLIS] = "analysis_millis",
+        [FACT_SPAWNS_RUN] = "spawns_run",
     };
     return names[fact];
 }
@@ -34,8 +38,8 @@ void facts_set(Facts *facts, Fact fact, const char *value) {
 
 void facts_add_option(Facts *facts, Option option) {
     facts->has_options = true;
-    vec_push(&facts->options,
-             (Option){own(facts, option.name), own(facts, option.text), own(facts, option.source)});
+    vec_push(&facts->options, (Option){own(facts, option.name), own(facts, option.text),
+                                       own(facts, option.source), own(facts, option.section)});
 }
 
 void facts_merge(Facts *facts, const Facts *other) {

@@ -21,19 +21,24 @@ typedef enum {
     FACT_OUTPUT_BASE_STATE, // as the build began: "kept", "cleaned" (by bazel clean) or "missing"
     FACT_GIT_COMMIT,
     FACT_GIT_BRANCH,
-    FACT_COMPILER,          // path of the system compiler that the spawns ran
-    FACT_COMPILER_IDENTITY, // differs when that file was replaced
-    FACT_CONTAINER,         // id of the container that Bazel ran in
-    FACT_CONTAINER_IMAGE,   // "name (short id)"
-    FACT_CONTAINER_ENV,     // the variables given with -e, as NAME=VALUE lines
+    FACT_COMPILER,           // path of the system compiler that the spawns ran
+    FACT_COMPILER_IDENTITY,  // differs when that file was replaced
+    FACT_CONTAINER,          // id of the container that Bazel ran in
+    FACT_CONTAINER_IMAGE,    // "name (short id)"
+    FACT_CONTAINER_ENV,      // the variables given with -e, as NAME=VALUE lines
+    FACT_INHERITED_ENV,      // the client's variables that can reach actions, as NAME=VALUE lines
+    FACT_ANALYSIS_DISCARDED, // Bazel's reason, such as "Build option --copt has changed"
+    FACT_ANALYSIS_MILLIS,
+    FACT_SPAWNS_RUN, // Bazel's own count, without cache hits and internal actions
     FACT_COUNT
 } Fact;
 
 // One option as Bazel applied it, after rc files and --config were expanded.
 typedef struct {
-    const char *name;   // "copt", without dashes
-    const char *text;   // "--copt=-O2"
-    const char *source; // an rc file's path, "--config=asan", "command line"; NULL if unknown
+    const char *name;    // "copt", without dashes
+    const char *text;    // "--copt=-O2"
+    const char *source;  // an rc file's path, or "command line"; NULL if unknown
+    const char *section; // the rc line's first word, such as "run" or "build:asan"; or NULL
 } Option;
 
 // Zeroed, it knows nothing. It owns its strings.

@@ -3,7 +3,7 @@
 #ifndef BZWHY_MEMORY_H
 #define BZWHY_MEMORY_H
 
-#include <stddef.h>
+#include <stdlib.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -14,6 +14,6 @@ __attribute__((returns_nonnull)) char *memory_strdup(const char *string);
 
 // The command line decides how the program ends; without a handler it aborts.
 void memory_on_exhaustion(void (*handler)(void));
-_Noreturn void memory_exhausted(void);
+__attribute__((noreturn)) void memory_exhausted(void);
 
 #endif

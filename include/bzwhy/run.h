@@ -49,6 +49,17 @@ typedef struct {
     bool legacy_external;
 } RunfilesTree;
 
+// Why Bazel itself says that an action ran, in an --explain file.
+typedef enum {
+    MISS_UNSTATED,
+    MISS_COMMAND,
+    MISS_ENV,
+    MISS_FILES,
+    MISS_NEW,
+    MISS_ANY,
+    MISS_ALWAYS
+} Miss;
+
 typedef struct {
     Id label, mnemonic; // 0 where the source has none
     List args;          // Ids
@@ -60,6 +71,7 @@ typedef struct {
     // Stand-ins from sources that hold a hash in place of the thing itself, or 0.
     Id command_digest, env_digest, inputs_digest, merged_digest;
     Id runner, status; // status is 0 on success
+    Miss miss;
     int32_t exit_code;
     int64_t timeout_millis;
     int64_t start_millis; // since 1970; 0 if unknown

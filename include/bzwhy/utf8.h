@@ -1,8 +1,12 @@
-// Making arbitrary bytes safe to show.
+// UTF-8 as Bazel writes it, and arbitrary bytes made safe to show.
 #ifndef BZWHY_UTF8_H
 #define BZWHY_UTF8_H
 
 #include "bzwhy/text.h"
+
+// Bazel takes each byte of a name for a Latin-1 character, so most of its files hold UTF-8 encoded
+// twice. Returns `s` decoded once, in `scratch`, if that is valid UTF-8, and otherwise `s`.
+Str utf8_undouble(Str s, Text *scratch);
 
 // Appends `s` with invalid UTF-8 replaced by U+FFFD.
 void utf8_add_valid(Text *text, Str s);
