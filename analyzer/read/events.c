@@ -1,0 +1,158 @@
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "bzwhy/proto.h"
+#include "bzwhy/text.h"
+#include "events_parts.h"
+
+typedef struct {
+    Facts *facts;
+    Invocation invocation;
+    Arena arena;
+} Reader;
+
+static Str skip_blanks(Str s) {
+    str_skip(&s, "\xef\xbb\xbf");
+    while (s.size && memchr(" \t\r\n", s.data[0], 4))
+        s = str_from(s, 1);
+    return s;
+}
+
+static bool take_tokens(Str s, const char *const *tokens) {
+    for (; *tokens; tokens++) {
+        s = skip_blanks(s);
+        if (!str_skip(&s, *tokens))
+            return false;
+    }
+    return true;
+}
+
+// Every stream opens with the event whose id is `started`.
+static bool is_binary(Str start) {
+    uint64_t size;
+    return proto_take_varint(&start, &size) && start.size >= 4 &&
+           memcmp(start.data, "\x0a\x02\x1a\x00", 4) == 0;
+}
+
+bool events_detect(Str start) {
+    static const char *const json[] = {"{", "\"id\"", ":", "{", "\"started\"", NULL};
+    return is_binary(start) || take_tokens(start, json);
+}
+
+static void set_number(Facts *facts, Fact fact, int64_t value) {
+    char text[24];
+    snprintf(text, sizeof text, "%" PRId64, value);
+    facts_set(facts, fact, text);
+}
+
+static void set_text(Facts *facts, Fact fact, Str value) {
+    if (value.size)
+        facts->values[fact] = arena_copy(&facts->arena, value.data, value.size);
+}
+
+static void read_started(Facts *facts, const Events__Started *started) {
+    // "7.7.1- (@non-git)" is 7.7.1, and "8.0.0-pre.20240101.1" is itself.
+    Str rest = str(started->build_tool_version), version = str_cut(&rest, ' ');
+    version.size -= str_ends(version, "-");
+    set_text(facts, FACT_BAZEL_VERSION, version);
+    set_text(facts, FACT_INVOCATION_ID, str(started->uuid));
+    set_text(facts, FACT_COMMAND, str(started->command));
+    set_text(facts, FACT_WORKSPACE, str(started->workspace_directory));
+    if (started->start_time_millis)
+        set_number(facts, FACT_START_TIME, started->start_time_millis / 1000);
+}
+
+// "WARNING: Build option --copt has changed, discarding analysis cache (this can be ..."
+static void read_progress(Facts *facts, const char *console) {
+    const char *end = strstr(console, ", discarding analysis cache");
+    if (!end)
+        return;
+    const char *start = end;
+    while (start > console && start[-1] != '\n' && strncmp(start, "Build option", 12) != 0)
+        start--;
+    set_text(facts, FACT_ANALYSIS_DISCARDED, (Str){start, (size_t)(end - start)});
+}
+
+// "15 processes: 2 disk cache hit, 2 internal, 11 linux-sandbox." Unlike the metrics, every
+// release has this line.
+static void read_process_counts(Facts *facts, Str line) {
+    int64_t ran = 0;
+    for (str_cut(&line, ':'); line.size;) {
+        Str runner = skip_blanks(str_cut(&line, ',')), digits = str_cut(&runner, ' ');
+        int64_t count = 0;
+        for (size_t i = 0; i < digits.size && i < 9; i++)
+            count = count * 10 + (digits.data[i] & 15);
+        if (!str_contains(runner, "cache hit") && !str_starts(runner, "internal"))
+            ran += count;
+    }
+    set_number(facts, FACT_SPAWNS_RUN, ran);
+}
+
+static void read_outcome(Facts *facts, const Events__Event *event) {
+    if (event->finished)
+        set_number(facts, FACT_EXIT_CODE,
+                   event->finished->exit_code ? event->finished->exit_code->code : 0);
+    const Events__Timing *timing =
+        event->build_metrics ? event->build_metrics->timing_metrics : NULL;
+    if (timing && timing->analysis_phase_time_in_ms > 0)
+        set_number(facts, FACT_ANALYSIS_MILLIS, timing->analysis_phase_time_in_ms);
+    for (size_t i = 0; event->build_tool_logs && i < event->build_tool_logs->n_log; i++)
+        if (str_is(str(event->build_tool_logs->log[i]->name), "process stats"))
+            read_process_counts(facts, proto_str(event->build_tool_logs->log[i]->contents));
+}
+
+static bool read_event(Reader *reader, const Events__Event *event, Error *error) {
+    Facts *facts = reader->facts;
+    if (event->started)
+        read_started(facts, event->started);
+    if (event->progress)
+        read_progress(facts, event->progress->stderr);
+    read_outcome(facts, event);
+    if (facts->has_options)
+        return true;
+
+    Invocation *invocation = &reader->invocation;
+    const Events__CommandLine *line = event->structured_command_line;
+    if (line && str_is(str(line->command_line_label), "original"))
+        invocation->original = line;
+    if (event->options_parsed)
+        invocation->parsed = event->options_parsed;
+    return !invocation->original || !invocation->parsed ||
+           events_read_invocation(*invocation, facts, error);
+}
+
+static StreamStatus next_binary(Stream *stream, Arena *arena, Events__Event **event, Error *error) {
+    uint64_t offset = stream_offset(stream);
+    Str record;
+    StreamStatus status = stream_record(stream, &record);
+    if (status == STREAM_FAILED)
+        *error = *stream_error(stream);
+    if (status != STREAM_OK)
+        return status;
+    *event = proto_unpack(&events__event__descriptor, record, arena);
+    if (*event)
+        return STREAM_OK;
+    error_write(error, "the build event at byte %" PRIu64 " is corrupt", offset);
+    return STREAM_FAILED;
+}
+
+bool events_read(Stream *stream, Facts *facts, Error *error) {
+    Str start = stream_peek(stream, 16), text = skip_blanks(start);
+    bool json = !is_binary(start) && str_starts(text, "{");
+    if (json)
+        stream_skip(stream, start.size - text.size);
+
+    Reader reader = {.facts = facts};
+    StreamStatus status = STREAM_OK;
+    while (status == STREAM_OK) {
+        // Half an invocation waits in the arena for its other half.
+        if (facts->has_options || !(reader.invocation.original || reader.invocation.parsed))
+            arena_reset(&reader.arena);
+        Events__Event *event = NULL;
+        status = (json ? events_json_next : next_binary)(stream, &reader.arena, &event, error);
+        if (event && !read_event(&reader, event, error))
+            status = STREAM_FAILED;
+    }
+    arena_close(&reader.arena);
+    return status != STREAM_FAILED;
+}

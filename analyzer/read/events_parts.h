@@ -1,0 +1,22 @@
+// What the files of the build event reader share.
+#ifndef BZWHY_READ_EVENTS_PARTS_H
+#define BZWHY_READ_EVENTS_PARTS_H
+
+#include <events.pb-c.h>
+
+#include "bzwhy/events.h"
+
+// Takes the next JSON object off the stream. `*event` is NULL for one of no interest.
+// STREAM_FAILED fills `error`.
+StreamStatus events_json_next(Stream *stream, Arena *arena, Events__Event **event, Error *error);
+
+// The two events that together give the options and their sources.
+typedef struct {
+    const Events__OptionsParsed *parsed;
+    const Events__CommandLine *original;
+} Invocation;
+
+// Sets the options, the command line, the user, the output base and the inherited variables.
+bool events_read_invocation(Invocation invocation, Facts *facts, Error *error);
+
+#endif

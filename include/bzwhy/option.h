@@ -1,0 +1,15 @@
+// Bazel's options as text, in the long form that Bazel itself reports them in.
+#ifndef BZWHY_OPTION_H
+#define BZWHY_OPTION_H
+
+#include "bzwhy/facts.h"
+#include "bzwhy/str.h"
+
+// The name in "--copt=-O2", "--stamp" or "--nostamp". Their values are "-O2", "1" and "0". If
+// `text` ends in a NUL, so does the value.
+Str option_split(Str text, Str *value);
+
+// Adds an option under the name that its text gives.
+void option_add(Facts *facts, const char *text, const char *source, const char *section);
+
+#endif
