@@ -1,0 +1,164 @@
+// Entries become spawns that hold hashes in place of their commands, variables and inputs.
+#include "bzwhy/action_cache.h"
+#include "bzwhy/hash.h"
+#include "bzwhy/map.h"
+#include "bzwhy/memory.h"
+#include "bzwhy/utf8.h"
+#include "infer.h"
+
+typedef struct {
+    const ActionCache *cache;
+    Run *run;
+    Map param_files; // from the hash of a path to an index plus one into `param_hashes`
+    VEC(uint64_t) param_hashes;
+    uint32_t *files; // for each string
+    Text scratch;
+} Conversion;
+
+static void describe_run(const ActionCache *cache, Run *run) {
+    static const struct {
+        int format, oldest, newest;
+    } releases[] = {{12, 0, 499},   {13, 500, 599}, {14, 600, 699}, {15, 600, 799},
+                    {16, 700, 899}, {17, 800, 899}, {23, 900, 0}};
+    for (size_t i = 0; i < COUNT_OF(releases); i++) {
+        if (releases[i].format == cache->format) {
+            run->oldest_bazel = releases[i].oldest;
+            run->newest_bazel = releases[i].newest;
+        }
+    }
+    run->format = "action cache";
+    run->lacks = LACKS_COMMANDS | LACKS_INPUTS | LACKS_TIMES | LACKS_EVENTS;
+    run->partial = cache->partial ? arena_strdup(&run->arena, cache->partial) : NULL;
+}
+
+// Manifests, symlinks and the like, which Bazel makes itself in no time.
+static bool is_bookkeeping(Str path) {
+    static const char *const endings[] = {
+        ".params", ".runfiles_manifest", ".repo_mapping",      ".runfiles",
+        ".cppmap", ".runfiles/MANIFEST", "/stable-status.txt", "/volatile-status.txt"};
+    if (str_ends(path, ".o"))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (str_ends(path, endings[i]))
+            return true;
+    Str inner = infer_without_configuration(path);
+    return str_starts(inner, "internal/") || str_starts(inner, "bin/_solib_") ||
+           str_contains(inner, "/_virtual_includes/");
+}
+
+// OUTPUT-2.params holds part of the command that makes OUTPUT.
+static void note_param_file(Conversion *conversion, const ActionCacheEntry *entry, Str path) {
+    if (!str_ends(path, ".params"))
+        return;
+    while (path.size && path.data[--path.size] != '-') {
+    }
+    uint32_t *slot = map_slot(&conversion->param_files, hash_bytes(path.data, path.size));
+    if (!*slot) {
+        vec_push(&conversion->param_hashes, 0);
+        *slot = (uint32_t)conversion->param_hashes.count;
+    }
+    Str hash = entry->command.size ? entry->command : entry->files;
+    conversion->param_hashes.items[*slot - 1] += hash_bytes(hash.data, hash.size);
+}
+
+// The hashes are only ever compared, and 64 bits of each do for that.
+static Id stand_in(Run *run, Str hash, uint64_t extra) {
+    uint64_t value = hash_bytes(hash.data, hash.size) + extra;
+    char hex[16];
+    for (size_t i = 0; i < sizeof hex; i++, value >>= 4)
+        hex[i] = "0123456789abcdef"[value & 15];
+    return pool_intern(run->pool, (Str){hex, sizeof hex});
+}
+
+static uint32_t file_for(Conversion *conversion, uint32_t string) {
+    if (!conversion->files[string]) {
+        Str path = utf8_undouble(conversion->cache->strings.items[string], &conversion->scratch);
+        File file = {.path = pool_intern(conversion->run->pool, path)};
+        conversion->files[string] = run_add_file(conversion->run, file);
+    }
+    return conversion->files[string];
+}
+
+static uint32_t add_discovered(Conversion *conversion, const ActionCacheEntry *entry) {
+    List files = run_list(conversion->run, entry->discovered.items, entry->discovered.count);
+    files.count = 0;
+    // Bazel 0.24 lists the action's own outputs too.
+    vec_each (string, &entry->discovered)
+        if (*string != entry->output)
+            files.items[files.count++] = file_for(conversion, *string);
+    return files.count ? run_add_set(conversion->run, (FileSet){.files = files}) : 0;
+}
+
+static void add_spawn(Conversion *conversion, const ActionCacheEntry *entry, Str path) {
+    Run *run = conversion->run;
+    uint32_t slot = map_get(&conversion->param_files, hash_bytes(path.data, path.size));
+    uint64_t params = slot ? conversion->param_hashes.items[slot - 1] : 0;
+    Id files = stand_in(run, entry->files, 0);
+    Spawn spawn = {.cacheable = true, .remotable = true, .remote_cacheable = true};
+    if (conversion->cache->format == ACTION_CACHE_MERGED_FORMAT) {
+        spawn.merged_digest = files;
+    } else {
+        spawn.command_digest = stand_in(run, entry->command, params);
+        spawn.env_digest = stand_in(run, entry->env, 0);
+        spawn.inputs_digest = files;
+    }
+    // The hash covers the outputs, so while it stays the same they do.
+    uint32_t output = file_for(conversion, entry->output);
+    run->files.items[output].digest = files;
+    spawn.produced = run_list(run, &output, 1);
+    spawn.outputs = run_list(run, &run->files.items[output].path, 1);
+    spawn.inputs = add_discovered(conversion, entry);
+    vec_push(&run->spawns, spawn);
+}
+
+void action_cache_to_run(const ActionCache *cache, Run *run) {
+    Conversion conversion = {.cache = cache, .run = run};
+    conversion.files = memory_alloc(cache->strings.count, sizeof *conversion.files);
+    describe_run(cache, run);
+    vec_reserve(&run->spawns, cache->entries.count);
+    vec_each (entry, &cache->entries)
+        note_param_file(&conversion, entry, cache->strings.items[entry->output]);
+    vec_each (entry, &cache->entries) {
+        Str path = cache->strings.items[entry->output];
+        if (!is_bookkeeping(path))
+            add_spawn(&conversion, entry, path);
+    }
+    infer_spawns(run);
+    free(conversion.files);
+    map_close(&conversion.param_files);
+    vec_close(&conversion.param_hashes);
+    text_close(&conversion.scratch);
+}
+
+static Map index_outputs(const Run *run) {
+    Map by_output = {0};
+    for (uint32_t i = 0; i < run->spawns.count; i++)
+        *map_slot(&by_output, run->spawns.items[i].outputs.items[0]) = i + 1;
+    return by_output;
+}
+
+static Miss compare_entries(const Spawn *old, const Spawn *new) {
+    if (old->merged_digest != new->merged_digest)
+        return MISS_ANY;
+    if (old->command_digest != new->command_digest)
+        return MISS_COMMAND;
+    if (old->env_digest != new->env_digest)
+        return MISS_ENV;
+    return old->inputs_digest != new->inputs_digest ? MISS_FILES : MISS_UNSTATED;
+}
+
+void action_cache_state_misses(const Run *before, const Run *after, Run *log) {
+    Map olds = index_outputs(before), news = index_outputs(after);
+    vec_each (spawn, &log->spawns) {
+        vec_each (output, &spawn->outputs) {
+            uint32_t old = map_get(&olds, *output), new = map_get(&news, *output);
+            if (old && new)
+                spawn->miss =
+                    compare_entries(&before->spawns.items[old - 1], &after->spawns.items[new - 1]);
+            else if (new && !before->partial)
+                spawn->miss = MISS_NEW;
+        }
+    }
+    map_close(&olds);
+    map_close(&news);
+}

@@ -1,0 +1,177 @@
+#include "bzwhy/entries.h"
+
+#include <time.h>
+
+#include "bzwhy/entry.h"
+#include "bzwhy/hash.h"
+#include "bzwhy/proto.h"
+#include "bzwhy/units.h"
+#include "entries_index.h"
+#include "infer.h"
+
+// A busy cache holds hundreds of versions of an output, and each costs a read to look at.
+enum { MOST_VERSIONS = 32 };
+
+typedef struct {
+    const EntriesIndex *older;
+    size_t older_count; // only this many of its results may be baselines
+    Map by_key;         // of `older`, where it is another cache
+    Map taken;          // baselines that are in `before`
+    Run *before, *after;
+    Arena scratch;
+} Pairing;
+
+static void describe_run(Run *run) {
+    run->format = "cache entries";
+    run->lacks = LACKS_INPUTS | LACKS_TIMES;
+}
+
+static bool same_digest(const Reapi__Digest *a, const Reapi__Digest *b) {
+    return str_equal(proto_str(a->hash), proto_str(b->hash));
+}
+
+// Against an entry with the same command, a miss has one reason; against the newest it may seem to
+// have two, one of which alone would have been a hit.
+static uint32_t closest_version(Pairing *pairing, uint32_t newest, const Reapi__Action *action) {
+    const EntriesIndex *older = pairing->older;
+    uint32_t fallback = 0;
+    for (uint32_t at = newest, seen = 0; at && seen < MOST_VERSIONS;
+         at = older->results.items[at - 1].same_paths) {
+        if (at > pairing->older_count)
+            continue;
+        seen++;
+        fallback = fallback ? fallback : at;
+        const Reapi__Action *other = entry_load_action(
+            older->cache, str(older->results.items[at - 1].key), &pairing->scratch);
+        if (action && other &&
+            (same_digest(action->command, other->command) ||
+             same_digest(action->input_root, other->input_root)))
+            return at;
+    }
+    return fallback;
+}
+
+static uint32_t same_key(const Pairing *pairing, const Stored *stored) {
+    return map_get(&pairing->by_key, hash_bytes(stored->key, strlen(stored->key)));
+}
+
+static uint32_t find_baseline(Pairing *pairing, const Stored *stored, const Reapi__Action *action) {
+    const EntriesIndex *older = pairing->older;
+    uint32_t at = same_key(pairing, stored);
+    if (!at)
+        at = closest_version(pairing, map_get(&older->by_paths, stored->paths), action);
+    if (at)
+        return at;
+    at = map_get(&older->by_names, stored->names);
+    while (at > pairing->older_count)
+        at = older->results.items[at - 1].same_names;
+    return at;
+}
+
+static void add_pair(Pairing *pairing, const EntrySource *cache, const Stored *stored) {
+    arena_reset(&pairing->scratch);
+    Entry entry = entry_load(cache, str(stored->key), &pairing->scratch);
+    uint32_t at = find_baseline(pairing, stored, entry.action);
+    if (at) {
+        Entry old = entry_load(pairing->older->cache,
+                               str(pairing->older->results.items[at - 1].key), &pairing->scratch);
+        // Garbage collection takes Actions and Commands first. Compare only what both still have.
+        if (!old.command || !entry.command)
+            old.command = entry.command = NULL;
+        if (!old.action || !entry.action)
+            old.action = entry.action = NULL;
+        if (!(*map_slot(&pairing->taken, at))++)
+            entry_add_spawn(pairing->before, old);
+    }
+    entry_add_spawn(pairing->after, entry)->evicted = stored->evicted;
+}
+
+static void note_unreadable(Run *run, const EntriesIndex *index) {
+    if (index->unreadable)
+        run->partial = arena_printf(&run->arena, "%s in it cannot be read",
+                                    units_of(index->unreadable, "result").text);
+}
+
+// Pairs the results of `newer` from `first` on, unless a later one replaced them.
+static void pair_all(Pairing *pairing, const EntriesIndex *newer, size_t first) {
+    describe_run(pairing->before);
+    describe_run(pairing->after);
+    for (size_t i = first; i < newer->results.count; i++) {
+        const Stored *stored = &newer->results.items[i];
+        uint32_t twin = same_key(pairing, stored);
+        if (map_get(&newer->by_paths, stored->paths) == i + 1 &&
+            (!twin || pairing->older->results.items[twin - 1].contents != stored->contents))
+            add_pair(pairing, newer->cache, stored);
+    }
+    infer_spawns(pairing->before);
+    infer_spawns(pairing->after);
+    note_unreadable(pairing->after, newer);
+    map_close(&pairing->by_key);
+    map_close(&pairing->taken);
+    arena_close(&pairing->scratch);
+}
+
+static void name_window(const EntrySource *cache, int64_t start_millis, Run *before, Run *after) {
+    time_t seconds = (time_t)(start_millis / 1000);
+    struct tm local;
+    char moment[32] = "";
+    if (localtime_r(&seconds, &local))
+        strftime(moment, sizeof moment, "%Y-%m-%d %H:%M:%S", &local);
+    before->name = arena_printf(&before->arena, "%s before %s", cache->name, moment);
+    after->name = arena_printf(&after->arena, "%s since %s", cache->name, moment);
+}
+
+bool entries_read_latest(const EntrySource *cache, int64_t since_millis, Run *before, Run *after,
+                         Error *error) {
+    EntriesIndex index;
+    bool ok = entries_index_open(&index, cache, error);
+    if (ok && !index.results.count)
+        ok = error_set(error, "%s holds no results%s", cache->name,
+                       index.unreadable ? " that can be read" : " yet");
+    if (ok) {
+        size_t first = since_millis ? 0 : entries_index_latest_build(&index);
+        while (first < index.results.count && index.results.items[first].end < since_millis)
+            first++;
+        Pairing pairing = {.older = &index, .older_count = first, .before = before, .after = after};
+        pair_all(&pairing, &index, first);
+        name_window(cache, since_millis ? since_millis : index.results.items[first].start, before,
+                    after);
+    }
+    entries_index_close(&index);
+    return ok;
+}
+
+bool entries_read_pair(const EntrySource *older, const EntrySource *newer, Run *before, Run *after,
+                       Error *error) {
+    EntriesIndex old = {0}, new = {0};
+    bool ok = entries_index_open(&old, older, error) && entries_index_open(&new, newer, error);
+    if (ok) {
+        Pairing pairing = {
+            .older = &old, .older_count = old.results.count, .before = before, .after = after};
+        for (uint32_t i = 0; i < old.results.count; i++) {
+            const char *key = old.results.items[i].key;
+            *map_slot(&pairing.by_key, hash_bytes(key, strlen(key))) = i + 1;
+        }
+        pair_all(&pairing, &new, 0);
+        note_unreadable(before, &old);
+    }
+    entries_index_close(&old);
+    entries_index_close(&new);
+    return ok;
+}
+
+bool entries_read_key(const EntrySource *cache, Str key, Run *run, Error *error) {
+    Arena arena = {0};
+    Entry entry = entry_load(cache, key, &arena);
+    if (entry.command) {
+        describe_run(run);
+        entry_add_spawn(run, entry);
+        infer_spawns(run);
+    }
+    arena_close(&arena);
+    if (!entry.command && (entry.result || entry.action))
+        return error_set(error, "%s knows the key %.*s, but no longer holds its command",
+                         cache->name, STR_ARG(key));
+    return entry.command ||
+           error_set(error, "%s has no action with the key %.*s", cache->name, STR_ARG(key));
+}

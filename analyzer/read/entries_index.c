@@ -1,0 +1,111 @@
+#include "entries_index.h"
+
+#include "bzwhy/entry.h"
+#include "bzwhy/hash.h"
+#include "bzwhy/proto.h"
+#include "infer.h"
+
+// Within a build some cacheable action is nearly always running.
+enum { LONGEST_PAUSE_MILLIS = 2 * 60 * 1000 };
+
+// -c opt writes source.o where other modes write source.pic.o.
+static uint64_t hash_name(Str path) {
+    Str name = infer_without_configuration(path);
+    if (!str_ends(name, ".o") && !str_ends(name, ".d"))
+        return hash_bytes(name.data, name.size);
+    name.size -= 2;
+    name.size -= str_ends(name, ".pic") ? 4 : 0;
+    return hash_bytes(name.data, name.size);
+}
+
+static void add_output(Stored *stored, ProtobufCBinaryData path, const Reapi__Digest *digest) {
+    Str name = proto_str(path), hash = digest ? proto_str(digest->hash) : str("");
+    stored->paths += hash_bytes(name.data, name.size);
+    stored->names += hash_name(name);
+    stored->contents = hash_pair(stored->contents, hash_bytes(hash.data, hash.size));
+}
+
+static void add_result(EntriesIndex *index, const EntryListing *listing, Arena *scratch) {
+    const Reapi__ActionResult *result = entry_load_message(
+        index->cache, ENTRY_RESULT, str(listing->key), &reapi__action_result__descriptor, scratch);
+    if (!result) {
+        index->unreadable++;
+        return;
+    }
+    Stored stored = {.key = listing->key, .evicted = listing->evicted};
+    for (size_t i = 0; i < result->n_files; i++)
+        add_output(&stored, result->files[i]->path, result->files[i]->digest);
+    for (size_t i = 0; i < result->n_directories; i++)
+        add_output(&stored, result->directories[i]->path, result->directories[i]->tree);
+    for (size_t i = 0; i < result->n_symlinks; i++)
+        add_output(&stored, result->symlinks[i]->name, NULL);
+    // Copying a cache, or a hit, changes the time of a file but not the times inside it.
+    if (!entry_times(result, &stored.start, &stored.end))
+        stored.start = stored.end = listing->stored_millis;
+    if (stored.paths)
+        vec_push(&index->results, stored);
+}
+
+static int compare_starts(const void *left, const void *right) {
+    const Stored *a = left, *b = right;
+    return a->start != b->start ? COMPARE(a->start, b->start) : strcmp(a->key, b->key);
+}
+
+static uint32_t replace(Map *map, uint64_t key, uint32_t value) {
+    uint32_t *slot = map_slot(map, key), previous = *slot;
+    *slot = value;
+    return previous;
+}
+
+bool entries_index_open(EntriesIndex *index, const EntrySource *cache, Error *error) {
+    *index = (EntriesIndex){.cache = cache};
+    EntryListings listings = {0};
+    Arena scratch = {0};
+    bool ok = cache->list(cache->context, &index->arena, &listings, error);
+    for (size_t i = 0; ok && i < listings.count; i++) {
+        arena_reset(&scratch);
+        add_result(index, &listings.items[i], &scratch);
+    }
+    arena_close(&scratch);
+    vec_close(&listings);
+
+    vec_sort(&index->results, compare_starts);
+    for (uint32_t i = 0; i < index->results.count; i++) {
+        Stored *stored = &index->results.items[i];
+        stored->same_paths = replace(&index->by_paths, stored->paths, i + 1);
+        stored->same_names = replace(&index->by_names, stored->names, i + 1);
+    }
+    return ok;
+}
+
+void entries_index_close(EntriesIndex *index) {
+    vec_close(&index->results);
+    map_close(&index->by_paths);
+    map_close(&index->by_names);
+    arena_close(&index->arena);
+}
+
+// A build writes each output once, so one began between any two results for the same outputs:
+// most likely after the longest pause between them.
+size_t entries_index_latest_build(const EntriesIndex *index) {
+    const Stored *results = index->results.items;
+    size_t repeated = 0, repeat = 0; // the latest result that was replaced, plus one; by which
+    for (size_t i = 0; i < index->results.count; i++) {
+        if (results[i].same_paths > repeated) {
+            repeated = results[i].same_paths;
+            repeat = i;
+        }
+    }
+    size_t first = 0;
+    int64_t busy_until = INT64_MIN / 2, longest = INT64_MIN;
+    for (size_t i = 0; i < index->results.count; i++) {
+        int64_t pause = results[i].start - busy_until;
+        bool likelier = repeated && i >= repeated && i <= repeat && pause > longest;
+        if (likelier)
+            longest = pause;
+        if (likelier || pause > LONGEST_PAUSE_MILLIS)
+            first = i;
+        busy_until = results[i].end > busy_until ? results[i].end : busy_until;
+    }
+    return first;
+}

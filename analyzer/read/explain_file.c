@@ -1,0 +1,140 @@
+#include "explain_file.h"
+
+#include "bzwhy/events.h"
+#include "bzwhy/memory.h"
+#include "bzwhy/option.h"
+#include "bzwhy/units.h"
+#include "bzwhy/utf8.h"
+
+enum { LONGEST_LINE = 64 << 20, MOST_ACTIONS = 2000000 };
+
+static const struct {
+    const char *text;
+    Miss miss;
+} reasons[] = {
+    {"action command has changed", MISS_COMMAND},
+    {"Effective client environment has changed", MISS_ENV},
+    {"One of the files has changed", MISS_FILES},
+    {"the set of files on which this action depends has changed", MISS_FILES},
+    {"no entry in the cache", MISS_NEW},
+    {"unconditional execution is requested", MISS_ALWAYS},
+};
+
+// How descriptions begin. Bazel does the work of those with no mnemonic itself, in no time.
+static const struct {
+    const char *start, *mnemonic;
+} kinds[] = {
+    {"Compiling ", "CppCompile"},
+    {"CppCompile ", "CppCompile"},
+    {"Linking ", "CppLink"},
+    {"CppLink ", "CppLink"},
+    {"CppArchive ", "CppArchive"},
+    {"Executing genrule ", "Genrule"},
+    {"Testing ", "TestRunner"},
+    {"BazelWorkspaceStatusAction ", NULL},
+    {"Creating runfiles tree ", NULL},
+    {"Creating source manifest ", NULL},
+    {"Creating symlink ", NULL},
+    {"Expanding template ", NULL},
+    {"SolibSymlink ", NULL},
+    {"Symlinking ", NULL},
+    {"Writing file ", NULL},
+    {"Writing script ", NULL},
+    {"Writing repo mapping manifest ", NULL},
+    {"runfiles for ", NULL},
+};
+
+bool explain_file_detect(Str start) {
+    str_skip(&start, "\xef\xbb\xbf");
+    return str_starts(start, "Build options:");
+}
+
+// False at the end, where a last line with no newline stays in the stream.
+static bool take_line(Stream *stream, Str *line) {
+    for (size_t searched = 0; searched <= LONGEST_LINE;) {
+        Str window = stream_peek(stream, searched * 2 + 1), rest = window;
+        if (window.size <= searched)
+            return false;
+        *line = str_cut(&rest, '\n');
+        if (line->size < window.size) {
+            stream_skip(stream, line->size + 1);
+            line->size -= str_ends(*line, "\r");
+            return true;
+        }
+        searched = window.size;
+    }
+    return false;
+}
+
+// Values are quoted for a shell.
+static void read_options(Str line, Facts *facts) {
+    Text word = {0};
+    bool quoted = false;
+    str_cut(&line, ':');
+    for (size_t i = 0; i <= line.size && facts->options.count < EVENTS_OPTION_LIMIT; i++) {
+        if (i == line.size || (line.data[i] == ' ' && !quoted)) {
+            if (str_starts(text_str(&word), "--"))
+                option_add(facts, word.data, NULL, NULL);
+            text_truncate(&word, 0);
+        } else if (line.data[i] == '\'') {
+            quoted = !quoted;
+        } else {
+            i += line.data[i] == '\\' && !quoted && i + 1 < line.size;
+            text_add_char(&word, line.data[i]);
+        }
+    }
+    facts->has_options = true;
+    text_close(&word);
+}
+
+// "Compiling a.c': One of the files has changed."
+static void read_record(Str line, Run *run, Text *scratch) {
+    size_t end = line.size;
+    while (end && !str_starts(str_from(line, end), "': "))
+        end--;
+    if (!end)
+        return;
+    Str description = {line.data, end}, reason = str_from(line, end + 3);
+    Spawn spawn = {
+        .miss = MISS_ANY, .cacheable = true, .remotable = true, .remote_cacheable = true};
+    for (size_t i = 0; i < COUNT_OF(reasons); i++)
+        if (str_starts(reason, reasons[i].text))
+            spawn.miss = reasons[i].miss;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        Str subject = description;
+        if (!str_skip(&subject, kinds[i].start))
+            continue;
+        if (!kinds[i].mnemonic)
+            return;
+        spawn.mnemonic = pool_intern(run->pool, str(kinds[i].mnemonic));
+        if (str_starts(subject, "//") || str_starts(subject, "@"))
+            spawn.label = pool_intern(run->pool, str_cut(&subject, ' '));
+    }
+    Id name = pool_intern(run->pool, utf8_undouble(description, scratch));
+    spawn.outputs = run_list(run, &name, 1);
+    vec_push(&run->spawns, spawn);
+}
+
+bool explain_file_read(Stream *stream, Run *run, Error *error) {
+    run->format = "--explain file";
+    run->lacks = LACKS_COMMANDS | LACKS_INPUTS | LACKS_TIMES;
+    Text scratch = {0};
+    Str line;
+    if (take_line(stream, &line))
+        read_options(line, &run->facts);
+    while (run->spawns.count <= MOST_ACTIONS && take_line(stream, &line))
+        if (str_skip(&line, "Executing action '"))
+            read_record(line, run, &scratch);
+    text_close(&scratch);
+
+    size_t left = stream_peek(stream, 1).size;
+    if (stream_status(stream) == STREAM_FAILED)
+        return error_set(error, "%s", stream_error(stream)->message);
+    if (run->spawns.count > MOST_ACTIONS || left > LONGEST_LINE)
+        return error_set(error, "it passes the limit of %s, or of %s in one line",
+                         units_of(MOST_ACTIONS, "action").text, units_bytes(LONGEST_LINE).text);
+    if (left || stream_status(stream) == STREAM_TRUNCATED)
+        run->partial = arena_printf(&run->arena, "it is cut off after %s",
+                                    units_of(run->spawns.count, "action").text);
+    return true;
+}

@@ -1,0 +1,177 @@
+#include "infer.h"
+
+#include "bzwhy/hash.h"
+#include "bzwhy/map.h"
+#include "bzwhy/text.h"
+
+// A C++ target in one configuration.
+typedef struct {
+    Id label;
+    Indexes objects; // files
+    uint32_t set;
+} Target;
+
+typedef struct {
+    Run *run;
+    Id compile, archive, link, test;
+    VEC(Target) targets;
+    Map by_name; // to a target's index plus one
+    Map by_path; // to a produced file
+    Text text;
+} Inference;
+
+Str infer_without_configuration(Str path) {
+    if (str_skip(&path, "bazel-out/"))
+        str_cut(&path, '/');
+    return path;
+}
+
+// Leaves the directory in `*path`.
+static Str cut_last(Str *path) {
+    size_t size = path->size;
+    while (size && path->data[size - 1] != '/')
+        size--;
+    Str name = str_from(*path, size);
+    path->size = size ? size - 1 : 0;
+    return name;
+}
+
+static bool cut_suffix(Str *s, const char *suffix) {
+    bool found = str_ends(*s, suffix);
+    s->size -= found ? strlen(suffix) : 0;
+    return found;
+}
+
+static Id make_label(Inference *inference, Str directory, Str name) {
+    Str package = infer_without_configuration(directory);
+    Text *text = &inference->text;
+    str_cut(&package, '/'); // bin, genfiles or testlogs
+    text_truncate(text, 0);
+    if (str_skip(&package, "external/")) {
+        text_add_char(text, '@');
+        text_add(text, str_cut(&package, '/'));
+    }
+    text_add(text, str("//"));
+    text_add(text, package);
+    text_add_char(text, ':');
+    text_add(text, name);
+    return pool_intern(inference->run->pool, text_str(text));
+}
+
+static uint64_t target_key(Str directory, Str name) {
+    return hash_pair(hash_bytes(directory.data, directory.size), hash_bytes(name.data, name.size));
+}
+
+// PACKAGE/_objs/NAME/source.o
+static void name_compile(Inference *inference, Spawn *spawn, uint32_t file, Str path) {
+    const char *mark = memmem(path.data, path.size, "/_objs/", 7);
+    if (!mark)
+        return;
+    Str directory = {path.data, (size_t)(mark - path.data)};
+    Str rest = str_from(path, directory.size + 7), name = str_cut(&rest, '/');
+    uint32_t *slot = map_slot(&inference->by_name, target_key(directory, name));
+    if (!*slot) {
+        vec_push(&inference->targets, (Target){.label = make_label(inference, directory, name)});
+        *slot = (uint32_t)inference->targets.count;
+    }
+    Target *target = &inference->targets.items[*slot - 1];
+    vec_push(&target->objects, file);
+    spawn->label = target->label;
+    spawn->mnemonic = inference->compile;
+}
+
+// testlogs/PACKAGE/NAME/[shard_1_of_2/]test.log
+static void name_test(Inference *inference, Spawn *spawn, Str path) {
+    cut_last(&path);
+    Str name = cut_last(&path);
+    if ((str_starts(name, "shard_") || str_starts(name, "run_")) && str_contains(name, "_of_"))
+        name = cut_last(&path);
+    spawn->label = make_label(inference, path, name);
+    spawn->mnemonic = inference->test;
+}
+
+// PACKAGE/NAME, PACKAGE/libNAME.a or PACKAGE/libNAME.so, where NAME has objects.
+static void name_link(Inference *inference, Spawn *spawn, Str directory) {
+    Str name = cut_last(&directory);
+    uint32_t index = map_get(&inference->by_name, target_key(directory, name));
+    bool archive = cut_suffix(&name, ".a") || cut_suffix(&name, ".lo");
+    if (!index && (archive || cut_suffix(&name, ".so")) && str_skip(&name, "lib")) {
+        cut_suffix(&name, ".pic");
+        index = map_get(&inference->by_name, target_key(directory, name));
+    }
+    if (!index)
+        return;
+    Target *target = &inference->targets.items[index - 1];
+    if (!target->set) {
+        List objects = run_list(inference->run, target->objects.items, target->objects.count);
+        target->set = run_add_set(inference->run, (FileSet){.files = objects});
+    }
+    spawn->label = target->label;
+    spawn->mnemonic = archive ? inference->archive : inference->link;
+    if (!spawn->inputs)
+        spawn->inputs = target->set;
+}
+
+static void name_by_outputs(Inference *inference, Spawn *spawn) {
+    vec_each (file, &spawn->produced) {
+        Id id = inference->run->files.items[*file].path;
+        Str path = run_str(inference->run, id);
+        if (spawn->args.count)
+            *map_slot(&inference->by_path, id) = *file;
+        if (str_ends(path, ".o") || str_ends(path, ".obj"))
+            name_compile(inference, spawn, *file, path);
+        else if (str_starts(infer_without_configuration(path), "testlogs/") &&
+                 (str_ends(path, "/test.log") || str_ends(path, "/test.xml")))
+            name_test(inference, spawn, path);
+    }
+}
+
+static bool produces(const Spawn *spawn, uint32_t file) {
+    // A spawn's files are added together, so their indexes are a range.
+    List own = spawn->produced;
+    return own.count && file >= own.items[0] && file <= own.items[own.count - 1];
+}
+
+// A command that spells out another action's output reads it.
+static void add_named_inputs(Inference *inference, Spawn *spawn, Indexes *files) {
+    Run *run = inference->run;
+    files->count = 0;
+    vec_each (arg, &spawn->args) {
+        for (const char *at = run_text(run, *arg); (at = strstr(at, "bazel-out/"));) {
+            Str path = {at, strcspn(at, " \t\n\"';:,)|&<>")};
+            uint32_t file = map_get(&inference->by_path, pool_find(run->pool, path));
+            if (file && !produces(spawn, file))
+                vec_push(files, file);
+            at += path.size;
+        }
+    }
+    if (!files->count)
+        return;
+    indexes_sort_unique(files);
+    FileSet set = {.files = run_list(run, files->items, files->count),
+                   .sets = run_list(run, &spawn->inputs, spawn->inputs != 0)};
+    spawn->inputs = run_add_set(run, set);
+}
+
+void infer_spawns(Run *run) {
+    Inference inference = {.run = run,
+                           .compile = pool_intern(run->pool, str("CppCompile")),
+                           .archive = pool_intern(run->pool, str("CppArchive")),
+                           .link = pool_intern(run->pool, str("CppLink")),
+                           .test = pool_intern(run->pool, str("TestRunner"))};
+    vec_each (spawn, &run->spawns)
+        name_by_outputs(&inference, spawn);
+    Indexes files = {0};
+    vec_each (spawn, &run->spawns) {
+        for (uint32_t i = 0; i < spawn->outputs.count && !spawn->mnemonic; i++)
+            name_link(&inference, spawn, run_str(run, spawn->outputs.items[i]));
+        add_named_inputs(&inference, spawn, &files);
+    }
+    vec_close(&files);
+    vec_each (target, &inference.targets)
+        vec_close(&target->objects);
+    vec_close(&inference.targets);
+    map_close(&inference.by_name);
+    map_close(&inference.by_path);
+    text_close(&inference.text);
+}
