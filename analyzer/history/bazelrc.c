@@ -68,6 +68,8 @@ static bool read_file(Bazelrc *rc, const char *path, int depth, Error *error);
 static bool import(Bazelrc *rc, const char *name, bool required, int depth, Error *error) {
     const Surroundings *around = rc->surroundings;
     const char *path = bazelrc_resolve(name, around->workspace, around->directory, rc->arena);
+    if (around->skipped_import && strcmp(path, around->skipped_import) == 0)
+        return true;
     if (depth == DEPTH_LIMIT || ++rc->imports > IMPORT_LIMIT)
         return error_set(error, "%s is imported in a loop", path);
     return (!required && access(path, R_OK) != 0) || read_file(rc, path, depth + 1, error);

@@ -59,8 +59,7 @@ static Option take_option(const RcLine *line, size_t *at, Arena *arena) {
         else
             str_skip(&name, "no");
     }
-    return (Option){
-        .name = arena_copy(arena, name.data, name.size), .text = text, .source = line->path};
+    return (Option){arena_copy(arena, name.data, name.size), text, line->path, line->section};
 }
 
 static bool add_sections(Parser *parser, const char *config, int depth, Error *error);
@@ -106,12 +105,7 @@ static bool add_sections(Parser *parser, const char *config, int depth, Error *e
     vec_each (section, &parser->sections) {
         const char *wanted = config ? arena_printf(arena, "%s:%s", *section, config) : *section;
         vec_each (line, &parser->rc.lines) {
-            if (strcmp(line->section, wanted) != 0)
-                continue;
-            RcLine applied = *line;
-            if (config)
-                applied.path = arena_printf(arena, "--config=%s", config);
-            if (!add_line(parser, &applied, depth, error))
+            if (strcmp(line->section, wanted) == 0 && !add_line(parser, line, depth, error))
                 return false;
         }
     }

@@ -14,9 +14,10 @@ typedef struct {
     const char *directory; // the current one
     const char *workspace; // see invocation_find_workspace
     const char *home;
-    const char *system_rc; // "/etc/bazel.bazelrc"
-    const char *named_rcs; // $BAZELRC
-    int version;           // see invocation_version; 0 is taken as the newest
+    const char *system_rc;      // "/etc/bazel.bazelrc"
+    const char *named_rcs;      // $BAZELRC
+    const char *skipped_import; // an import of this path is passed over
+    int version;                // see invocation_version; 0 is taken as the newest
 } Surroundings;
 
 typedef VEC(Option) Options;
