@@ -19,3 +19,21 @@ bool str_is_one_of(Str s, const char *words) {
             return true;
     return false;
 }
+
+bool str_starts_one_of(Str s, const char *words) {
+    for (Str rest = str(words); rest.size;) {
+        Str word = str_cut(&rest, ' ');
+        if (word.size <= s.size && str_equal(word, (Str){s.data, word.size}))
+            return true;
+    }
+    return false;
+}
+
+bool str_ends_one_of(Str s, const char *words) {
+    for (Str rest = str(words); rest.size;) {
+        Str word = str_cut(&rest, ' ');
+        if (word.size <= s.size && str_equal(word, str_from(s, s.size - word.size)))
+            return true;
+    }
+    return false;
+}

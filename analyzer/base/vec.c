@@ -1,11 +1,21 @@
 #include "bzwhy/vec.h"
 
+#include <string.h>
+
 #include "bzwhy/memory.h"
 
 void *vec_grow(void *items, size_t *capacity, size_t needed, size_t item_size) {
     size_t doubled = *capacity ? *capacity * 2 : 8;
     *capacity = needed > doubled ? needed : doubled;
     return memory_resize(items, *capacity, item_size);
+}
+
+void indexes_extend(Indexes *indexes, size_t count) {
+    // Tables are mostly filled in ascending order, so clear a little ahead.
+    size_t extra = count + 256 - indexes->count;
+    vec_reserve(indexes, extra);
+    memset(indexes->items + indexes->count, 0, extra * sizeof *indexes->items);
+    indexes->count += extra;
 }
 
 static int compare_indexes(const void *a, const void *b) {

@@ -53,6 +53,10 @@ bool str_contains(Str s, const char *part);
 // Returns what precedes the first `separator`, or all there is, and leaves the rest in `*s`.
 Str str_cut(Str *s, char separator);
 
+// Whether `s` starts with, or ends with, one of `words`, which are separated by spaces.
+bool str_starts_one_of(Str s, const char *words);
+bool str_ends_one_of(Str s, const char *words);
+
 // Whether `s` equals one of `words`, which are separated by spaces.
 bool str_is_one_of(Str s, const char *words);
 

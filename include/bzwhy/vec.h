@@ -3,6 +3,7 @@
 #ifndef BZWHY_VEC_H
 #define BZWHY_VEC_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -46,6 +47,23 @@ typedef VEC(uint32_t) Indexes;
 
 __attribute__((returns_nonnull)) void *vec_grow(void *items, size_t *capacity, size_t needed,
                                                 size_t item_size);
+
+void indexes_extend(Indexes *indexes, size_t count);
+
+// For use as a table: the element at `index`, which is 0 until it is set.
+static inline uint32_t *indexes_at(Indexes *indexes, size_t index) {
+    if (index >= indexes->count)
+        indexes_extend(indexes, index + 1);
+    return &indexes->items[index];
+}
+
+// Marks `index` with `stamp`, and returns whether that is news. A new stamp forgets all marks.
+static inline bool indexes_visit(Indexes *seen, size_t index, uint32_t stamp) {
+    uint32_t *last = indexes_at(seen, index);
+    bool first = *last != stamp;
+    *last = stamp;
+    return first;
+}
 
 // Sorts ascending and drops repeats.
 void indexes_sort_unique(Indexes *indexes);

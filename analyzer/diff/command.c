@@ -1,0 +1,111 @@
+// Compares what a spawn brings itself: its command, environment, platform and settings.
+#include "bzwhy/spawn.h"
+#include "bzwhy/units.h"
+#include "tables.h"
+
+typedef struct {
+    Diff *diff;
+    Arguments *arguments;
+    Indexes found;
+    Indexes value_by_name; // + 1; zero between uses
+} Commands;
+
+static void report(Commands *commands, DifferenceKind kind, Id name, Id before, Id after) {
+    Difference difference = {kind, name, before, after, false, false};
+    vec_push(&commands->found, diff_intern(commands->diff, difference));
+}
+
+static Id intern(Commands *commands, Str text) {
+    return pool_intern(commands->diff->after->pool, text);
+}
+
+static void compare_pairs(Commands *commands, DifferenceKind kind, Pairs before, Pairs after) {
+    Diff *diff = commands->diff;
+    vec_each (pair, &before)
+        *indexes_at(&commands->value_by_name, pair->name) = pair->value + 1;
+    vec_each (pair, &after) {
+        uint32_t *slot = indexes_at(&commands->value_by_name, pair->name);
+        Id old = *slot - 1;
+        *slot = 0;
+        if (old == ABSENT ||
+            (old != pair->value && neutral_of(diff, old) != neutral_of(diff, pair->value)))
+            report(commands, kind, pair->name, old, pair->value);
+    }
+    vec_each (pair, &before) {
+        uint32_t *slot = indexes_at(&commands->value_by_name, pair->name);
+        if (*slot)
+            report(commands, kind, pair->name, pair->value, ABSENT);
+        *slot = 0;
+    }
+}
+
+static void compare_setting(Commands *commands, const char *name, const char *before,
+                            const char *after) {
+    if (strcmp(before, after) == 0)
+        return;
+    Id old = intern(commands, str(before));
+    Id new = intern(commands, str(after));
+    report(commands, DIFFERENCE_SETTING, intern(commands, str(name)), old, new);
+}
+
+static const char *yes_or_no(bool value) {
+    return value ? "yes" : "no";
+}
+
+static void compare_details(Commands *commands, const Spawn *before, const Spawn *after) {
+    arguments_compare(commands->arguments, before, after, &commands->found);
+    compare_pairs(commands, DIFFERENCE_ENV, before->env, after->env);
+    compare_pairs(commands, DIFFERENCE_PLATFORM, before->platform, after->platform);
+    if (before->timeout_millis != after->timeout_millis)
+        compare_setting(commands, "timeout", units_duration(before->timeout_millis).text,
+                        units_duration(after->timeout_millis).text);
+    compare_setting(commands, "remotable", yes_or_no(before->remotable),
+                    yes_or_no(after->remotable));
+    compare_setting(commands, "cacheable", yes_or_no(before->remote_cacheable),
+                    yes_or_no(after->remote_cacheable));
+}
+
+static void compare_stand_ins(Commands *commands, const Spawn *before, const Spawn *after) {
+    if (before->command_digest && after->command_digest &&
+        before->command_digest != after->command_digest)
+        report(commands, DIFFERENCE_COMMAND_DIGEST, 0, ABSENT, ABSENT);
+    if (before->command_digest && after->command_digest && before->env_digest != after->env_digest)
+        report(commands, DIFFERENCE_ENV_DIGEST, 0, ABSENT, ABSENT);
+}
+
+static void compare_spawn(Commands *commands, size_t index) {
+    Diff *diff = commands->diff;
+    const Spawn *after = &diff->after->spawns.items[index];
+    const Spawn *before = diff->comparisons[index].baseline;
+    const Run *before_run = diff->comparisons[index].baseline_run;
+    Str from = spawn_configuration(before_run, before);
+    Str to = spawn_configuration(diff->after, after);
+    if (!str_equal(from, to)) {
+        Id old = intern(commands, from);
+        report(commands, DIFFERENCE_CONFIGURATION, 0, old, intern(commands, to));
+    }
+    if (!diff_same_hash_function(before_run, diff->after))
+        compare_setting(commands, "hash function", before_run->facts.values[FACT_HASH_FUNCTION],
+                        diff->after->facts.values[FACT_HASH_FUNCTION]);
+    if (!diff_needs_detail(diff, index))
+        return;
+    if (!((before_run->lacks | diff->after->lacks) & LACKS_COMMANDS))
+        compare_details(commands, before, after);
+    else
+        compare_stand_ins(commands, before, after);
+}
+
+void compare_commands(Diff *diff) {
+    Commands commands = {.diff = diff, .arguments = arguments_new(diff)};
+    for (size_t i = 0; i < diff->after->spawns.count; i++) {
+        if (!diff->comparisons[i].baseline)
+            continue;
+        commands.found.count = 0;
+        compare_spawn(&commands, i);
+        indexes_sort_unique(&commands.found);
+        diff->comparisons[i].differences = diff_list(diff, &commands.found);
+    }
+    arguments_free(commands.arguments);
+    vec_close(&commands.found);
+    vec_close(&commands.value_by_name);
+}

@@ -1,0 +1,123 @@
+// Finds each spawn's baseline. Rules go from strict to loose, and each looks through all earlier
+// Runs before the next is tried, so an exact match in an old log beats a loose one in a new log.
+#include "bzwhy/hash.h"
+#include "bzwhy/memory.h"
+#include "bzwhy/paths.h"
+#include "bzwhy/spawn.h"
+#include "tables.h"
+
+typedef struct {
+    const Run *run;
+    const Spawn *spawn;
+    bool taken; // by a spawn with the same outputs
+} Candidate;
+
+typedef VEC(Candidate) Candidates;
+
+// What two spawns must share under one rule, as a hash; 0 where the rule does not apply.
+typedef uint64_t (*Identity)(Diff *diff, const Run *run, const Spawn *spawn);
+
+static uint64_t by_outputs(Diff *diff, const Run *run, const Spawn *spawn) {
+    (void)diff, (void)run;
+    uint64_t sum = 0;
+    vec_each (output, &spawn->outputs)
+        sum += hash_pair(1, *output);
+    return sum;
+}
+
+// Coverage and split debug information add outputs, and Bazel versions differ in those of tests.
+static uint64_t by_main_output(Diff *diff, const Run *run, const Spawn *spawn) {
+    (void)diff;
+    Id output = spawn_main_output(run, spawn);
+    return output ? hash_pair(spawn_is_test_report(run, spawn), output) : 0;
+}
+
+static uint64_t by_neutral_outputs(Diff *diff, const Run *run, const Spawn *spawn) {
+    Id output = spawn_main_output(run, spawn);
+    return output ? hash_pair(spawn_is_test_report(run, spawn), neutral_of(diff, output)) : 0;
+}
+
+// -c opt compiles a.o where fastbuild compiles a.pic.o. The directory stands in for the label,
+// which old logs lack.
+static uint64_t by_main_source(Diff *diff, const Run *run, const Spawn *spawn) {
+    Id source = spawn_main_source(run, spawn);
+    if (!source)
+        return 0;
+    Str directory = path_directory(path_short(run_str(run, spawn_main_output(run, spawn))));
+    uint64_t owner = hash_bytes(directory.data, directory.size) + spawn_builds_tool(run, spawn);
+    return hash_pair(owner, map_pair(spawn->mnemonic, neutral_of(diff, source)));
+}
+
+// The same kind of output of the same target under another name, such as a.pic.a for a.a.
+static uint64_t by_label(Diff *diff, const Run *run, const Spawn *spawn) {
+    (void)diff;
+    Str name = path_base(run_str(run, spawn_main_output(run, spawn)));
+    if (!spawn->label || spawn_is_test(run, spawn) || spawn_main_source(run, spawn))
+        return 0;
+    Str stem = str_cut(&name, '.');
+    str_skip(&name, "pic.");
+    uint64_t output = hash_pair(hash_bytes(stem.data, stem.size), hash_bytes(name.data, name.size));
+    return hash_pair(output + spawn_builds_tool(run, spawn),
+                     map_pair(spawn->label, spawn->mnemonic));
+}
+
+// A spawn without outputs has only its owner to go by.
+static uint64_t by_owner(Diff *diff, const Run *run, const Spawn *spawn) {
+    (void)diff, (void)run;
+    return spawn->outputs.count ? 0 : hash_pair(spawn->label, spawn->mnemonic);
+}
+
+// In one configuration, a candidate that is still built under its own name is not a predecessor:
+// a.pic.o is then new work beside a.o.
+static bool may_pair(const Diff *diff, const Spawn *spawn, const Candidate *candidate) {
+    return !candidate->taken || !str_equal(spawn_configuration(diff->after, spawn),
+                                           spawn_configuration(candidate->run, candidate->spawn));
+}
+
+static size_t apply(Diff *diff, Candidates *candidates, Identity identity) {
+    bool strict = identity == by_outputs || identity == by_main_output;
+    Map latest = {0};
+    for (size_t i = 0; i < candidates->count; i++) {
+        uint64_t key = identity(diff, candidates->items[i].run, candidates->items[i].spawn);
+        if (key)
+            *map_slot(&latest, key) = (uint32_t)i + 1;
+    }
+    size_t unpaired = 0;
+    for (size_t i = 0; i < diff->after->spawns.count; i++) {
+        const Spawn *spawn = &diff->after->spawns.items[i];
+        Comparison *comparison = &diff->comparisons[i];
+        if (comparison->baseline)
+            continue;
+        uint32_t found = map_get(&latest, identity(diff, diff->after, spawn));
+        if (!found || !(strict || may_pair(diff, spawn, &candidates->items[found - 1]))) {
+            unpaired++;
+            continue;
+        }
+        Candidate *candidate = &candidates->items[found - 1];
+        candidate->taken |= strict;
+        comparison->baseline = candidate->spawn;
+        comparison->baseline_run = candidate->run;
+    }
+    map_close(&latest);
+    return unpaired;
+}
+
+void pair_spawns(Diff *diff) {
+    static const Identity rules[] = {by_outputs,     by_main_output, by_neutral_outputs,
+                                     by_main_source, by_label,       by_owner};
+    Candidates candidates = {0};
+    for (const Run *run = diff->runs; run < diff->after; run++)
+        vec_each (spawn, &run->spawns)
+            vec_push(&candidates, (Candidate){.run = run, .spawn = spawn});
+
+    // Two lone cache entries were chosen to be compared.
+    bool chosen = candidates.count == 1 && diff->after->spawns.count == 1 &&
+                  (diff->after->lacks & LACKS_INPUTS);
+    if (chosen)
+        diff->comparisons[0] = (Comparison){.baseline = candidates.items[0].spawn,
+                                            .baseline_run = candidates.items[0].run};
+    for (size_t i = 0; candidates.count && i < COUNT_OF(rules); i++)
+        if (apply(diff, &candidates, rules[i]) == 0)
+            break;
+    vec_close(&candidates);
+}

@@ -1,0 +1,35 @@
+// Flattens one set into the files that a spawn sees, runfiles trees included. Doing so for every
+// spawn of a large build takes seconds, so the engine does it only where the sets cannot be
+// compared as graphs.
+#ifndef BZWHY_INPUTS_H
+#define BZWHY_INPUTS_H
+
+#include "bzwhy/run.h"
+#include "bzwhy/text.h"
+
+// The file appears at `tree`/`place`, or at `place` if `tree` is 0. Keeping the two apart lets
+// thousands of trees share the strings of their places.
+typedef struct {
+    Id tree, place;
+    uint32_t file;
+} Input;
+
+// Start with only `run` set. The other fields are kept between calls, for speed.
+typedef struct {
+    const Run *run;
+    VEC(Input) list;
+    uint32_t walk, layout; // stamps for the tables below
+    Indexes seen_sets, seen_files, seen_trees, seen_places, index_by_place;
+    Indexes tree_by_file, place_by_file, runfiles_place_by_file;
+    Indexes stack, order, trees;
+    Text path;
+} Inputs;
+
+// Fills `list`, in no particular order. It interns places in the Run's pool.
+void inputs_expand(Inputs *inputs, uint32_t set);
+void inputs_close(Inputs *inputs);
+
+// The whole path. Valid until the next call.
+Str inputs_path(Inputs *inputs, Input input);
+
+#endif
