@@ -31,3 +31,11 @@ bool cause_kind_parse(Str name, CauseKind *kind) {
             return true;
     return false;
 }
+
+void cause_close(Cause *cause) {
+    vec_close(&cause->changes);
+    vec_close(&cause->details);
+    vec_close(&cause->shares);
+    vec_close(&cause->example);
+    vec_close(&cause->fix.bazelrc);
+}

@@ -59,6 +59,7 @@ typedef struct {
     const char *subject; // only the thing to blame
     const char *title;
     VEC(Change) changes;
+    bool changes_told; // the title, details and shares already say what `changes` holds
     Strings details;   // sentences, the most useful first
     VEC(Share) shares; // costliest first
     Strings example;   // a chain of short names, from the change to a final target
@@ -107,6 +108,17 @@ typedef struct {
     Arena arena;
 } Report;
 
+static inline void cost_add(Cost *cost, const Spawn *spawn) {
+    cost->spawns++;
+    cost->millis += spawn->millis;
+}
+
+// Costlier first: by time, then by count.
+static inline int cost_compare(Cost a, Cost b) {
+    return a.millis != b.millis ? COMPARE(b.millis, a.millis) : COMPARE(b.spawns, a.spawns);
+}
+
+void cause_close(Cause *cause);
 const char *cause_kind_name(CauseKind kind);
 bool cause_kind_parse(Str name, CauseKind *kind);
 

@@ -1,0 +1,243 @@
+// Decides, for each spawn, which of its differences are to blame. Every spawn that ran ends up
+// with a finding of its own, or with a link to one upstream.
+#include "findings.h"
+
+#include "bzwhy/hash.h"
+#include "bzwhy/memory.h"
+#include "bzwhy/spawn.h"
+
+// What a delta holds, with all below it. The low bits are Weights.
+enum {
+    HOLDS_STRONG = 1 << WEIGHT_STRONG,
+    HOLDS_PARAMS = 1 << WEIGHT_PARAMS,
+    HOLDS_WEAK = 1 << WEIGHT_WEAK,
+    HOLDS_VOLATILE = 1 << WEIGHT_VOLATILE,
+    HOLDS_NEW_PATHS = 1 << WEIGHT_COUNT, // an input came, went or moved
+};
+
+typedef struct {
+    Collector collector;
+    unsigned *holds;        // by delta
+    Indexes move_by_target; // by configuration: the difference, + 1, that leads to it
+    Indexes known_labels;
+    Indexes own; // of the current spawn
+    uint32_t spawn;
+} Judge;
+
+uint32_t findings_intern(Collector *collector, CauseKind kind, Difference what, uint32_t spawn) {
+    Inquiry *inquiry = collector->inquiry;
+    uint64_t hash =
+        hash_pair(map_pair(kind << 8 | what.kind, what.name), map_pair(what.before, what.after));
+    // What is said of an unchanged spawn is about that spawn alone.
+    if (what.kind == DIFFERENCE_NONE || what.kind == DIFFERENCE_KEY ||
+        what.kind == DIFFERENCE_EXIT_CODE)
+        hash += spawn;
+    uint32_t *slot = map_slot(&collector->finding_by_hash, hash);
+    if (!*slot) {
+        vec_push(&inquiry->findings, (Finding){.kind = kind, .what = what, .spawn = spawn});
+        *slot = (uint32_t)inquiry->findings.count;
+    }
+    return *slot - 1;
+}
+
+static void add(Judge *judge, CauseKind kind, Difference what) {
+    uint32_t index = findings_intern(&judge->collector, kind, what, judge->spawn);
+    Finding *finding = &judge->collector.inquiry->findings.items[index];
+    finding->spawns++;
+    finding->scope += hash_pair(0, judge->spawn);
+    vec_push(&judge->own, index);
+}
+
+static void add_plain(Judge *judge, CauseKind kind, DifferenceKind what) {
+    add(judge, kind, (Difference){.kind = what, .before = ABSENT, .after = ABSENT});
+}
+
+static void summarise_deltas(Judge *judge) {
+    const Inquiry *inquiry = judge->collector.inquiry;
+    const Diff *diff = inquiry->diff;
+    for (size_t i = 0; i < diff->deltas.count; i++) {
+        vec_each (below, &diff->deltas.items[i].deltas)
+            judge->holds[i] |= judge->holds[*below];
+        vec_each (index, &diff->deltas.items[i].changes) {
+            const InputChange *change = &diff->changes.items[*index];
+            Link link = inquiry->links[*index];
+            if (link.finding == ABSENT && link.producer == ABSENT)
+                continue;
+            judge->holds[i] |= 1U << link.weight;
+            if (change->before == ABSENT || change->after == ABSENT ||
+                change->path != change->before_path)
+                judge->holds[i] |= HOLDS_NEW_PATHS;
+        }
+    }
+}
+
+static CauseKind kind_of(const Run *run, const Spawn *spawn, const Difference *what) {
+    switch (what->kind) {
+    case DIFFERENCE_ENV:
+    case DIFFERENCE_ENV_DIGEST:
+        return CAUSE_ENV;
+    case DIFFERENCE_PLATFORM:
+        return CAUSE_PLATFORM;
+    case DIFFERENCE_CONFIGURATION:
+        return CAUSE_CONFIGURATION;
+    case DIFFERENCE_PROGRAM:
+        if (spawn_main_source(run, spawn) ||
+            str_starts_one_of(run_str(run, spawn->mnemonic), "Cpp Objc Java Turbine Go Rust Swift"))
+            return CAUSE_TOOLCHAIN;
+        return CAUSE_FLAG;
+    default:
+        return CAUSE_FLAG;
+    }
+}
+
+// Returns whether the spawn changed so broadly that its param files were bound to.
+static bool add_own(Judge *judge, const Spawn *spawn, const Comparison *comparison) {
+    const Inquiry *inquiry = judge->collector.inquiry;
+    bool new_paths = judge->holds[comparison->delta] & HOLDS_NEW_PATHS;
+    bool broad = new_paths;
+    vec_each (index, &comparison->differences) {
+        const Difference *what = &inquiry->diff->differences.items[*index];
+        broad |= what->kind == DIFFERENCE_CONFIGURATION || what->kind == DIFFERENCE_PROGRAM;
+        if (!(what->names_inputs && new_paths))
+            add(judge, kind_of(inquiry->after, spawn, what), *what);
+    }
+    return broad;
+}
+
+static bool differ(Id before, Id after) {
+    return before && after && before != after;
+}
+
+// The command and the inputs are the same, as far as the evidence shows them.
+static void add_unchanged(Judge *judge, const Action *action, const Comparison *comparison) {
+    const Inquiry *inquiry = judge->collector.inquiry;
+    const Spawn *spawn = action->spawn, *baseline = action->baseline;
+    if (differ(baseline->inputs_digest, spawn->inputs_digest))
+        add_plain(judge, CAUSE_INPUTS, DIFFERENCE_INPUTS_DIGEST);
+    else if (differ(baseline->merged_digest, spawn->merged_digest) ||
+             differ(baseline->key, spawn->key))
+        add_plain(judge, CAUSE_UNKNOWN, DIFFERENCE_KEY);
+    else if (spawn_failed(spawn) != spawn_failed(baseline))
+        add_plain(judge, CAUSE_NONDETERMINISTIC, DIFFERENCE_EXIT_CODE);
+    else if (comparison->changed_output && !spawn_is_test(inquiry->after, spawn))
+        add(judge, CAUSE_NONDETERMINISTIC,
+            (Difference){DIFFERENCE_OUTPUT, comparison->changed_output, ABSENT, ABSENT, 0, 0});
+    else if (inquiry->after->lacks & LACKS_EVENTS)
+        return;
+    else if (spawn->evicted)
+        add_plain(judge, CAUSE_EVICTED, DIFFERENCE_NONE);
+    else if (spawn_failed(baseline))
+        add_plain(judge, CAUSE_SAME_KEY, DIFFERENCE_EXIT_CODE);
+    else if (inquiry->uses_cache &&
+             (!spawn->cacheable || (!spawn->remote_cacheable && !spawn->key)))
+        add_plain(judge, CAUSE_NOT_CACHEABLE, DIFFERENCE_NONE);
+    else
+        add_plain(judge, CAUSE_SAME_KEY, DIFFERENCE_NONE);
+}
+
+// Returns the weights of the input changes that count.
+static unsigned judge_paired(Judge *judge, const Action *action, const Comparison *comparison) {
+    unsigned holds = judge->holds[comparison->delta];
+    bool broad = add_own(judge, action->spawn, comparison);
+    unsigned counted = holds & (HOLDS_STRONG | (broad ? 0 : HOLDS_PARAMS));
+    if (judge->own.count || counted)
+        return counted;
+    if (holds & (HOLDS_WEAK | HOLDS_PARAMS))
+        return holds & HOLDS_WEAK ? HOLDS_WEAK : HOLDS_PARAMS;
+    // Bazel itself ignores the volatile status file, but a cache key includes it.
+    if ((holds & HOLDS_VOLATILE) &&
+        (judge->collector.inquiry->uses_cache || comparison->changed_output))
+        return HOLDS_VOLATILE;
+    add_unchanged(judge, action, comparison);
+    return 0;
+}
+
+static void judge_stated(Judge *judge, Miss miss) {
+    static const struct {
+        CauseKind kind;
+        DifferenceKind what;
+    } meanings[] = {
+        [MISS_COMMAND] = {CAUSE_FLAG, DIFFERENCE_COMMAND_DIGEST},
+        [MISS_ENV] = {CAUSE_ENV, DIFFERENCE_ENV_DIGEST},
+        [MISS_FILES] = {CAUSE_INPUTS, DIFFERENCE_INPUTS_DIGEST},
+        [MISS_NEW] = {CAUSE_NEW_TARGET, DIFFERENCE_NONE},
+        [MISS_ANY] = {CAUSE_UNKNOWN, DIFFERENCE_KEY},
+        [MISS_ALWAYS] = {CAUSE_NOT_CACHEABLE, DIFFERENCE_NONE},
+    };
+    add_plain(judge, meanings[miss].kind, meanings[miss].what);
+}
+
+static void judge_unpaired(Judge *judge, const Spawn *spawn) {
+    Inquiry *inquiry = judge->collector.inquiry;
+    const Run *run = inquiry->after;
+    uint32_t move =
+        *indexes_at(&judge->move_by_target, pool_find(run->pool, spawn_configuration(run, spawn)));
+    Id source = spawn_main_source(run, spawn);
+    if (spawn->evicted)
+        add_plain(judge, CAUSE_EVICTED, DIFFERENCE_NONE);
+    else if (move)
+        add(judge, CAUSE_CONFIGURATION, inquiry->diff->differences.items[move - 1]);
+    else if (!*indexes_at(&judge->collector.is_new, judge->spawn))
+        add_plain(judge, CAUSE_NO_BASELINE, DIFFERENCE_NONE);
+    else if (spawn->label && *indexes_at(&judge->known_labels, spawn->label) && source &&
+             !diff_was_known(inquiry->diff, source))
+        add(judge, CAUSE_SOURCE, (Difference){DIFFERENCE_INPUT, source, ABSENT, 0, false, false});
+    else
+        add_plain(judge, CAUSE_NEW_TARGET, DIFFERENCE_NONE);
+}
+
+static void judge_spawn(Judge *judge, Action *action, Blame *blame) {
+    Inquiry *inquiry = judge->collector.inquiry;
+    const Spawn *spawn = action->spawn;
+    blame->follows = ABSENT;
+    if (spawn_is_test_report(inquiry->after, spawn)) {
+        // Its arguments hold the test's duration, so it differs whenever it runs.
+        uint32_t test = diff_producer(inquiry->diff, spawn_main_output(inquiry->after, spawn));
+        if (test != judge->spawn && test != ABSENT)
+            blame->follows = test;
+        else
+            add_plain(judge, CAUSE_SAME_KEY, DIFFERENCE_NONE);
+    } else if (spawn->miss) {
+        judge_stated(judge, spawn->miss);
+    } else if (action->baseline) {
+        blame->weights = judge_paired(judge, action, &inquiry->diff->comparisons[judge->spawn]);
+    } else {
+        judge_unpaired(judge, spawn);
+    }
+    if (inquiry->after->lacks & LACKS_EVENTS)
+        action->reran = judge->own.count || blame->weights || blame->follows != ABSENT;
+    blame->findings = (List){arena_copy(&inquiry->report->arena, judge->own.items,
+                                        judge->own.count * sizeof *judge->own.items),
+                             (uint32_t)judge->own.count};
+    judge->own.count = 0;
+}
+
+static void index_context(Judge *judge) {
+    const Diff *diff = judge->collector.inquiry->diff;
+    for (size_t i = 0; i < diff->differences.count; i++)
+        if (diff->differences.items[i].kind == DIFFERENCE_CONFIGURATION &&
+            diff->differences.items[i].after)
+            *indexes_at(&judge->move_by_target, diff->differences.items[i].after) = (uint32_t)i + 1;
+    for (const Run *run = diff->runs; run < diff->after; run++)
+        vec_each (spawn, &run->spawns)
+            *indexes_at(&judge->known_labels, spawn->label) = true;
+}
+
+void findings_collect(Inquiry *inquiry) {
+    Judge judge = {.collector.inquiry = inquiry};
+    judge.holds = memory_alloc(inquiry->diff->deltas.count, sizeof *judge.holds);
+    novelty_judge(&judge.collector);
+    links_classify(&judge.collector);
+    summarise_deltas(&judge);
+    index_context(&judge);
+    for (; judge.spawn < inquiry->report->actions.count; judge.spawn++)
+        judge_spawn(&judge, &inquiry->report->actions.items[judge.spawn],
+                    &inquiry->blames[judge.spawn]);
+    free(judge.holds);
+    vec_close(&judge.move_by_target);
+    vec_close(&judge.known_labels);
+    vec_close(&judge.own);
+    map_close(&judge.collector.finding_by_hash);
+    vec_close(&judge.collector.is_new);
+    vec_close(&judge.collector.new_reader_by_path);
+}

@@ -1,0 +1,87 @@
+// Judges each changed input: the effect of another spawn, or a finding of some kind and weight.
+#include "bzwhy/paths.h"
+#include "describe.h"
+#include "findings.h"
+
+typedef struct {
+    CauseKind kind;
+    Weight weight;
+} Verdict;
+
+static bool is_toolchain_file(Str path) {
+    Str repository = path_repository(path);
+    return str_is_one_of(repository, "bazel_tools local_jdk") ||
+           str_contains(repository, "local_config_") || str_contains(repository, "toolchain") ||
+           str_contains(repository, "remotejdk") || str_contains(repository, "remote_java_tools") ||
+           str_contains(repository, "go_sdk") || str_contains(repository, "sysroot");
+}
+
+// Bazel writes these from the list of a target's files, so they change whenever that does.
+static bool is_bookkeeping(Str path) {
+    return str_ends_one_of(path, ".cppmap _manifest /MANIFEST repo_mapping") ||
+           str_contains(path, "/_solib_") || str_contains(path, "/_middlemen/");
+}
+
+static Verdict judge(const InputChange *change, Str origin) {
+    Str name = path_base(origin);
+    Weight weight = change->stale ? WEIGHT_WEAK : WEIGHT_STRONG;
+    if (!path_is_output(origin) && origin.size)
+        return (Verdict){is_toolchain_file(origin) ? CAUSE_TOOLCHAIN : CAUSE_SOURCE, weight};
+    if (stamp_is_volatile(origin))
+        return (Verdict){CAUSE_STAMP, WEIGHT_VOLATILE};
+    if (str_is_one_of(name, "stable-status.txt build-info-nonvolatile.h non_volatile_file.h"))
+        return (Verdict){CAUSE_STAMP, weight};
+    if (str_ends_one_of(name, ".params .param") && change->producer == ABSENT)
+        return (Verdict){CAUSE_PARAM_FILE, WEIGHT_PARAMS};
+
+    bool rewritten_in_place = change->before != ABSENT && change->after != ABSENT &&
+                              change->path == change->before_path && change->producer == ABSENT;
+    if (!rewritten_in_place || is_bookkeeping(origin))
+        return (Verdict){CAUSE_GENERATED, WEIGHT_WEAK};
+    return (Verdict){is_toolchain_file(origin) ? CAUSE_TOOLCHAIN : CAUSE_GENERATED, weight};
+}
+
+static Link link_moved(Collector *collector, const InputChange *change) {
+    const Run *run = collector->inquiry->after;
+    Difference what = {.kind = DIFFERENCE_CONFIGURATION};
+    what.before = pool_intern(run->pool, path_configuration(run_str(run, change->before_path)));
+    what.after = pool_intern(run->pool, path_configuration(run_str(run, change->path)));
+    uint32_t finding = findings_intern(collector, CAUSE_CONFIGURATION, what, change->consumer);
+    return (Link){finding, ABSENT, WEIGHT_STRONG};
+}
+
+// A runfile that is placed under a name of its own is best known by that name.
+static Id name_of(const Run *run, const InputChange *change) {
+    bool renamed =
+        change->place && (change->before == ABSENT || change->after == ABSENT) &&
+        !str_equal(path_base(run_str(run, change->place)), path_base(run_str(run, change->origin)));
+    return renamed ? change->place : change->origin;
+}
+
+static Link link_change(Collector *collector, const InputChange *change) {
+    const Run *run = collector->inquiry->after;
+    if (change->passed_on)
+        return (Link){ABSENT, change->producer, WEIGHT_STRONG};
+    // Inputs that were only inferred can lead to a cause, but cannot be one.
+    if ((run->lacks | change->baseline_run->lacks) & LACKS_INPUTS)
+        return (Link){ABSENT, ABSENT, WEIGHT_WEAK};
+    uint32_t new_reader = *indexes_at(&collector->new_reader_by_path, change->origin);
+    Verdict verdict = judge(change, run_str(run, change->origin));
+    if (new_reader && change->before == ABSENT && verdict.kind == CAUSE_SOURCE)
+        return (Link){ABSENT, new_reader - 1, WEIGHT_STRONG};
+    if (change->before == change->after && !change->place &&
+        !str_equal(path_configuration(run_str(run, change->before_path)),
+                   path_configuration(run_str(run, change->path))))
+        return link_moved(collector, change);
+
+    Difference what = {
+        DIFFERENCE_INPUT, name_of(run, change), change->before, change->after, false, false};
+    return (Link){findings_intern(collector, verdict.kind, what, change->consumer), ABSENT,
+                  verdict.weight};
+}
+
+void links_classify(Collector *collector) {
+    Inquiry *inquiry = collector->inquiry;
+    for (size_t i = 0; i < inquiry->diff->changes.count; i++)
+        inquiry->links[i] = link_change(collector, &inquiry->diff->changes.items[i]);
+}
