@@ -15,6 +15,12 @@ typedef struct {
     int (*run)(int argc, char **argv); // argv[0] is the name; returns the exit status
 } Command;
 
+// Ends with NULL.
+extern const Command *const cli_commands[];
+
+// bzwhy without a command.
+int cli_why(int argc, char **argv);
+
 // One line on standard error, after "bzwhy: ", with control characters escaped.
 __attribute__((format(printf, 1, 2))) void cli_note(const char *format, ...);
 

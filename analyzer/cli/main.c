@@ -8,7 +8,7 @@
 #include "commands.inc"
 #undef COMMAND
 
-static const Command *const commands[] = {
+const Command *const cli_commands[] = {
 #define COMMAND(name) &name,
 #include "commands.inc"
     NULL,
@@ -22,8 +22,8 @@ static void exit_out_of_memory(void) {
 
 int main(int argc, char **argv) {
     memory_on_exhaustion(exit_out_of_memory);
-    for (const Command *const *command = commands; argc > 1 && *command; command++)
+    for (const Command *const *command = cli_commands; argc > 1 && *command; command++)
         if (strcmp(argv[1], (*command)->name) == 0)
             return (*command)->run(argc - 1, argv + 1);
-    return cli_usage_error("", "unknown command");
+    return cli_why(argc, argv);
 }

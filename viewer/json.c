@@ -1,0 +1,138 @@
+// The report as JSON. Scripts read it, so fields are added but never changed; see docs/explain.md.
+#include <jansson.h>
+
+#include "bzwhy/memory.h"
+#include "bzwhy/spawn.h"
+#include "bzwhy/utf8.h"
+#include "bzwhy/viewer.h"
+
+enum { SCHEMA = 1 };
+
+static json_t *bytes_json(Str bytes) {
+    Text valid = {0};
+    utf8_add_valid(&valid, bytes);
+    json_t *string = json_stringn_nocheck(text_str(&valid).data, valid.size);
+    text_close(&valid);
+    return string;
+}
+
+static json_t *string_json(const char *string) {
+    return string ? bytes_json(str(string)) : json_null();
+}
+
+static json_t *id_json(const Run *run, Id id) {
+    return id ? bytes_json(run_str(run, id)) : json_null();
+}
+
+static json_t *strings_json(const Strings *strings) {
+    json_t *array = json_array();
+    vec_each (string, strings)
+        json_array_append_new(array, string_json(*string));
+    return array;
+}
+
+static json_t *seconds_json(const Report *report, int64_t millis) {
+    return report->timed ? json_real((double)millis / 1000) : json_null();
+}
+
+// Sets PREFIXspawns and PREFIXseconds.
+static void set_cost(json_t *object, const Report *report, const char *prefix, Cost cost) {
+    char key[32];
+    snprintf(key, sizeof key, "%sspawns", prefix);
+    json_object_set_new(object, key, json_integer(cost.spawns));
+    snprintf(key, sizeof key, "%sseconds", prefix);
+    json_object_set_new(object, key, seconds_json(report, cost.millis));
+}
+
+static json_t *cause_json(const Report *report, const Cause *cause) {
+    json_t *changes = json_array(), *shares = json_array();
+    vec_each (change, &cause->changes)
+        json_array_append_new(changes, json_pack("{so so so}", "name", string_json(change->name),
+                                                 "before", string_json(change->before), "after",
+                                                 string_json(change->after)));
+    vec_each (share, &cause->shares) {
+        json_t *object = json_pack("{so}", "name", string_json(share->name));
+        set_cost(object, report, "", share->cost);
+        json_array_append_new(shares, object);
+    }
+    json_t *object = json_pack("{ss so so so}", "kind", cause_kind_name(cause->kind), "subject",
+                               string_json(cause->subject), "title", string_json(cause->title),
+                               "changes", changes);
+    set_cost(object, report, "", cause->total);
+    set_cost(object, report, "direct_", cause->direct);
+    set_cost(object, report, "sole_", cause->sole);
+    set_cost(object, report, "wasted_", cause->wasted);
+    set_cost(object, report, "tool_", cause->tools);
+    json_object_set_new(object, "details", strings_json(&cause->details));
+    json_object_set_new(object, "shares", shares);
+    json_object_set_new(object, "example", strings_json(&cause->example));
+    json_object_set_new(object, "fix",
+                        cause->fix.text ? json_pack("{so so}", "text", string_json(cause->fix.text),
+                                                    "bazelrc", strings_json(&cause->fix.bazelrc))
+                                        : json_null());
+    return object;
+}
+
+static json_t *action_json(const Report *report, const Action *action) {
+    const Run *run = report_after(report);
+    const Spawn *spawn = action->spawn;
+    json_t *causes = json_array();
+    vec_each (cause, &action->causes)
+        json_array_append_new(causes, json_integer(*cause));
+    json_t *upstream = action->upstream == NO_ACTION ? json_null() : json_integer(action->upstream);
+    return json_pack("{sI so so so sb sb so so so so}",                                  //
+                     "id", (json_int_t)(action - report->actions.items),                 //
+                     "label", id_json(run, spawn->label),                                //
+                     "mnemonic", id_json(run, spawn->mnemonic),                          //
+                     "output", id_json(run, spawn_main_output(run, spawn)),              //
+                     "reran", action->reran, "same_outputs", action->same_outputs,       //
+                     "seconds", seconds_json(report, action->reran ? spawn->millis : 0), //
+                     "causes", causes, "upstream", upstream,                             //
+                     "through", id_json(run, action->through));
+}
+
+static json_t *report_json(const Report *report, bool all) {
+    json_t *runs = json_array(), *causes = json_array(), *warnings = json_array();
+    bool partial = false;
+    for (const Run *run = report->runs; run <= report_after(report); run++) {
+        partial |= run->partial != NULL;
+        json_array_append_new(runs,
+                              json_pack("{so ss sI sb}", "name", string_json(run->name), "format",
+                                        run->format, "spawns", (json_int_t)run->spawns.count,
+                                        "partial", run->partial != NULL));
+    }
+    vec_each (cause, &report->causes)
+        json_array_append_new(causes, cause_json(report, cause));
+    vec_each (warning, &report->warnings)
+        json_array_append_new(warnings, json_pack("{ss so}", "kind", warning->kind, "text",
+                                                  string_json(warning->text)));
+    json_t *summary =
+        json_pack("{sI sI sI so sb}", "spawns", (json_int_t)report->actions.count, "reran",
+                  (json_int_t)report->reran.spawns, "cache_hits", (json_int_t)report->cache_hits,
+                  "seconds", seconds_json(report, report->reran.millis), "partial", partial);
+    json_t *object =
+        json_pack("{si so so so so so}", "schema", SCHEMA, "verdict", string_json(report->verdict),
+                  "summary", summary, "causes", causes, "warnings", warnings, "runs", runs);
+    if (all || report->target) {
+        json_t *actions = json_array();
+        vec_each (action, &report->actions)
+            if (!report->target || action->selected)
+                json_array_append_new(actions, action_json(report, action));
+        json_object_set_new(object, "actions", actions);
+    }
+    return object;
+}
+
+static int append(const char *bytes, size_t size, void *out) {
+    text_add(out, (Str){bytes, size});
+    return 0;
+}
+
+void view_json(const Report *report, const ViewOptions *options, Text *out) {
+    json_t *object = report_json(report, options->all);
+    // Twelve digits hold any time to the millisecond without showing rounding noise.
+    if (json_dump_callback(object, append, out, JSON_INDENT(2) | JSON_REAL_PRECISION(12)) != 0)
+        memory_exhausted();
+    text_add_char(out, '\n');
+    json_decref(object);
+}
