@@ -51,9 +51,15 @@ static Str first_line(Str text, size_t room) {
     Str fitting = utf8_prefix(text, room);
     if (fitting.size == text.size)
         return text;
-    for (size_t end = fitting.size; end > 0; end--)
-        if (text.data[end] == ' ')
-            return (Str){text.data, end};
+    size_t end = 0;
+    bool in_command = false; // between backticks
+    for (size_t at = 0; at <= fitting.size; at++) {
+        in_command ^= text.data[at] == '`';
+        if (text.data[at] == ' ' && (!in_command || at > end + room / 2))
+            end = at;
+    }
+    if (end)
+        return (Str){text.data, end};
     Str word = utf8_prefix(text, LONGEST_WORD);
     const char *space = memchr(word.data + 1, ' ', word.size - 1);
     return space ? (Str){word.data, (size_t)(space - word.data)} : word;

@@ -73,13 +73,13 @@ static void add_excerpt(const Page *page, Text *row, const char *value, const ch
     text_close(&printable);
 }
 
-static void put_change(Page *page, const Change *change) {
+static void put_change(Page *page, const Change *change, bool is_flag) {
     Text row = {0};
     const char *value = change->after ? change->after : change->before;
     if (!change->before || !change->after)
         text_add(&row, str(change->after ? "+ " : "- "));
     // A flag spells its own name.
-    if (!value || !str_starts(str(value), change->name)) {
+    if (!value || !is_flag || !str_starts(str(value), change->name)) {
         add_excerpt(page, &row, change->name, NULL);
         text_add(&row, str(": "));
     }
@@ -115,7 +115,8 @@ static void put_rows(Page *page, const Cause *cause) {
         if (shares)
             put_share(page, &cause->shares.items[i]);
         else
-            put_change(page, &cause->changes.items[i]);
+            put_change(page, &cause->changes.items[i],
+                       cause->kind != CAUSE_ENV && cause->kind != CAUSE_PLATFORM);
     size_t total = shares && cause->changes.count > count ? cause->changes.count : count;
     if (shown < total) {
         screen_move(&page->screen, INDENT + 2);

@@ -59,7 +59,9 @@ Str configuration_mode(Str configuration);
 bool stamp_is_volatile(Str path);
 
 void flag_describe(const Scope *scope);
-void flag_name_setting(const Scope *scope);
+// The option that gives a flag to exactly the scope's spawns, such as "copt"; or NULL.
+const char *flag_infer_option(const Scope *scope);
+void flag_name_setting(const Scope *scope, const char *option);
 void env_describe(const Scope *scope);
 void source_describe(const Scope *scope);
 void toolchain_describe(const Scope *scope);

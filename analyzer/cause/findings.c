@@ -193,7 +193,7 @@ static void judge_spawn(Judge *judge, Action *action, Blame *blame) {
     if (spawn_is_test_report(inquiry->after, spawn)) {
         // Its arguments hold the test's duration, so it differs whenever it runs.
         uint32_t test = diff_producer(inquiry->diff, spawn_main_output(inquiry->after, spawn));
-        if (test != judge->spawn && test != ABSENT)
+        if (test != ABSENT)
             blame->follows = test;
         else
             add_plain(judge, CAUSE_SAME_KEY, DIFFERENCE_NONE);

@@ -67,6 +67,12 @@ static inline uint64_t cause_bit(const Inquiry *inquiry, const Cause *cause) {
     return UINT64_C(1) << (cause - inquiry->report->causes.items);
 }
 
+// Whether the kind says that nothing changed, and only the earlier result was not at hand.
+static inline bool cause_is_lost_result(CauseKind kind) {
+    return kind == CAUSE_SAME_KEY || kind == CAUSE_NOT_CACHEABLE || kind == CAUSE_EVICTED ||
+           kind == CAUSE_OUTPUT_BASE;
+}
+
 // Clears the lowest bit of `*bits`, which must not be 0, and returns its number.
 static inline uint32_t bits_take(uint64_t *bits) {
     uint32_t lowest = (uint32_t)__builtin_ctzll(*bits);

@@ -8,12 +8,17 @@ typedef struct {
     Weight weight;
 } Verdict;
 
+// Bazel writes these repositories from what it finds on the machine.
+static bool is_probed(Str path) {
+    return str_contains(path_repository(path), "local_config_");
+}
+
 static bool is_toolchain_file(Str path) {
     Str repository = path_repository(path);
-    return str_is_one_of(repository, "bazel_tools local_jdk") ||
-           str_contains(repository, "local_config_") || str_contains(repository, "toolchain") ||
-           str_contains(repository, "remotejdk") || str_contains(repository, "remote_java_tools") ||
-           str_contains(repository, "go_sdk") || str_contains(repository, "sysroot");
+    return str_is_one_of(repository, "bazel_tools local_jdk") || is_probed(path) ||
+           str_contains(repository, "toolchain") || str_contains(repository, "remotejdk") ||
+           str_contains(repository, "remote_java_tools") || str_contains(repository, "go_sdk") ||
+           str_contains(repository, "sysroot");
 }
 
 // Bazel writes these from the list of a target's files, so they change whenever that does.
@@ -25,8 +30,11 @@ static bool is_bookkeeping(Str path) {
 static Verdict judge(const InputChange *change, Str origin) {
     Str name = path_base(origin);
     Weight weight = change->stale ? WEIGHT_WEAK : WEIGHT_STRONG;
+    // A toolchain's file that comes or goes may only be a new dependency on it.
+    bool rewritten = change->before != ABSENT && change->after != ABSENT;
+    bool toolchain = rewritten ? is_toolchain_file(origin) : !change->place && is_probed(origin);
     if (!path_is_output(origin) && origin.size)
-        return (Verdict){is_toolchain_file(origin) ? CAUSE_TOOLCHAIN : CAUSE_SOURCE, weight};
+        return (Verdict){toolchain ? CAUSE_TOOLCHAIN : CAUSE_SOURCE, weight};
     if (stamp_is_volatile(origin))
         return (Verdict){CAUSE_STAMP, WEIGHT_VOLATILE};
     if (str_is_one_of(name, "stable-status.txt build-info-nonvolatile.h non_volatile_file.h"))
@@ -34,11 +42,10 @@ static Verdict judge(const InputChange *change, Str origin) {
     if (str_ends_one_of(name, ".params .param") && change->producer == ABSENT)
         return (Verdict){CAUSE_PARAM_FILE, WEIGHT_PARAMS};
 
-    bool rewritten_in_place = change->before != ABSENT && change->after != ABSENT &&
-                              change->path == change->before_path && change->producer == ABSENT;
-    if (!rewritten_in_place || is_bookkeeping(origin))
+    if (!rewritten || change->path != change->before_path || change->producer != ABSENT ||
+        is_bookkeeping(origin))
         return (Verdict){CAUSE_GENERATED, WEIGHT_WEAK};
-    return (Verdict){is_toolchain_file(origin) ? CAUSE_TOOLCHAIN : CAUSE_GENERATED, weight};
+    return (Verdict){toolchain ? CAUSE_TOOLCHAIN : CAUSE_GENERATED, weight};
 }
 
 static Link link_moved(Collector *collector, const InputChange *change) {

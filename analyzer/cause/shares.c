@@ -65,9 +65,10 @@ static Str directory_at(Str path, int depth) {
     return (Str){directory.data, rest.size ? directory.size - rest.size - 1 : directory.size};
 }
 
-// Rolls directories up until they can be priced in one pass.
+// Descends only until the files part into a few directories.
 static void find_directories(Parts *files, Parts *directories) {
-    for (int depth = 8; depth >= 1; depth--) {
+    enum { DEEPEST = 8 };
+    for (int depth = 1; depth <= DEEPEST && directories->count < DIRECTORIES_SHOWN - 1; depth++) {
         Map by_name = {0};
         directories->count = 0;
         vec_each (file, files) {
@@ -75,8 +76,6 @@ static void find_directories(Parts *files, Parts *directories) {
             directories->items[file->directory].files++;
         }
         map_close(&by_name);
-        if (directories->count <= 64)
-            return;
     }
 }
 

@@ -54,10 +54,10 @@ static void say_reach(const Scope *scope) {
         say_detail(scope, "The actions it changed were cache hits, but %s downstream ran.",
                    units_of(followed, "action").text);
     else if (followed)
-        say_detail(scope, "It hit %s directly%s; %s more followed.", direct.text,
+        say_detail(scope, "It affected %s directly%s; %s more followed.", direct.text,
                    say_mnemonics(scope), units_count(followed).text);
     else
-        say_detail(scope, "It hit %s%s.", direct.text, say_mnemonics(scope));
+        say_detail(scope, "It affected %s%s.", direct.text, say_mnemonics(scope));
     const char *sentence = *vec_last(&cause->details);
     memmove(cause->details.items + 1, cause->details.items,
             (cause->details.count - 1) * sizeof *cause->details.items);
@@ -101,14 +101,13 @@ static void say_efficiency(const Scope *scope) {
                        other + 1);
     }
     // For these kinds, equal outputs go without saying.
-    bool unchanged = cause->kind == CAUSE_SAME_KEY || cause->kind == CAUSE_NOT_CACHEABLE ||
-                     cause->kind == CAUSE_EVICTED || cause->kind == CAUSE_OUTPUT_BASE;
+    bool unchanged = cause_is_lost_result(cause->kind);
     if (!unchanged && cause->wasted.spawns == cause->total.spawns)
         say_detail(scope, "The work was wasted: every output came out identical.");
-    else if (!unchanged && fraction(cause, cause->wasted) >= 0.5)
+    else if (!unchanged && fraction(cause, cause->wasted) > 0.6)
         say_detail(scope, "Most of the work was wasted: %s wrote identical outputs.",
                    units_of(cause->wasted.spawns, "action").text);
-    if (fraction(cause, cause->tools) >= 0.5)
+    if (fraction(cause, cause->tools) > 0.6)
         say_detail(scope, "Most of it (%s) went into rebuilding tools that the build itself runs.",
                    say_cost(report, cause->tools).text);
 }

@@ -19,17 +19,24 @@ static bool delta_carries(const Inquiry *inquiry, uint32_t delta, unsigned weigh
     return !weights && (reach->upstream & bit);
 }
 
+static bool is_of(const Inquiry *inquiry, uint32_t finding, uint64_t bit) {
+    return finding != ABSENT && bit == UINT64_C(1) << inquiry->findings.items[finding].cause;
+}
+
+// A param file is part of the command, not an input that anyone knows.
+static Step start_from(const Finding *finding) {
+    return (Step){ABSENT, finding->kind == CAUSE_PARAM_FILE ? 0 : finding->what.name};
+}
+
 // With `weights` it looks for a finding of the cause, and without for a spawn that has it.
 static Step descend(const Inquiry *inquiry, uint32_t index, unsigned weights, uint64_t bit) {
     while (index) {
         const Delta *delta = &inquiry->diff->deltas.items[index];
         vec_each (change, &delta->changes) {
             Link link = inquiry->links[*change];
-            bool found =
-                weights ? link.finding != ABSENT && (weights & 1U << link.weight) &&
-                              bit >> inquiry->findings.items[link.finding].cause == 1
-                        : link.producer != ABSENT && (inquiry->reach[link.producer].total & bit);
-            if (found)
+            if ((weights & 1U << link.weight) && is_of(inquiry, link.finding, bit))
+                return start_from(&inquiry->findings.items[link.finding]);
+            if (!weights && link.producer != ABSENT && (inquiry->reach[link.producer].total & bit))
                 return (Step){link.producer, inquiry->diff->changes.items[*change].origin};
         }
         index = 0;
@@ -46,7 +53,7 @@ static Step step_back(const Inquiry *inquiry, uint32_t spawn, uint64_t bit) {
     if (blame->follows != ABSENT)
         return (Step){blame->follows, 0};
     vec_each (finding, &blame->findings)
-        if (bit >> inquiry->findings.items[*finding].cause == 1)
+        if (is_of(inquiry, *finding, bit))
             return (Step){ABSENT, 0};
     return descend(inquiry, delta, inquiry->reach[spawn].direct & bit ? blame->weights : 0, bit);
 }
@@ -110,7 +117,7 @@ void actions_trace(Inquiry *inquiry) {
     uint64_t reported = 0;
     vec_each (cause, &report->causes) {
         reported |= cause_bit(inquiry, cause);
-        if (cause->example.count == 0)
+        if (cause->example.count == 0 && (report->target || !cause_is_lost_result(cause->kind)))
             give_example(inquiry, cause);
     }
     for (uint32_t i = 0; i < report->actions.count; i++) {

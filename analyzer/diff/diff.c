@@ -1,5 +1,6 @@
 #include "bzwhy/hash.h"
 #include "bzwhy/memory.h"
+#include "bzwhy/spawn.h"
 #include "tables.h"
 
 static void index_paths(Diff *diff) {
@@ -9,14 +10,17 @@ static void index_paths(Diff *diff) {
                 *diff_roles(diff, file->path) |=
                     run == diff->after ? PATH_IN_AFTER : PATH_IN_EARLIER;
 
-    // Backwards, so that of a test's two spawns the one that runs it has the last word.
     const Run *after = diff->after;
     Indexes *producers = &diff->tables->producer_by_path;
-    for (size_t i = after->spawns.count; i-- > 0;) {
-        vec_each (path, &after->spawns.items[i].outputs)
-            *indexes_at(producers, *path) = (uint32_t)i + 1;
-        vec_each (file, &after->spawns.items[i].produced)
-            *indexes_at(producers, after->files.items[*file].path) = (uint32_t)i + 1;
+    for (uint32_t i = 0; i < after->spawns.count; i++) {
+        const Spawn *spawn = &after->spawns.items[i];
+        // Both spawns of a test list test.xml. It belongs to the one that ran the test.
+        if (spawn_is_test_report(after, spawn))
+            continue;
+        vec_each (path, &spawn->outputs)
+            *indexes_at(producers, *path) = i + 1;
+        vec_each (file, &spawn->produced)
+            *indexes_at(producers, after->files.items[*file].path) = i + 1;
     }
     *indexes_at(producers, 0) = 0;
 }
@@ -62,6 +66,10 @@ uint32_t diff_producer(Diff *diff, Id path) {
 
 bool diff_was_known(Diff *diff, Id path) {
     return *diff_roles(diff, path) & PATH_IN_EARLIER;
+}
+
+bool diff_was_up_to_date(Diff *diff, Id path) {
+    return (*diff_roles(diff, path) & PATH_IN_AFTER) && diff_producer(diff, path) == ABSENT;
 }
 
 uint32_t diff_intern(Diff *diff, Difference difference) {

@@ -87,6 +87,9 @@ uint32_t diff_producer(Diff *diff, Id path);
 // Whether an earlier Run has a file at `path`.
 bool diff_was_known(Diff *diff, Id path);
 
+// Whether the last Run read the output at `path` without running what writes it.
+bool diff_was_up_to_date(Diff *diff, Id path);
+
 // Replaces `changes` with the indexes of up to `limit` input changes in `delta`, each once.
 void diff_list_changes(Diff *diff, uint32_t delta, size_t limit, Indexes *changes);
 

@@ -72,27 +72,47 @@ static void fix_search_path(const Scope *scope) {
     say_bazelrc(scope, "build", "--incompatible_strict_action_env", "");
 }
 
+// Keeps the new values; if all the variables were dropped, restores them.
+static void say_variable_lines(const Scope *scope, const char *option) {
+    Inquiry *inquiry = scope->inquiry;
+    const Cause *cause = scope->cause;
+    bool any_set = false;
+    vec_each (change, &cause->changes)
+        any_set |= change->after != NULL;
+    // On a `test` line, --test_env would drop the analysis cache at each switch from `build`.
+    vec_each (change, &cause->changes)
+        if (cause->changes.count <= 4 && (change->after != NULL) == any_set)
+            say_bazelrc(
+                scope, "build", say(inquiry, "%s=", option),
+                say(inquiry, "%s=%s", change->name, any_set ? change->after : change->before));
+}
+
+static bool is_set_by_bazel(const char *name) {
+    return str_starts_one_of(str(name), "TEST_ TESTBRIDGE_ RUNFILES_ COVERAGE XML_OUTPUT_FILE") ||
+           str_is_one_of(str(name), "PWD JAVA_RUNFILES PYTHON_RUNFILES");
+}
+
 static void fix_variables(const Scope *scope) {
     Inquiry *inquiry = scope->inquiry;
     Cause *cause = scope->cause;
+    if (is_set_by_bazel(cause->changes.items[0].name)) {
+        say_detail(scope, "Bazel sets it itself, from the target's attributes and from options "
+                          "such as --test_filter.");
+        cause->fix.text = "None needed if you meant this change.";
+        return;
+    }
     bool tools = scope->tools == scope->spawns.count && inquiry_bazel_at_least(inquiry, 400);
     const char *option = only_tests(scope) ? "--test_env"
                          : tools           ? "--host_action_env"
                                            : "--action_env";
-    if (scope->label && !only_tests(scope)) {
-        say_detail(scope, "It comes from %s, or from this target's rule.", option);
-    } else {
-        say_detail(scope,
-                   "This is what %s looks like. Without a value, that option takes it from "
-                   "the shell.",
-                   option);
-    }
-    // On a `test` line, --test_env would drop the analysis cache at each switch from `build`.
-    vec_each (change, &cause->changes)
-        if (cause->changes.count <= 4)
-            say_bazelrc(scope, "build", say(inquiry, "%s=", option),
-                        say(inquiry, "%s=%s", change->name,
-                            change->after ? change->after : change->before));
+    if (scope->label)
+        say_detail(scope, "It comes from %s, or from this target's own attributes.", option);
+    else
+        say_detail(
+            scope,
+            "This is what %s looks like. Without a value, that option takes it from the shell.",
+            option);
+    say_variable_lines(scope, option);
     if (cause->fix.bazelrc.count)
         cause->fix.text = "If the actions need it, give it one value in .bazelrc:";
     else

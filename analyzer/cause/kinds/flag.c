@@ -33,7 +33,7 @@ static const char *verb_of(const Scope *scope) {
     return strcmp(verb, "added") == 0 ? "repeated" : "no longer repeated";
 }
 
-static void title_flags(const Scope *scope) {
+static void title_flags(const Scope *scope, const char *place) {
     Inquiry *inquiry = scope->inquiry;
     Cause *cause = scope->cause;
     const char *verb = verb_of(scope);
@@ -54,10 +54,9 @@ static void title_flags(const Scope *scope) {
                           (shown == 1 || strcmp(verb, "changed") != 0);
     if (!cause->changes_told && cause->changes.count == 1)
         list = first->name;
-    cause->title =
-        say(inquiry, "%s%s %s%s: %s%s", noun_of(scope), cause->changes.count == 1 ? "" : "s", verb,
-            place_of(scope), say_brief(inquiry, str(list), TITLE_ROOM),
-            shown < cause->changes.count ? " …" : "");
+    cause->title = say(
+        inquiry, "%s%s %s%s: %s%s", noun_of(scope), cause->changes.count == 1 ? "" : "s", verb,
+        place, say_brief(inquiry, str(list), TITLE_ROOM), shown < cause->changes.count ? " …" : "");
 }
 
 static void describe_order(const Scope *scope) {
@@ -116,8 +115,9 @@ void flag_describe(const Scope *scope) {
         if ((*finding)->kind != CAUSE_PARAM_FILE && (*finding)->what.kind != DIFFERENCE_ARGUMENT)
             say_change(scope, *finding);
     if (has_flags) {
-        title_flags(scope);
-        flag_name_setting(scope);
+        const char *option = flag_infer_option(scope);
+        title_flags(scope, option ? "" : place_of(scope));
+        flag_name_setting(scope, option);
     } else if (scope->findings.items[0]->what.kind == DIFFERENCE_ORDER) {
         describe_order(scope);
     } else if (scope->findings.items[0]->what.kind == DIFFERENCE_SETTING) {

@@ -8,12 +8,25 @@ typedef enum { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_COUNT } Language;
 // Of the comparable spawns, cache hits included: those with the flags and those without.
 typedef struct {
     size_t with[LANGUAGE_COUNT], without[LANGUAGE_COUNT];
-    bool other_targets; // any log has such spawns of a second target
+    bool others_with;  // a second target has them
+    bool others_exist; // an earlier log has a second target
 } Census;
+
+static Language language_of(const Run *run, const Spawn *spawn) {
+    return str_ends_one_of(spawn_subject(run, spawn), ".c .S .s") ? LANGUAGE_C : LANGUAGE_CXX;
+}
 
 static bool is_comparable(const Run *run, const Spawn *spawn, const Spawn *sample, bool tools) {
     return spawn->mnemonic == sample->mnemonic && spawn_builds_tool(run, spawn) == tools &&
            !spawn_is_test_report(run, spawn);
+}
+
+// A spawn with no baseline cannot have changed, but it can have the new flag.
+static bool has_new_flag(const Scope *scope, const Spawn *spawn) {
+    vec_each (argument, &spawn->args)
+        if (*argument == scope->findings.items[0]->what.after)
+            return true;
+    return false;
 }
 
 static Census take_census(const Scope *scope, const Spawn *sample, bool tools) {
@@ -22,28 +35,32 @@ static Census take_census(const Scope *scope, const Spawn *sample, bool tools) {
     Census census = {0};
     for (size_t i = 0; i < after->spawns.count; i++) {
         const Spawn *spawn = &after->spawns.items[i];
-        if (!inquiry->diff->comparisons[i].baseline || !is_comparable(after, spawn, sample, tools))
+        bool paired = inquiry->diff->comparisons[i].baseline;
+        if (!is_comparable(after, spawn, sample, tools) || (!paired && !has_new_flag(scope, spawn)))
             continue;
-        Language language =
-            str_ends_one_of(spawn_subject(after, spawn), ".c .S .s") ? LANGUAGE_C : LANGUAGE_CXX;
-        bool has = inquiry->reach[i].direct & cause_bit(inquiry, scope->cause);
-        (has ? census.with : census.without)[language]++;
+        bool has = !paired || (inquiry->reach[i].direct & cause_bit(inquiry, scope->cause));
+        (has ? census.with : census.without)[language_of(after, spawn)]++;
+        census.others_with |= has && spawn->label != sample->label;
     }
-    for (const Run *run = inquiry->diff->runs; scope->label && run <= after; run++)
-        vec_each (spawn, &run->spawns)
-            census.other_targets |=
-                spawn->label != scope->label && is_comparable(run, spawn, sample, tools);
+    // An incremental log lacks the spawns that did not change. Earlier logs have them.
+    for (const Run *run = inquiry->diff->runs; run < after; run++)
+        vec_each (spawn, &run->spawns) {
+            if (!is_comparable(run, spawn, sample, tools))
+                continue;
+            census.others_exist |= spawn->label != sample->label;
+            if (diff_was_up_to_date(inquiry->diff, spawn_main_output(run, spawn)))
+                census.without[language_of(run, spawn)]++;
+        }
     return census;
 }
 
-// The option that gives a flag to exactly these spawns, or NULL.
-static const char *infer_option(const Scope *scope) {
+const char *flag_infer_option(const Scope *scope) {
     const Run *run = scope->inquiry->after;
     const Spawn *sample = &run->spawns.items[scope->findings.items[0]->spawn];
     bool tools = scope->tools == scope->spawns.count;
     Census census = take_census(scope, sample, tools);
     size_t *with = census.with, *without = census.without;
-    if (census.other_targets)
+    if (census.others_exist && !census.others_with)
         return NULL;
     bool all = without[LANGUAGE_C] + without[LANGUAGE_CXX] == 0;
     if (spawn_is_test(run, sample))
@@ -135,11 +152,10 @@ static bool describe_pitfall(const Scope *scope) {
     return describe_instrumentation(scope);
 }
 
-void flag_name_setting(const Scope *scope) {
+void flag_name_setting(const Scope *scope, const char *option) {
     Cause *cause = scope->cause;
     if (describe_pitfall(scope))
         return;
-    const char *option = infer_option(scope);
     if (!option) {
         say_detail(scope,
                    "%s: this looks like an edit to a BUILD file, or a select() that "
@@ -151,8 +167,13 @@ void flag_name_setting(const Scope *scope) {
         return;
     }
     const Change *change = &cause->changes.items[0];
-    say_detail(scope, "All such actions%s have the change: this is what %s --%s looks like.",
-               scope->tools == scope->spawns.count ? " for build tools" : "",
+    say_detail(scope, "Every %s%s has the change: this is what %s --%s looks like.",
+               strstr(option, "link")    ? "link"
+               : strstr(option, "test")  ? "test"
+               : strstr(option, "cxx")   ? "C++ compile"
+               : strstr(option, "conly") ? "C compile"
+                                         : "compile",
+               scope->tools == scope->spawns.count ? " of a build tool" : "",
                !change->before  ? "an added"
                : !change->after ? "a dropped"
                                 : "a changed",

@@ -4,7 +4,9 @@
 
 static void set_title(const Scope *scope, const char *title) {
     scope->cause->subject = scope_name(scope);
-    scope->cause->title = say(scope->inquiry, "%s: %s", title, scope_name(scope));
+    scope->cause->title = scope->label || scope->mnemonic || scope->spawns.count == 1
+                              ? say(scope->inquiry, "%s: %s", title, scope_name(scope))
+                              : title;
 }
 
 static void describe_cache_miss(const Scope *scope) {
@@ -30,7 +32,7 @@ void same_key_describe(const Scope *scope) {
         cause->fix.text = "Bazel never caches a failure, so this runs until it succeeds.";
         return;
     }
-    set_title(scope, "Ran although nothing differs");
+    set_title(scope, "Nothing differs, yet it ran again");
     if (scope->mnemonic && spawn_is_test(inquiry->after, scope_spawn(scope, 0))) {
         say_detail(scope, "Tests run again with --nocache_test_results or --runs_per_test, or "
                           "when tagged external.");
@@ -43,6 +45,9 @@ void same_key_describe(const Scope *scope) {
         say_detail(scope, few ? "The outputs were probably deleted or changed under bazel-out."
                               : "Bazel's output base was probably lost: `bazel clean`, a fresh "
                                 "container, another user or another checkout.");
+        if (!few && cause->total.spawns < inquiry->report->reran.spawns)
+            say_detail(scope,
+                       "If so, the other actions would have run even without their changes.");
         cause->fix.text = "Keep results outside the output base (in a container, on a volume):";
         say_disk_cache(scope);
     }

@@ -1,5 +1,7 @@
 // Spawns that no earlier Run has: known to be new, or with no baseline to compare with.
 #include "../describe.h"
+#include "bzwhy/memory.h"
+#include "bzwhy/paths.h"
 #include "bzwhy/spawn.h"
 #include "bzwhy/units.h"
 
@@ -40,7 +42,7 @@ static bool has_added(const Inquiry *inquiry, const Spawn *spawn, const Finding 
 }
 
 // The spawns cannot be compared, but they may carry what others are known to have gained.
-static void say_suspect(const Scope *scope) {
+static void say_new_setting(const Scope *scope) {
     Inquiry *inquiry = scope->inquiry;
     const Finding *suspect = NULL;
     vec_each (finding, &inquiry->findings)
@@ -57,6 +59,48 @@ static void say_suspect(const Scope *scope) {
                units_count(count).text, say_brief(inquiry, run_str(inquiry->after, name), 50));
 }
 
+// For each set, a source below it whose digest an earlier Run has otherwise; or 0.
+static Id *find_edited_sources(const Inquiry *inquiry) {
+    const Run *after = inquiry->after;
+    Indexes digest_by_path = {0};
+    for (const Run *run = inquiry->diff->runs; run < after; run++)
+        vec_each (file, &run->files)
+            *indexes_at(&digest_by_path, file->path) = file->digest;
+    Id *edited = memory_alloc(after->sets.count, sizeof *edited);
+    for (size_t i = 0; i < after->sets.count; i++) {
+        vec_each (index, &after->sets.items[i].files) {
+            const File *file = &after->files.items[*index];
+            Id old = *indexes_at(&digest_by_path, file->path);
+            if (old && old != file->digest && !path_is_output(run_str(after, file->path)))
+                edited[i] = file->path;
+        }
+        vec_each (member, &after->sets.items[i].sets)
+            edited[i] = edited[*member] ? edited[*member] : edited[i];
+    }
+    vec_close(&digest_by_path);
+    return edited;
+}
+
+// Or they may read a file that is known to have been edited since.
+static void say_edited_source(const Scope *scope) {
+    Id *edited = find_edited_sources(scope->inquiry);
+    Indexes readers = {0};
+    Id suspect = 0;
+    uint32_t most = 0;
+    for (size_t i = 0; i < scope->spawns.count; i++) {
+        Id path = edited[scope_spawn(scope, i)->inputs];
+        if (path && ++*indexes_at(&readers, path) > most)
+            suspect = path, most++;
+    }
+    if (suspect)
+        say_detail(scope,
+                   "%s was edited, and is an input of %s of them: that is probably why they ran.",
+                   say_brief(scope->inquiry, run_str(scope->inquiry->after, suspect), 70),
+                   units_count(most).text);
+    vec_close(&readers);
+    free(edited);
+}
+
 void no_baseline_describe(const Scope *scope) {
     Inquiry *inquiry = scope->inquiry;
     Cause *cause = scope->cause;
@@ -67,7 +111,8 @@ void no_baseline_describe(const Scope *scope) {
     say_detail(scope, "They belong to %s.", owners);
     say_detail(scope, "A log holds only what ran, so these are new, or were up to date in the "
                       "earlier build.");
-    say_suspect(scope);
+    say_new_setting(scope);
+    say_edited_source(scope);
     cause->fix.text = "Add the log of the last full build: `bzwhy FULL BEFORE AFTER`. Or run "
                       "`bzwhy init` once, and every build is recorded.";
 }
