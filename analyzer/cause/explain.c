@@ -3,7 +3,7 @@
 #include "bzwhy/mask.h"
 #include "bzwhy/memory.h"
 #include "bzwhy/spawn.h"
-#include "inquiry.h"
+#include "steps.h"
 
 static void list_actions(Inquiry *inquiry) {
     Report *report = inquiry->report;
@@ -37,12 +37,20 @@ static void count_work(Inquiry *inquiry) {
 static void (*const steps[])(Inquiry *) = {
     list_actions,
     findings_collect,
+    downstream_step,
     count_work,
     inquiry_order,
     findings_group,
     causes_fold,
     causes_describe,
-    // Evidence beyond the spawns sharpens the causes here.
+    // Evidence beyond the spawns sharpens the causes here, the most specific last.
+    version_step,
+    output_base_step,
+    options_step,
+    inherited_step,
+    outputs_step,
+    events_alone_step,
+    unseen_work_step,
     causes_rank,
     actions_trace,
     report_summarise,

@@ -2,31 +2,35 @@
 
 #include <uv.h>
 
-#include "bzwhy/log.h"
+#include "bzwhy/action_cache.h"
+#include "bzwhy/memory.h"
+#include "bzwhy/option.h"
+#include "sources.h"
 
 // Each thread holds a decompression window and a pool of its own.
 enum { MOST_THREADS = 4 };
 
 typedef struct {
-    const char *path;
+    Sources *sources;
+    SourceKind kind;
     Run *run;
-    Progress *progress;
     Pool pool;
     uv_thread_t thread;
     bool threaded, ok;
     Error error;
 } Job;
 
-bool read_run(const char *path, Run *run, Progress *progress, Error *error) {
-    Stream *stream = stream_open(path, progress, error);
-    bool ok = stream && log_read(stream, run, error);
-    stream_close(stream);
-    return ok || error_prefix(error, "%s", path);
-}
+// Operands, and the Run for each.
+typedef struct {
+    Sources *sources;
+    Run *runs;
+    size_t count;
+    Caches *caches;
+} Builds;
 
 static void job_run(void *argument) {
     Job *job = argument;
-    job->ok = read_run(job->path, job->run, job->progress, &job->error);
+    job->ok = sources_read(job->sources, job->kind, job->run, &job->error);
 }
 
 // The first job runs here, on the shared pool, which saves moving its strings.
@@ -51,17 +55,217 @@ static bool read_batch(Job *jobs, size_t count, Pool *pool, Error *error) {
     return true;
 }
 
+static bool read_all(Builds builds, SourceKind kind, Error *error) {
+    for (size_t next = 0; next < builds.count;) {
+        Job jobs[MOST_THREADS];
+        size_t batch = 0;
+        for (; batch < MOST_THREADS && next < builds.count; batch++, next++)
+            jobs[batch] =
+                (Job){.sources = &builds.sources[next], .kind = kind, .run = &builds.runs[next]};
+        if (!read_batch(jobs, batch, builds.runs[0].pool, error))
+            return false;
+    }
+    return true;
+}
+
+// Logs are partial, so any older one helps. Of the other kinds only the last two count.
+static bool can_compare(Builds builds, SourceKind kind) {
+    const Sources *after = &builds.sources[builds.count - 1];
+    for (size_t i = 0; kind == SOURCE_LOG && i + 1 < builds.count; i++)
+        if (builds.sources[i].of[kind].path)
+            return after->of[kind].path;
+    return after->of[kind].path && after[-1].of[kind].path;
+}
+
+static bool choose_kind(Builds builds, SourceKind *kind, Error *error) {
+    const Sources *after = &builds.sources[builds.count - 1];
+    *kind = sources_best(after);
+    if (builds.count == 1)
+        return true;
+    for (SourceKind shared = SOURCE_LOG; shared <= SOURCE_ACTION_CACHE; shared++) {
+        if (can_compare(builds, shared)) {
+            *kind = shared;
+            return true;
+        }
+    }
+    // An --explain file needs no baseline, and the older build's options alone are worth having.
+    bool options = after[-1].of[SOURCE_EVENTS].path || after[-1].of[SOURCE_EXPLAIN].path;
+    if (after->of[SOURCE_LOG].path && options)
+        *kind = SOURCE_LOG;
+    else if (after->of[SOURCE_EXPLAIN].path)
+        *kind = SOURCE_EXPLAIN;
+    else if (after->of[SOURCE_EVENTS].path && options)
+        *kind = SOURCE_EVENTS;
+    else
+        return error_set(error, "cannot compare %s (%s) with %s (%s); give two of one kind",
+                         source_kind_name(sources_best(after - 1)), after[-1].operand,
+                         source_kind_name(*kind), after->operand);
+    return true;
+}
+
+// An action that no older log shows still has an entry in the older action cache.
+static bool state_misses(const Sources *after, Run *log, Error *error) {
+    if (!after->of[SOURCE_ACTION_CACHE].path || !after[-1].of[SOURCE_ACTION_CACHE].path)
+        return true;
+    Run old, new;
+    run_init(&old, log->pool, "");
+    run_init(&new, log->pool, "");
+    bool ok = sources_read_action_cache(after - 1, &old, error) &&
+              sources_read_action_cache(after, &new, error);
+    if (ok)
+        action_cache_state_misses(&old, &new, log);
+    run_close(&old);
+    run_close(&new);
+    return ok;
+}
+
+static bool read_caches(const Sources *after, Run *run, Caches *caches, Error *error) {
+    EntrySource older, newer;
+    return caches_add(caches, after[-1].of[SOURCE_CACHE].path, &older, error) &&
+           caches_add(caches, after->of[SOURCE_CACHE].path, &newer, error) &&
+           entries_read_pair(&older, &newer, run - 1, run, error);
+}
+
+static bool read_builds(Builds builds, Error *error) {
+    SourceKind kind;
+    if (!choose_kind(builds, &kind, error) || !read_all(builds, kind, error))
+        return false;
+    const Sources *after = &builds.sources[builds.count - 1];
+    Run *run = &builds.runs[builds.count - 1];
+    if (builds.count == 1)
+        return kind != SOURCE_CACHE ||
+               error_set(error, "%s is a cache, which holds many builds", after->operand);
+    // Descriptions do not identify actions, so an --explain file is no baseline.
+    for (Run *older = builds.runs; kind == SOURCE_EXPLAIN && older < run; older++)
+        older->spawns.count = 0;
+    if (kind == SOURCE_CACHE)
+        return read_caches(after, run, builds.caches, error);
+    return kind != SOURCE_LOG || state_misses(after, run, error);
+}
+
+static bool open_builds(Builds *builds, const char *const *paths, Progress *progress,
+                        Error *error) {
+    builds->sources = memory_alloc(builds->count, sizeof *builds->sources);
+    for (size_t i = 0; i < builds->count; i++)
+        if (!sources_open(&builds->sources[i], paths[i], progress, error))
+            return false;
+    return true;
+}
+
+static void close_builds(Builds *builds) {
+    for (size_t i = 0; i < builds->count; i++)
+        sources_close(&builds->sources[i]);
+    free(builds->sources);
+}
+
+static bool read_paths(const char *const *paths, size_t count, Run *runs, Progress *progress,
+                       Error *error) {
+    Caches caches = {0};
+    Builds builds = {.runs = runs, .count = count, .caches = &caches};
+    bool ok =
+        open_builds(&builds, paths, progress, error) && (!count || read_builds(builds, error));
+    close_builds(&builds);
+    caches_close(&caches);
+    return ok;
+}
+
+bool read_run(const char *path, Run *run, Progress *progress, Error *error) {
+    return read_paths(&path, 1, run, progress, error);
+}
+
 bool read_runs(const char *const *paths, size_t count, Pool *pool, Run *runs, Progress *progress,
                Error *error) {
     for (size_t i = 0; i < count; i++)
         run_init(&runs[i], pool, paths[i]);
-    for (size_t next = 0; next < count;) {
-        Job jobs[MOST_THREADS];
-        size_t batch = 0;
-        for (; batch < MOST_THREADS && next < count; batch++, next++)
-            jobs[batch] = (Job){.path = paths[next], .run = &runs[next], .progress = progress};
-        if (!read_batch(jobs, batch, pool, error))
+    return read_paths(paths, count, runs, progress, error);
+}
+
+static bool read_keys(Evidence *evidence, EvidenceRequest request, Error *error) {
+    if (request.count != 2)
+        return error_set(error, "give two keys to compare, or look at one with `bzwhy show KEY`");
+    for (size_t i = 0; i < request.count; i++) {
+        Str key;
+        EntrySource cache;
+        if (!caches_is_key(request.operands[i], &key))
+            return error_set(error, "%s is not a key, and a key can be compared only with another",
+                             request.operands[i]);
+        if (!caches_find(&evidence->caches, key, &cache, error) ||
+            !entries_read_key(&cache, key, &evidence->runs.items[i], error))
             return false;
     }
     return true;
+}
+
+static bool read_alone(Evidence *evidence, Builds builds, Error *error) {
+    Sources *sources = builds.sources;
+    SourceKind kind = sources_best(sources);
+    if (kind == SOURCE_ACTION_CACHE && !sources->of[SOURCE_EXPLAIN].path)
+        return error_set(error,
+                         "%s is an action cache, which keeps only the latest state of each action; "
+                         "give a copy from before the build too",
+                         sources->of[kind].path);
+    if (kind != SOURCE_CACHE)
+        return read_all(builds, kind == SOURCE_ACTION_CACHE ? SOURCE_EXPLAIN : kind, error);
+
+    Run after;
+    run_init(&after, builds.runs->pool, sources->operand);
+    vec_push(&evidence->runs, after);
+    Run *runs = evidence->runs.items;
+    EntrySource cache;
+    if (!sources_read(sources, kind, &runs[1], error) ||
+        !caches_add(&evidence->caches, sources->of[kind].path, &cache, error))
+        return false;
+    const char *start = runs[1].facts.values[FACT_START_TIME];
+    int64_t since = start ? (int64_t)(uint32_t)strtoul(start, NULL, 10) * 1000 : 0;
+    return entries_read_latest(&cache, since, &runs[0], &runs[1], error);
+}
+
+// A cache that a build used may hold its outputs, if it is on this machine.
+static void add_used_caches(Caches *caches, const Sources *sources, const Facts *facts) {
+    Error ignored;
+    if (sources->of[SOURCE_CACHE].path)
+        caches_add(caches, sources->of[SOURCE_CACHE].path, NULL, &ignored);
+    vec_each (option, &facts->options) {
+        Str path;
+        if (!str_is(option_split(str(option->text), &path), "disk_cache") || !path.size)
+            continue;
+        const char *base = str_skip(&path, "~/")  ? getenv("HOME")
+                           : str_skip(&path, "/") ? ""
+                                                  : facts->values[FACT_WORKSPACE];
+        if (base)
+            caches_add(caches, arena_printf(&caches->arena, "%s/%s", base, path.data), NULL,
+                       &ignored);
+    }
+}
+
+bool evidence_open(Evidence *evidence, EvidenceRequest request, Pool *pool, Error *error) {
+    *evidence = (Evidence){0};
+    vec_reserve(&evidence->runs, request.count + 1);
+    bool keys = false;
+    for (size_t i = 0; i < request.count; i++) {
+        Str key;
+        keys |= caches_is_key(request.operands[i], &key);
+        run_init(&evidence->runs.items[evidence->runs.count++], pool, request.operands[i]);
+    }
+    if (request.cache && !caches_add(&evidence->caches, request.cache, NULL, error))
+        return false;
+    if (keys || !request.count)
+        return !keys || read_keys(evidence, request, error);
+
+    Builds builds = {
+        .runs = evidence->runs.items, .count = request.count, .caches = &evidence->caches};
+    bool ok =
+        open_builds(&builds, request.operands, request.progress, error) &&
+        (builds.count == 1 ? read_alone(evidence, builds, error) : read_builds(builds, error));
+    for (size_t i = 0; ok && i < builds.count; i++)
+        add_used_caches(&evidence->caches, &builds.sources[i], &builds.runs[i].facts);
+    close_builds(&builds);
+    return ok;
+}
+
+void evidence_close(Evidence *evidence) {
+    vec_each (run, &evidence->runs)
+        run_close(run);
+    vec_close(&evidence->runs);
+    caches_close(&evidence->caches);
 }

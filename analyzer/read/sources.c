@@ -1,0 +1,204 @@
+#include "sources.h"
+
+#include <sys/stat.h>
+
+#include "bzwhy/action_cache.h"
+#include "bzwhy/events.h"
+#include "bzwhy/files.h"
+#include "bzwhy/log.h"
+#include "bzwhy/units.h"
+#include "explain_file.h"
+
+enum { SNIFF_SIZE = 256, LOG_SNIFF_SIZE = 16 << 10, MOST_FILES = 1000 };
+
+const char *source_kind_name(SourceKind kind) {
+    static const char *const names[SOURCE_KIND_COUNT] = {
+        "an execution log", "a cache", "an action cache", "an --explain file", "build events"};
+    return names[kind];
+}
+
+// Takes the source's stream.
+static bool add(Sources *sources, SourceKind kind, Source source, Error *error) {
+    Source *known = &sources->of[kind];
+    if (!known->path) {
+        *known = source;
+        return true;
+    }
+    stream_close(source.stream);
+    return strcmp(known->form, source.form) != 0 ||
+           error_set(error, "%s and %s are of two builds; give each build a directory of its own",
+                     known->path, source.path);
+}
+
+// The log reader names the format once it has recognised the first record. NULL if it does not.
+static const char *log_format(Stream *stream) {
+    Str start = stream_peek(stream, LOG_SNIFF_SIZE);
+    start.size = start.size < LOG_SNIFF_SIZE ? start.size : LOG_SNIFF_SIZE;
+    Stream *trial = stream_open_bytes(start);
+    Pool pool;
+    Run run;
+    Error ignored;
+    pool_init(&pool);
+    run_init(&run, &pool, "");
+    run.format = NULL;
+    log_read(trial, &run, &ignored);
+    const char *format = run.format;
+    run_close(&run);
+    pool_close(&pool);
+    stream_close(trial);
+    return format;
+}
+
+// In a directory, what is no evidence is passed over. Alone it is left for the log reader to name.
+static bool add_file(Sources *sources, const char *path, Progress *progress, bool alone,
+                     Error *error) {
+    Source source = {path, stream_open(path, progress, error), ""};
+    if (!source.stream)
+        return error_prefix(error, "%s", path);
+    Str start = stream_peek(source.stream, SNIFF_SIZE);
+    if (events_detect(start)) {
+        source.form = str_contains(start, "\"started\"") ? "JSON" : "binary";
+        return add(sources, SOURCE_EVENTS, source, error);
+    }
+    if (explain_file_detect(start))
+        return add(sources, SOURCE_EXPLAIN, source, error);
+    bool is_part = action_cache_detect_part(start);
+    if (!is_part && (alone || (source.form = log_format(source.stream))))
+        return add(sources, SOURCE_LOG, source, error);
+    stream_close(source.stream);
+    return !alone ||
+           error_set(error, "%s is one file of an action cache; give its directory", path);
+}
+
+static bool add_caches(Sources *sources, const char *path, Error *error) {
+    Source source = {.path = path, .form = ""};
+    if (caches_detect(path))
+        return add(sources, SOURCE_CACHE, source, error);
+    return !action_cache_detect(path) || add(sources, SOURCE_ACTION_CACHE, source, error);
+}
+
+static bool add_directory(Sources *sources, const char *directory, Progress *progress,
+                          Error *error) {
+    if (!add_caches(sources, directory, error))
+        return false;
+    if (sources->of[SOURCE_CACHE].path)
+        return true;
+    Strings names = {0};
+    bool ok = files_list(directory, &sources->arena, &names, error);
+    if (ok && names.count > MOST_FILES)
+        ok = error_set(error, "%s holds more than %s; give the files of one build", directory,
+                       units_of(MOST_FILES, "file").text);
+    for (size_t i = 0; ok && i < names.count; i++) {
+        const char *path = arena_printf(&sources->arena, "%s%s%s", directory,
+                                        str_ends(str(directory), "/") ? "" : "/", names.items[i]);
+        struct stat status;
+        if (stat(path, &status) != 0)
+            continue;
+        if (S_ISDIR(status.st_mode))
+            ok = add_caches(sources, path, error);
+        else if (S_ISREG(status.st_mode))
+            ok = add_file(sources, path, progress, false, error);
+    }
+    vec_close(&names);
+    return ok && (sources_best(sources) < SOURCE_KIND_COUNT ||
+                  error_set(error,
+                            "%s holds no execution log, build events, --explain file, action cache "
+                            "or disk cache",
+                            directory));
+}
+
+bool sources_open(Sources *sources, const char *operand, Progress *progress, Error *error) {
+    *sources = (Sources){.operand = operand};
+    struct stat status;
+    if (stat(operand, &status) == 0 && S_ISDIR(status.st_mode))
+        return add_directory(sources, operand, progress, error);
+    return add_file(sources, operand, progress, true, error);
+}
+
+void sources_close(Sources *sources) {
+    for (SourceKind kind = 0; kind < SOURCE_KIND_COUNT; kind++)
+        stream_close(sources->of[kind].stream);
+    arena_close(&sources->arena);
+    *sources = (Sources){0};
+}
+
+SourceKind sources_best(const Sources *sources) {
+    SourceKind kind = 0;
+    while (kind < SOURCE_KIND_COUNT && !sources->of[kind].path)
+        kind++;
+    return kind;
+}
+
+bool sources_read_action_cache(const Sources *sources, Run *run, Error *error) {
+    ActionCache cache;
+    bool ok = action_cache_open(&cache, sources->of[SOURCE_ACTION_CACHE].path, error);
+    if (ok)
+        action_cache_to_run(&cache, run);
+    action_cache_close(&cache);
+    return ok;
+}
+
+static bool read_spawns(Sources *sources, SourceKind kind, Run *run, Error *error) {
+    Source *source = &sources->of[kind];
+    if (!source->path || kind == SOURCE_EVENTS) {
+        run->format = sources->of[SOURCE_EVENTS].path ? "build events" : run->format;
+        run->lacks = LACKS_SPAWNS | LACKS_TIMES;
+        return true;
+    }
+    if (kind == SOURCE_CACHE)
+        return true;
+    if (kind == SOURCE_ACTION_CACHE)
+        return sources_read_action_cache(sources, run, error);
+    bool ok = (kind == SOURCE_LOG ? log_read : explain_file_read)(source->stream, run, error);
+    // Its decompression window is the largest thing we hold.
+    stream_close(source->stream);
+    source->stream = NULL;
+    return ok || error_prefix(error, "%s", source->path);
+}
+
+static bool merge_events(const Sources *sources, Run *run, Error *error) {
+    const Source *source = &sources->of[SOURCE_EVENTS];
+    Facts facts = {0};
+    bool ok = events_read(source->stream, &facts, error) || error_prefix(error, "%s", source->path);
+    const char *ours = run->facts.values[FACT_INVOCATION_ID];
+    const char *theirs = facts.values[FACT_INVOCATION_ID];
+    if (ok && ours && theirs && *ours && strcmp(ours, theirs) != 0)
+        ok = error_set(error, "%s and %s are of two builds; give each build a directory of its own",
+                       sources->of[SOURCE_LOG].path, source->path);
+    if (!facts.values[FACT_EXIT_CODE] && !run->partial)
+        run->partial = "its build events end before the build did";
+    // These options know their sources, which those of an --explain file do not.
+    facts_merge(&facts, &run->facts);
+    facts_close(&run->facts);
+    run->facts = facts;
+    return ok;
+}
+
+// Without a cache, every action that an --explain file lists really ran.
+static void count_explained(Run *explained) {
+    vec_each (option, &explained->facts.options)
+        if (str_is_one_of(str(option->name), "disk_cache remote_cache remote_http_cache "
+                                             "remote_executor"))
+            return;
+    facts_set(&explained->facts, FACT_SPAWNS_RUN,
+              arena_printf(&explained->arena, "%zu", explained->spawns.count));
+}
+
+static bool merge_explain(Sources *sources, Run *run, Error *error) {
+    Run explained;
+    run_init(&explained, run->pool, "");
+    bool ok = read_spawns(sources, SOURCE_EXPLAIN, &explained, error);
+    count_explained(&explained);
+    facts_merge(&run->facts, &explained.facts);
+    run_close(&explained);
+    return ok;
+}
+
+bool sources_read(Sources *sources, SourceKind kind, Run *run, Error *error) {
+    if (!read_spawns(sources, kind, run, error))
+        return false;
+    if (sources->of[SOURCE_EVENTS].path && !merge_events(sources, run, error))
+        return false;
+    return !sources->of[SOURCE_EXPLAIN].stream || run->facts.has_options ||
+           merge_explain(sources, run, error);
+}

@@ -1,0 +1,42 @@
+// The input is the files of an action cache, one after another; each begins with the same header.
+#include "bzwhy/action_cache.h"
+
+#include "bzwhy/memory.h"
+#include "support/support.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static Str cut_file(Str *input) {
+    static const char magic[] = {0, 0, 0, 0, 0x20, 0x07, 0x11, 0x05};
+    const char *next =
+        input->size > 1 ? memmem(input->data + 1, input->size - 1, magic, sizeof magic) : NULL;
+    Str file = {input->data, next ? (size_t)(next - input->data) : input->size};
+    *input = str_from(*input, file.size);
+    return file;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static const char *const names[] = {"action_cache.blaze", "filename_index.blaze",
+                                        "action_journal.blaze", "filename_index_journal.blaze"};
+    static const char *directory;
+    if (!directory)
+        directory = support_path(".");
+    Str input = {(const char *)data, size};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        support_write(names[i], cut_file(&input));
+
+    ActionCache cache;
+    Error error;
+    if (action_cache_open(&cache, directory, &error)) {
+        Pool pool;
+        Run run;
+        pool_init(&pool);
+        run_init(&run, &pool, "input");
+        action_cache_to_run(&cache, &run);
+        action_cache_state_misses(&run, &run, &run);
+        run_close(&run);
+        pool_close(&pool);
+    }
+    action_cache_close(&cache);
+    return 0;
+}
