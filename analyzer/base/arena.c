@@ -6,7 +6,7 @@
 #include "bzwhy/memory.h"
 #include "bzwhy/text.h"
 
-enum { FIRST_BLOCK = 4 << 10, LARGEST_BLOCK = 1 << 20 };
+enum { FIRST_BLOCK = 4 << 10, LARGEST_BLOCK = 8 << 20 };
 
 struct ArenaBlock {
     struct ArenaBlock *previous;

@@ -3,6 +3,8 @@
 #include "bzwhy/hash.h"
 #include "bzwhy/memory.h"
 
+enum { PREFETCH_DISTANCE = 16 };
+
 // The hash is repeated here so that a probe touches an entry only when it matches.
 struct PoolSlot {
     uint32_t hash;
@@ -73,7 +75,11 @@ Id pool_find(const Pool *pool, Str s) {
 
 Id *pool_absorb(Pool *pool, const Pool *other) {
     Id *ids = memory_alloc(other->entries.count, sizeof *ids);
-    for (Id id = 1; id < other->entries.count; id++)
-        ids[id] = intern(pool, pool_str(other, id), other->entries.items[id].hash);
+    const PoolEntry *entries = other->entries.items;
+    for (Id id = 1; id < other->entries.count; id++) {
+        if (id + PREFETCH_DISTANCE < other->entries.count)
+            __builtin_prefetch(&pool->slots[entries[id + PREFETCH_DISTANCE].hash & pool->mask]);
+        ids[id] = intern(pool, pool_str(other, id), entries[id].hash);
+    }
     return ids;
 }

@@ -29,7 +29,7 @@ void scope_init(Scope *scope, Inquiry *inquiry, Cause *cause) {
         const Spawn *spawn = scope_spawn(scope, i);
         scope->mnemonic = i == 0 || scope->mnemonic == spawn->mnemonic ? spawn->mnemonic : 0;
         scope->label = i == 0 || scope->label == spawn->label ? spawn->label : 0;
-        scope->tools += spawn_builds_tool(inquiry->after, spawn);
+        scope->tools += inquiry->report->actions.items[scope->spawns.items[i]].builds_tool;
     }
 }
 

@@ -189,6 +189,7 @@ static void judge_unpaired(Judge *judge, const Spawn *spawn) {
 static void judge_spawn(Judge *judge, Action *action, Blame *blame) {
     Inquiry *inquiry = judge->collector.inquiry;
     const Spawn *spawn = action->spawn;
+    action->builds_tool = spawn_builds_tool(inquiry->after, spawn);
     blame->follows = ABSENT;
     if (spawn_is_test_report(inquiry->after, spawn)) {
         // Its arguments hold the test's duration, so it differs whenever it runs.

@@ -1,7 +1,6 @@
 // Carries causes downstream: from findings through deltas to spawns, and from a spawn to the
 // deltas that hold its outputs.
 #include "bzwhy/memory.h"
-#include "bzwhy/spawn.h"
 #include "inquiry.h"
 
 // Set on a stack entry once what it depends on has been pushed.
@@ -92,7 +91,6 @@ void inquiry_spread(Inquiry *inquiry, const uint64_t *bits_by_finding, Reach *re
 }
 
 static void charge(Inquiry *inquiry, const Action *action, Reach reach) {
-    bool tool = spawn_builds_tool(inquiry->after, action->spawn);
     for (uint64_t bits = reach.total; bits;) {
         Cause *cause = &inquiry->report->causes.items[bits_take(&bits)];
         cost_add(&cause->total, action->spawn);
@@ -102,7 +100,7 @@ static void charge(Inquiry *inquiry, const Action *action, Reach reach) {
             cost_add(&cause->sole, action->spawn);
         if (action->same_outputs)
             cost_add(&cause->wasted, action->spawn);
-        if (tool)
+        if (action->builds_tool)
             cost_add(&cause->tools, action->spawn);
     }
 }

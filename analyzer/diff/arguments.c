@@ -81,6 +81,8 @@ static bool is_input_path(Arguments *arguments, Id word) {
 
 // When an output is renamed, as a.pic.o is to a.o, the arguments that spell it are no news.
 static bool names_output(Arguments *arguments, const Side *side, Str word) {
+    if (!str_contains(word, "bazel-out/"))
+        return false;
     vec_each (output, &side->spawn->outputs)
         if (str_ends(word, text_of(arguments, *output).data))
             return true;

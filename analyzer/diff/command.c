@@ -73,17 +73,25 @@ static void compare_stand_ins(Commands *commands, const Spawn *before, const Spa
         report(commands, DIFFERENCE_ENV_DIGEST, 0, ABSENT, ABSENT);
 }
 
+static void compare_configurations(Commands *commands, const Spawn *before, const Spawn *after) {
+    if (!before->outputs.count || !after->outputs.count ||
+        before->outputs.items[0] == after->outputs.items[0])
+        return;
+    Str from = spawn_configuration(commands->diff->after, before);
+    Str to = spawn_configuration(commands->diff->after, after);
+    if (str_equal(from, to))
+        return;
+    Id old = intern(commands, from);
+    report(commands, DIFFERENCE_CONFIGURATION, 0, old, intern(commands, to));
+    commands->diff->tables->any_moved = true;
+}
+
 static void compare_spawn(Commands *commands, size_t index) {
     Diff *diff = commands->diff;
     const Spawn *after = &diff->after->spawns.items[index];
     const Spawn *before = diff->comparisons[index].baseline;
     const Run *before_run = diff->comparisons[index].baseline_run;
-    Str from = spawn_configuration(before_run, before);
-    Str to = spawn_configuration(diff->after, after);
-    if (!str_equal(from, to)) {
-        Id old = intern(commands, from);
-        report(commands, DIFFERENCE_CONFIGURATION, 0, old, intern(commands, to));
-    }
+    compare_configurations(commands, before, after);
     if (!diff_same_hash_function(before_run, diff->after))
         compare_setting(commands, "hash function", before_run->facts.values[FACT_HASH_FUNCTION],
                         diff->after->facts.values[FACT_HASH_FUNCTION]);

@@ -37,7 +37,9 @@ static void mix(Fingerprint *into, Fingerprint part) {
 }
 
 static Fingerprint of_path(Diff *diff, Id path, Id digest) {
-    return (Fingerprint){neutral_of(diff, path), map_pair(path, digest)};
+    // Where nothing moved, the paths themselves give the shape, and their text is never read.
+    return (Fingerprint){diff->tables->any_moved ? neutral_of(diff, path) : path,
+                         map_pair(path, digest)};
 }
 
 static Fingerprint of_tree(Diff *diff, const Side *side, const RunfilesTree *tree) {

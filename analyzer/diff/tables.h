@@ -16,6 +16,7 @@ typedef struct DiffTables {
     Indexes roles_by_path;      // PATH_ bits
     Indexes seen_deltas, seen_changes;
     uint32_t stamp;
+    bool any_moved; // some spawn is in another configuration than its baseline
 } DiffTables;
 
 enum {

@@ -1,6 +1,7 @@
 #include "bzwhy/mask.h"
 
 #include "bzwhy/map.h"
+#include "bzwhy/memory.h"
 
 // Set in `masked_by_argument` for an option such as --password, whose value is the next argument.
 #define NAMES_SECRET 0x80000000U
@@ -8,6 +9,9 @@
 typedef struct {
     Secrets *secrets;
     Pool *pool;
+    // A bit for each Id that needs no masking as an argument. It fits the processor's fastest
+    // cache.
+    uint64_t *plain;
     Indexes masked_by_argument; // Id + 1
     Map masked_by_pair;         // Id + 1
     Text text;
@@ -47,16 +51,24 @@ static uint32_t examine_argument(Masker *masker, Id id) {
     return (mask(masker, str(""), id) + 1) | (names_secret ? NAMES_SECRET : 0);
 }
 
+static void set_plain(Masker *masker, Id id) {
+    masker->plain[id / 64] |= UINT64_C(1) << id % 64;
+}
+
 static void mask_arguments(Masker *masker, List args) {
     Id option = 0;
     for (uint32_t i = 0; i < args.count; i++) {
         Id id = args.items[i];
+        if (!option && (masker->plain[id / 64] >> id % 64 & 1))
+            continue;
         uint32_t *known = indexes_at(&masker->masked_by_argument, id);
         if (!*known)
             *known = examine_argument(masker, id);
+        if (*known == id + 1)
+            set_plain(masker, id);
         if (option && !str_starts(pool_str(masker->pool, id), "-"))
             args.items[i] = mask(masker, pool_str(masker->pool, option), id);
-        else if (*known != id + 1)
+        else
             args.items[i] = (*known & ~NAMES_SECRET) - 1;
         option = *known & NAMES_SECRET ? id : 0;
     }
@@ -92,9 +104,13 @@ static void mask_facts(Masker *masker, Facts *facts) {
 
 void mask_runs(Run *runs, size_t count, Secrets *secrets) {
     Masker masker = {.secrets = secrets, .pool = runs->pool};
+    masker.plain = memory_alloc(runs->pool->entries.count / 64 + 1, sizeof *masker.plain);
     Map seen = {0};
     for (Run *run = runs; run < runs + count; run++) {
         learn_facts(&masker, &run->facts);
+        // Most arguments that occur only once are the paths of files, which are shown anyway.
+        vec_each (file, &run->files)
+            set_plain(&masker, file->path);
         vec_each (spawn, &run->spawns) {
             learn_pairs(&masker, spawn->env, &seen);
             learn_pairs(&masker, spawn->platform, &seen);
@@ -108,6 +124,7 @@ void mask_runs(Run *runs, size_t count, Secrets *secrets) {
             mask_arguments(&masker, spawn->args);
         }
     }
+    free(masker.plain);
     map_close(&seen);
     map_close(&masker.masked_by_pair);
     vec_close(&masker.masked_by_argument);

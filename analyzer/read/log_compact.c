@@ -1,11 +1,20 @@
 // Reads the compact log. Each entry refers only to earlier ones, so one pass suffices.
 #include <log_compact.pb-c.h>
 
-#include "bzwhy/map.h"
 #include "bzwhy/utf8.h"
-#include "log_reader.h"
+#include "log_arguments.h"
 
-typedef enum { NODE_FILE, NODE_DIRECTORY, NODE_SET, NODE_PLACEMENTS, NODE_TREE } NodeKind;
+// Ids are dense, but up to Bazel 7.3 a set is numbered before its members are written.
+enum { LARGEST_ID_GAP = 1 << 22 };
+
+typedef enum {
+    NODE_NONE,
+    NODE_FILE,
+    NODE_DIRECTORY,
+    NODE_SET,
+    NODE_PLACEMENTS,
+    NODE_TREE
+} NodeKind;
 
 // What an entry's id stands for in the Run. A directory becomes the set of its files.
 typedef struct {
@@ -17,19 +26,30 @@ typedef struct {
 typedef struct {
     LogReader *reader;
     Run *run;
-    VEC(Node) nodes;
-    Map node_by_id; // index + 1
-    bool dangling;  // the current entry refers to something that the log did not define
+    VEC(Node) nodes; // by id
+    bool dangling;   // the current entry refers to something that the log did not define
     Indexes files, sets, trees, places;
+    LogArguments arguments;
     Text path;
 } Compact;
 
 static Node find(Compact *compact, uint32_t id) {
-    uint32_t found = map_get(&compact->node_by_id, id);
-    if (found)
-        return compact->nodes.items[found - 1];
+    if (id < compact->nodes.count && compact->nodes.items[id].kind != NODE_NONE)
+        return compact->nodes.items[id];
     compact->dangling |= id != 0;
     return (Node){NODE_FILE, 0, 0};
+}
+
+static bool define(Compact *compact, uint32_t id, Node node) {
+    const Run *run = compact->run;
+    if (id >
+        run->files.count + run->sets.count + run->trees.count + run->spawns.count + LARGEST_ID_GAP)
+        return log_corrupt(compact->reader, "an entry's id is out of sequence");
+    while (compact->nodes.count <= id)
+        vec_push(&compact->nodes, (Node){NODE_NONE, 0, 0});
+    if (id)
+        compact->nodes.items[id] = node;
+    return true;
 }
 
 static uint32_t find_set(Compact *compact, uint32_t id, NodeKind kind) {
@@ -152,9 +172,14 @@ static void read_outputs(Compact *compact, const Log__Spawn *logged, Spawn *spaw
     spawn->produced = take(compact, &compact->files);
 }
 
-static bool read_spawn(Compact *compact, const Log__Spawn *logged) {
+static bool read_spawn(Compact *compact, Str encoded) {
     LogReader *reader = compact->reader;
+    List args = log_arguments_take(&compact->arguments, reader, &encoded);
+    const Log__Spawn *logged = proto_unpack(&log__spawn__descriptor, encoded, &reader->record);
+    if (!logged || logged->n_args)
+        return log_corrupt(reader, "a spawn is malformed");
     Spawn spawn = {
+        .args = args,
         .inputs = find_set(compact, logged->inputs, NODE_SET),
         .exit_code = logged->exit_code,
         .timeout_millis = logged->timeout_millis,
@@ -167,7 +192,6 @@ static bool read_spawn(Compact *compact, const Log__Spawn *logged) {
     spawn.mnemonic = log_intern(reader, logged->mnemonic);
     spawn.runner = log_intern(reader, logged->runner);
     spawn.status = log_intern(reader, logged->status);
-    spawn.args = log_list(reader, logged->args, logged->n_args);
     spawn.env = log_pairs(reader, logged->env, logged->n_env);
     read_outputs(compact, logged, &spawn);
     return log_add_spawn(reader, spawn, logged->platform, logged->key, logged->metrics);
@@ -220,11 +244,10 @@ static bool read_entry(void *context, Str record) {
 
     Node node;
     if (read_node(compact, entry, &node)) {
-        vec_push(&compact->nodes, node);
-        if (entry->id)
-            *map_slot(&compact->node_by_id, entry->id) = (uint32_t)compact->nodes.count;
-    } else if (entry->spawn) {
-        if (!read_spawn(compact, entry->spawn))
+        if (!define(compact, entry->id, node))
+            return false;
+    } else if (entry->spawn.len) {
+        if (!read_spawn(compact, proto_str(entry->spawn)))
             return false;
     } else if (entry->symlink_action) {
         Symlink symlink = {.path = log_intern(reader, entry->symlink_action->path)};
@@ -243,11 +266,11 @@ bool log_read_compact(LogReader *reader) {
     reader->run->format = "compact log";
     bool ok = log_each_record(reader, read_entry, &compact);
     vec_close(&compact.nodes);
-    map_close(&compact.node_by_id);
     vec_close(&compact.files);
     vec_close(&compact.sets);
     vec_close(&compact.trees);
     vec_close(&compact.places);
+    log_arguments_close(&compact.arguments);
     text_close(&compact.path);
     return ok;
 }

@@ -78,6 +78,7 @@ typedef struct {
     const Run *baseline_run;
     bool reran;
     bool same_outputs;
+    bool builds_tool;
     bool selected; // matches --target
     // Indexes into the report's causes, ascending, so the first is the costliest. Empty for a
     // cache hit that no re-run depends on.

@@ -16,9 +16,8 @@ static Language language_of(const Run *run, const Spawn *spawn) {
     return str_ends_one_of(spawn_subject(run, spawn), ".c .S .s") ? LANGUAGE_C : LANGUAGE_CXX;
 }
 
-static bool is_comparable(const Run *run, const Spawn *spawn, const Spawn *sample, bool tools) {
-    return spawn->mnemonic == sample->mnemonic && spawn_builds_tool(run, spawn) == tools &&
-           !spawn_is_test_report(run, spawn);
+static bool is_comparable(const Run *run, const Spawn *spawn, const Spawn *sample) {
+    return spawn->mnemonic == sample->mnemonic && !spawn_is_test_report(run, spawn);
 }
 
 // A spawn with no baseline cannot have changed, but it can have the new flag.
@@ -36,7 +35,9 @@ static Census take_census(const Scope *scope, const Spawn *sample, bool tools) {
     for (size_t i = 0; i < after->spawns.count; i++) {
         const Spawn *spawn = &after->spawns.items[i];
         bool paired = inquiry->diff->comparisons[i].baseline;
-        if (!is_comparable(after, spawn, sample, tools) || (!paired && !has_new_flag(scope, spawn)))
+        if (!is_comparable(after, spawn, sample) ||
+            inquiry->report->actions.items[i].builds_tool != tools ||
+            (!paired && !has_new_flag(scope, spawn)))
             continue;
         bool has = !paired || (inquiry->reach[i].direct & cause_bit(inquiry, scope->cause));
         (has ? census.with : census.without)[language_of(after, spawn)]++;
@@ -45,7 +46,10 @@ static Census take_census(const Scope *scope, const Spawn *sample, bool tools) {
     // An incremental log lacks the spawns that did not change. Earlier logs have them.
     for (const Run *run = inquiry->diff->runs; run < after; run++)
         vec_each (spawn, &run->spawns) {
-            if (!is_comparable(run, spawn, sample, tools))
+            bool ran_again = spawn->outputs.count &&
+                             diff_producer(inquiry->diff, spawn->outputs.items[0]) != ABSENT;
+            if ((ran_again && census.others_with) || !is_comparable(run, spawn, sample) ||
+                spawn_builds_tool(run, spawn) != tools)
                 continue;
             census.others_exist |= spawn->label != sample->label;
             if (diff_was_up_to_date(inquiry->diff, spawn_main_output(run, spawn)))
