@@ -40,11 +40,14 @@ bool store_prefix_within(Str prefix, Str outer);
 char *store_default_directory(Arena *arena, Error *error);
 bool store_exists(const char *directory);
 
+// Makes `directory` if it is missing. Fails if it holds files but no store.
+bool store_check_directory(const char *directory, Error *error);
+
 // Opens a store for reading. Reading does not count as use, so it saves nothing from eviction.
 Store *store_open(const char *directory, Error *error);
 void store_close(Store *store);
 
-// These append at most `limit` bytes, and return false if the entry is absent, damaged or larger.
+// These append the first `limit` bytes at most, and return false if the entry is absent or damaged.
 // A SHA-256 blob is found whichever prefix uploaded it; `prefix` finds those of BLAKE3 builds.
 bool store_load_blob(Store *store, Str prefix, const Digest *digest, size_t limit, Text *bytes);
 bool store_load_result(Store *store, Str prefix, const Digest *key, size_t limit, Text *bytes);
@@ -60,6 +63,8 @@ typedef enum {
 StoreFate store_fate(Store *store, Str prefix, const Digest *key);
 
 // Times are microseconds since 1970.
+int64_t store_now(void);
+
 typedef struct {
     Digest key;
     Str prefix;

@@ -39,6 +39,7 @@ typedef struct Tokens Tokens;
 Tokens *tokens_open(const char *directory, Error *error);
 void tokens_close(Tokens *tokens);
 bool tokens_find(Tokens *tokens, Str secret, Token *token);
+const TokenSecret *tokens_owner_secret(const Tokens *tokens);
 
 // Changes with each revocation, so what tokens_find said can be remembered until then.
 uint32_t tokens_generation(const Tokens *tokens);

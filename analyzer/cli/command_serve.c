@@ -1,0 +1,205 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "bzwhy/serve.h"
+#include "bzwhy/units.h"
+#include "cli.h"
+
+static const char help[] =
+    "usage: bzwhy serve [OPTION...]\n"
+    "\n"
+    "Runs an HTTP cache for Bazel, and prints the .bazelrc line that uses it.\n"
+    "\n"
+    "  --listen ADDRESS        HOST:PORT or unix:PATH; repeatable (" SERVE_DEFAULT_ADDRESS ")\n"
+    "  --dir DIR               the store (~/.cache/bzwhy/store)\n"
+    "  --max-size SIZE         such as 50G; the store remembers it (a quarter of the\n"
+    "                          free disk, from 1G to 50G)\n"
+    "  --lease DURATION        how long a hit's blobs are safe from eviction; the store\n"
+    "                          remembers it (3h)\n"
+    "  --compress              keep new blobs as zstd\n"
+    "  --digest-function NAME  sha256, or blake3, whose uploads are not checked\n"
+    "  --timeout DURATION      how long a client may stall within a request (60s)\n"
+    "  --access-log FILE       append a line for each request; - is standard error\n"
+    "\n"
+    "Access (`bzwhy cache token` makes further tokens):\n"
+    "  --no-auth               ask for no token\n"
+    "  --anonymous-read        ask for a token only to write\n"
+    "  --htpasswd FILE         also admit these users; bcrypt only\n"
+    "  --tls-cert FILE         a PEM certificate chain, for every TCP listener\n"
+    "  --tls-key FILE          its PEM key\n"
+    "  --allow-insecure        listen beyond loopback without TLS, or with --no-auth\n";
+
+enum {
+    LISTEN = 256,
+    DIR,
+    MAX_SIZE,
+    LEASE,
+    COMPRESS,
+    DIGEST_FUNCTION,
+    TIMEOUT,
+    ACCESS_LOG,
+    NO_AUTH,
+    ANONYMOUS_READ,
+    HTPASSWD,
+    TLS_CERT,
+    TLS_KEY,
+    ALLOW_INSECURE,
+    DETACHED,
+};
+
+static const struct option long_options[] = {
+    {"listen", required_argument, NULL, LISTEN},
+    {"dir", required_argument, NULL, DIR},
+    {"max-size", required_argument, NULL, MAX_SIZE},
+    {"lease", required_argument, NULL, LEASE},
+    {"compress", no_argument, NULL, COMPRESS},
+    {"digest-function", required_argument, NULL, DIGEST_FUNCTION},
+    {"timeout", required_argument, NULL, TIMEOUT},
+    {"access-log", required_argument, NULL, ACCESS_LOG},
+    {"no-auth", no_argument, NULL, NO_AUTH},
+    {"anonymous-read", no_argument, NULL, ANONYMOUS_READ},
+    {"htpasswd", required_argument, NULL, HTPASSWD},
+    {"tls-cert", required_argument, NULL, TLS_CERT},
+    {"tls-key", required_argument, NULL, TLS_KEY},
+    {"allow-insecure", no_argument, NULL, ALLOW_INSECURE},
+    {"detached", no_argument, NULL, DETACHED}, // for serve_ensure
+    {"help", no_argument, NULL, 'h'},
+    {0},
+};
+
+typedef struct {
+    ServeOptions options;
+    const char *access_log;
+    bool detached;
+    Arena arena;
+} Arguments;
+
+static bool parse_millis(const char *text, int64_t least, int64_t *millis) {
+    const int64_t year = 366LL * 24 * 60 * 60 * 1000;
+    return units_parse_duration(text, millis) && *millis >= least && *millis <= year;
+}
+
+// Returns what the option should have been given, or NULL if all is well.
+static const char *take_option(Arguments *arguments, int option, const char *value) {
+    ServeOptions *options = &arguments->options;
+    switch (option) {
+    case MAX_SIZE:
+        return units_parse_bytes(value, &options->store.max_size) &&
+                       options->store.max_size >= STORE_SMALLEST
+                   ? NULL
+                   : "a size of at least 1M, such as 50G";
+    case LEASE:
+        return parse_millis(value, 0, &options->store.lease_millis) ? NULL : "a time such as 3h";
+    case TIMEOUT:
+        return parse_millis(value, 1, &options->timeout_millis) ? NULL : "a time such as 60s";
+    case DIGEST_FUNCTION:
+        options->blake3 = strcasecmp(value, "blake3") == 0;
+        return options->blake3 || strcasecmp(value, "sha256") == 0 ? NULL : "sha256 or blake3";
+    case LISTEN:
+        vec_push(&options->listen, value);
+        break;
+    case DIR:
+        options->directory = value;
+        break;
+    case COMPRESS:
+        options->store.compress = true;
+        break;
+    case ACCESS_LOG:
+        arguments->access_log = value;
+        break;
+    case NO_AUTH:
+        options->no_auth = true;
+        break;
+    case ANONYMOUS_READ:
+        options->anonymous_read = true;
+        break;
+    case HTPASSWD:
+        options->htpasswd = value;
+        break;
+    case TLS_CERT:
+        options->tls_certificate = value;
+        break;
+    case TLS_KEY:
+        options->tls_key = value;
+        break;
+    case ALLOW_INSECURE:
+        options->insecure = true;
+        break;
+    default:
+        arguments->detached = options->any_port = true;
+    }
+    return NULL;
+}
+
+// Returns the exit status, or -1 to go on.
+static int parse(Arguments *arguments, int argc, char **argv) {
+    const ServeOptions *options = &arguments->options;
+    for (int option, index = 0;
+         (option = getopt_long(argc, argv, ":h", long_options, &index)) != -1;) {
+        if (option == 'h')
+            return cli_print(str(help));
+        if (option == '?' || option == ':')
+            return cli_option_error("serve", option, argv);
+        const char *wanted = take_option(arguments, option, optarg);
+        if (wanted)
+            return cli_usage_error("serve", "--%s takes %s", long_options[index].name, wanted);
+    }
+    if (optind < argc)
+        return cli_usage_error("serve", "serve takes only options");
+    if (!options->tls_certificate != !options->tls_key)
+        return cli_usage_error("serve", "--tls-cert and --tls-key go together");
+    if (options->no_auth && (options->htpasswd || options->anonymous_read))
+        return cli_usage_error("serve", "--no-auth admits everyone, which defeats --%s",
+                               options->htpasswd ? "htpasswd" : "anonymous-read");
+    return -1;
+}
+
+static bool complete(Arguments *arguments, Error *error) {
+    ServeOptions *options = &arguments->options;
+    if (options->listen.count == 0)
+        vec_push(&options->listen, SERVE_DEFAULT_ADDRESS);
+    const char *log = arguments->access_log;
+    if (log)
+        options->access_log = strcmp(log, "-") == 0
+                                  ? STDERR_FILENO
+                                  : open(log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+    if (log && options->access_log < 0)
+        return error_errno(error, "cannot open %s", log);
+    if (!options->directory)
+        options->directory = store_default_directory(&arguments->arena, error);
+    return options->directory != NULL;
+}
+
+static int serve(Arguments *arguments) {
+    Error error;
+    Server *server = complete(arguments, &error) ? serve_open(&arguments->options, &error) : NULL;
+    if (!server)
+        return cli_fail(&error);
+    Text text = {0};
+    serve_add_summary(server, &text);
+    cli_note("%s", text.data);
+    if (!arguments->detached) {
+        cli_note("put this in ~/.bazelrc%s:",
+                 arguments->options.no_auth ? "" : ", and keep it private, as it holds a token");
+        text_truncate(&text, 0);
+        serve_add_bazelrc(server, &text);
+        cli_print(text_str(&text));
+    }
+    text_close(&text);
+    serve_run(server);
+    serve_close(server);
+    return EXIT_ANSWERED;
+}
+
+static int run(int argc, char **argv) {
+    Arguments arguments = {
+        .options = {.store.lease_millis = -1, .timeout_millis = 60000, .access_log = -1}};
+    int status = parse(&arguments, argc, argv);
+    if (status < 0)
+        status = serve(&arguments);
+    vec_close(&arguments.options.listen);
+    arena_close(&arguments.arena);
+    return status;
+}
+
+const Command command_serve = {"serve", "run an HTTP cache for Bazel", run};

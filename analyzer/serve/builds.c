@@ -1,0 +1,28 @@
+#include "builds.h"
+
+#include "bzwhy/hash.h"
+#include "bzwhy/memory.h"
+#include "bzwhy/store.h"
+
+// Less than Bazel takes from one command to the next, and more than a reconnection does.
+enum { PAUSE_MICROS = 100000 };
+
+Build *builds_join(Builds *builds, uint64_t space, const char *peer) {
+    Build *build =
+        &builds->table[hash_pair(space, hash_bytes(peer, strlen(peer))) % COUNT_OF(builds->table)];
+    int64_t now = store_now();
+    pthread_mutex_lock(&builds->lock);
+    if (build->connections++ == 0 && now - build->left > PAUSE_MICROS)
+        build->started = now;
+    pthread_mutex_unlock(&builds->lock);
+    return build;
+}
+
+void builds_leave(Builds *builds, Build *build) {
+    if (!build)
+        return;
+    pthread_mutex_lock(&builds->lock);
+    build->connections--;
+    build->left = store_now();
+    pthread_mutex_unlock(&builds->lock);
+}

@@ -1,0 +1,121 @@
+// One client: its socket, the request being read and the reply being sent.
+#ifndef BZWHY_SERVE_CONNECTION_H
+#define BZWHY_SERVE_CONNECTION_H
+
+#include "request.h"
+#include "server.h"
+#include "transport.h"
+
+// What a connection needs next.
+typedef enum {
+    STEP_ON,
+    STEP_READ,
+    STEP_WRITE,
+    STEP_WORKER,
+    STEP_PAUSE, // until the loop's next tick
+    STEP_PARK,  // until the upstream has been asked
+    STEP_CLOSE,
+} Step;
+
+typedef enum {
+    PHASE_HEAD,
+    PHASE_ROUTE, // the head is whole
+    PHASE_BODY,
+    PHASE_HANDLE, // the request is whole
+    PHASE_SEND,
+    PHASE_LINGER, // closing with unread input would reset the connection, and lose the reply
+} Phase;
+
+// One stretch of work on one thread. What it holds is gone when the stretch ends.
+typedef struct {
+    bool may_block;
+    Text *buffer;
+    char *window;
+    Str input;      // read but not yet parsed
+    bool drained;   // the last read left the socket empty
+    int64_t budget; // bytes left before others get their turn
+} Turn;
+
+typedef Step (*Handler)(Connection *connection, Turn *turn);
+
+// What routing made of the request.
+typedef struct {
+    Handler handler;
+    Digest digest;
+    bool is_result, asked_upstream;
+    StoreUpload *upload;
+    Text body; // of a request that is no upload
+    bool keeps_body;
+    int refusal;        // a status to send once the body has been read
+    uint64_t tolerance; // how much more of an unwanted body to read, to keep the connection
+} Exchange;
+
+typedef struct {
+    int status;
+    uint64_t length; // of the body, for the log
+    Text out;
+    size_t out_sent;
+    StoreBody body;
+    uint64_t body_sent;
+    StoreReader *reader; // unless the body goes straight from its file
+    bool streams, chunked, closes;
+} Reply;
+
+struct Connection {
+    Server *server;
+    Loop *loop;
+    size_t position; // in the loop's list
+    uv_poll_t poll;
+    uv_work_t work;
+    int events;
+    Step step, next_step; // the second is a worker's answer
+    uint64_t deadline;
+
+    Transport transport;
+    char peer[INET6_ADDRSTRLEN];
+    bool is_private; // came through the store's own socket
+    bool is_confined, has_space, has_answered;
+    Pass pass;
+    StoreSpace space;
+    Build *build;
+
+    Phase phase;
+    Text unread;
+    Request request;
+    Exchange exchange;
+    Reply reply;
+};
+
+Connection *connection_open(Server *server, int fd, const Listener *listener, const char *peer);
+void connection_close(Connection *connection);
+
+// Advances until it has to wait. `buffer` is scratch space.
+Step connection_run(Connection *connection, bool may_block, Text *buffer);
+bool connection_is_idle(const Connection *connection);
+// Answers a client that has gone silent, if it is waiting for an answer.
+void connection_time_out(Connection *connection);
+
+// route.c: chooses a handler, or a refusal.
+Step route(Connection *connection, Turn *turn);
+// The request will get `status` in place of being handled.
+__attribute__((format(printf, 3, 4))) Step route_refuse(Connection *connection, int status,
+                                                        const char *format, ...);
+
+// objects.c: /ac/ and /cas/.
+Step objects_get(Connection *connection, Turn *turn);
+Step objects_begin_put(Connection *connection);
+void objects_take(Connection *connection, Str bytes);
+
+// pages.c
+Step pages_status(Connection *connection, Turn *turn);
+Step pages_metrics(Connection *connection, Turn *turn);
+Step pages_manage(Connection *connection, Turn *turn);
+
+// reply.c. The first two start a reply, and the third continues it.
+Step reply_text(Connection *connection, int status, const char *type, Str body);
+// Takes over `body`.
+Step reply_body(Connection *connection, Turn *turn, const StoreBody *body, bool as_zstd);
+Step reply_send(Connection *connection, Turn *turn);
+void reply_reset(Reply *reply);
+
+#endif

@@ -1,0 +1,162 @@
+// From a request's head to its handler: who is asking, for what, and whether they may.
+
+#include <stdio.h>
+
+#include "bzwhy/store_stats.h"
+#include "connection.h"
+
+// Bazel shows a refusal only if it could send its whole body first.
+enum { STRANGER_TOLERANCE = 1 << 20, CLIENT_TOLERANCE = 1 << 30 };
+
+Step route_refuse(Connection *connection, int status, const char *format, ...) {
+    Exchange *exchange = &connection->exchange;
+    store_upload_close(exchange->upload);
+    exchange->upload = NULL;
+    exchange->keeps_body = false;
+    exchange->refusal = status;
+    exchange->tolerance =
+        connection->pass.token.access && status != 413 ? CLIENT_TOLERANCE : STRANGER_TOLERANCE;
+    text_truncate(&exchange->body, 0);
+    text_add(&exchange->body, str("bzwhy: "));
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&exchange->body, format, arguments);
+    va_end(arguments);
+    text_add_char(&exchange->body, '\n');
+    if (status == 401 || status == 403)
+        store_count(connection->server->store, COUNT_REFUSED_ACCESS, 1);
+    return STEP_ON;
+}
+
+static Step accept_with(Connection *connection, Handler handler) {
+    connection->exchange.handler = handler;
+    return STEP_ON;
+}
+
+static void enter_space(Connection *connection, Str prefix) {
+    StoreSpace *space = &connection->space;
+    Server *server = connection->server;
+    if (connection->has_space && str_equal(prefix, (Str){space->prefix, space->prefix_size}))
+        return;
+    store_space_init(space, server->store, prefix, server->options->blake3);
+    connection->has_space = true;
+    builds_leave(&server->builds, connection->build);
+    connection->build = NULL;
+}
+
+// Splits PREFIX/ac/NAME or PREFIX/cas/NAME.
+static bool split_entry_path(Str path, Str *before, bool *is_result, Str *name) {
+    size_t start = path.size;
+    while (start > 0 && path.data[start - 1] != '/')
+        start--;
+    *name = str_from(path, start);
+    *before = (Str){path.data, start};
+    *is_result = str_ends(*before, "/ac/");
+    if (!*is_result && !str_ends(*before, "/cas/"))
+        return false;
+    before->size -= *is_result ? strlen("/ac/") : strlen("/cas/");
+    return true;
+}
+
+static bool is_read(const Request *request) {
+    return request->method == HTTP_GET || request->method == HTTP_HEAD;
+}
+
+// An anonymous client is told to authenticate; one that did is told that it is not enough.
+static Step refuse_access(Connection *connection, const char *reason) {
+    return connection->pass.is_anonymous ? route_refuse(connection, 401, "this needs a token")
+                                         : route_refuse(connection, 403, "%s", reason);
+}
+
+static Step route_entry(Connection *connection, Str before, Str name) {
+    const Request *request = &connection->request;
+    const Token *token = &connection->pass.token;
+    Exchange *exchange = &connection->exchange;
+    Str prefix = str(token->prefix);
+    if (!digest_parse(name, &exchange->digest))
+        return route_refuse(connection, 400, "an entry's name is 64 lower-case hex digits");
+    if (!connection->is_confined && !store_prefix_parse(before, &prefix))
+        return route_refuse(connection, 400,
+                            "the URL's path is longer than %d bytes, or has a segment that is "
+                            "empty, \".\" or \"..\", or a character that needs escaping",
+                            STORE_PREFIX_LIMIT);
+    if (!store_prefix_within(prefix, str(token->prefix)))
+        return route_refuse(connection, 403, "this token holds only for URLs under /%s",
+                            token->prefix);
+    enter_space(connection, prefix);
+    if (exchange->is_result && !connection->build)
+        connection->build =
+            builds_join(&connection->server->builds, connection->space.id, connection->peer);
+    if (is_read(request))
+        return accept_with(connection, objects_get);
+    if (request->method != HTTP_PUT)
+        return route_refuse(connection, 405, "an entry takes GET, HEAD and PUT");
+    if (token->access < ACCESS_WRITE)
+        return refuse_access(connection, "this token is read-only; give Bazel "
+                                         "--noremote_upload_local_results");
+    if (request_field(request, FIELD_ORIGIN).size > 0)
+        return route_refuse(connection, 403, "web pages may not write to the cache");
+    return objects_begin_put(connection);
+}
+
+static Step confine(Connection *connection, Turn *turn) {
+    (void)turn;
+    Str prefix;
+    if (!store_prefix_parse(text_str(&connection->exchange.body), &prefix))
+        return reply_text(connection, 400, NULL,
+                          str("the prefix cannot be the path of a cache URL"));
+    Token *token = &connection->pass.token;
+    *token = (Token){.name = "confined", .access = ACCESS_WRITE};
+    memcpy(token->prefix, prefix.data, prefix.size);
+    connection->is_confined = true;
+    return reply_text(connection, 200, NULL, str(""));
+}
+
+static Step route_owner(Connection *connection, Handler handler) {
+    if (connection->pass.token.access != ACCESS_OWNER)
+        return refuse_access(connection, "only the cache's owner may manage it");
+    connection->exchange.keeps_body = true;
+    return accept_with(connection, handler);
+}
+
+static Step route_page(Connection *connection, Str path) {
+    const Request *request = &connection->request;
+    if (connection->is_private && request->method == HTTP_POST && str_is(path, "/confine"))
+        return route_owner(connection, confine);
+    if (connection->is_private && request->method == HTTP_POST && str_is(path, "/manage"))
+        return route_owner(connection, pages_manage);
+    Handler page = str_is(path, "/status")    ? pages_status
+                   : str_is(path, "/metrics") ? pages_metrics
+                                              : NULL;
+    if (!page)
+        return route_refuse(connection, 404, "entries are at [/PREFIX]/ac/HASH and /cas/HASH");
+    if (!is_read(request))
+        return route_refuse(connection, 405, "this page can only be read");
+    if (connection->pass.token.prefix[0])
+        return route_refuse(connection, 403, "this page is about all prefixes, unlike this token");
+    return accept_with(connection, page);
+}
+
+Step route(Connection *connection, Turn *turn) {
+    Server *server = connection->server;
+    Verdict verdict =
+        connection->is_confined
+            ? VERDICT_ADMITTED
+            : gate_check(&server->gate, &connection->pass,
+                         request_field(&connection->request, FIELD_AUTHORIZATION), turn->may_block);
+    if (verdict == VERDICT_WOULD_BLOCK)
+        return STEP_WORKER;
+    if (verdict == VERDICT_BUSY)
+        return STEP_PAUSE;
+    if (verdict == VERDICT_REFUSED)
+        return route_refuse(connection, 401,
+                            connection->pass.is_anonymous
+                                ? "this cache needs a token; use the URL that `bzwhy serve` printed"
+                                : "the token or password is wrong, or has been revoked");
+    Str path = request_path(&connection->request), before, name;
+    if (split_entry_path(path, &before, &connection->exchange.is_result, &name))
+        return route_entry(connection, before, name);
+    if (connection->is_confined)
+        return route_refuse(connection, 403, "this connection reaches only /ac/ and /cas/");
+    return route_page(connection, path);
+}

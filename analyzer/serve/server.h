@@ -1,0 +1,71 @@
+// The server's threads, and what they share.
+//
+// The main thread accepts connections and deals them out to one event loop for each core. A
+// connection is a state machine (connection.h) that its loop runs for as long as each step is
+// quick. For a slow step the loop lends the whole connection to a worker thread, which runs the
+// same machine until it would wait for the client. So no loop ever waits for the disk or for
+// eviction, and an upload of any size needs no buffer of its own.
+#ifndef BZWHY_SERVE_SERVER_H
+#define BZWHY_SERVE_SERVER_H
+
+#include <openssl/ssl.h>
+#include <stdatomic.h>
+#include <uv.h>
+
+#include "access.h"
+#include "access_log.h"
+#include "builds.h"
+#include "bzwhy/serve.h"
+#include "listen.h"
+
+enum { DRAIN_MILLIS = 10000 };
+
+typedef struct Connection Connection;
+typedef VEC(Connection *) Connections;
+
+typedef struct {
+    Server *server;
+    uv_loop_t loop;
+    uv_thread_t thread;
+    uv_async_t bell;
+    uv_timer_t clock;
+    Connections connections;
+    Text buffer; // for the entry being served
+    uint64_t drain_until;
+
+    uv_mutex_t inbox_lock;
+    Connections inbox; // new connections, and parked ones to wake
+    bool told_to_drain;
+} Loop;
+
+struct Server {
+    const ServeOptions *options;
+    Store *store;
+    Gate gate;
+    SSL_CTX *tls;
+    AccessLog *log;
+    Builds builds;
+    Listeners listeners; // the last is the store's own socket
+    bool exposed;        // some listener is beyond loopback
+
+    uv_loop_t acceptor;
+    uv_signal_t signals[2];
+    uv_timer_t clock;
+    Loop *loops;
+    size_t loop_count, next_loop;
+    size_t connection_limit;
+    atomic_size_t connection_count;
+    atomic_bool draining;
+};
+
+// accept.c. From here on, a signal to stop waits for serve_run.
+void accept_prepare(Server *server);
+
+// loop.c
+void loop_start(Loop *loop, Server *server);
+// From any thread.
+void loop_post(Loop *loop, Connection *connection);
+void loop_drain(Loop *loop);
+void loop_join(Loop *loop);
+
+#endif

@@ -1,0 +1,155 @@
+// The store's design and on-disk format.
+//
+// An upload is acknowledged after one write(2): fdatasync takes 3 ms, and creating a file for each
+// lookup.costs several times the rest of a request. So small entries are appended to shared packs,
+// and about once a second a thread syncs what is new. The records in those files are the truth. The
+// index only says where to look, and can be rebuilt from them, so it is never synced while the
+// server runs. What it points to is checked before it is served.
+//
+//   format    "bzwhy store 1", and the secret that seeds every hash below
+//   lock      locked by the one process that writes
+//   state     a State, mapped by every process
+//   index/    64 hash tables of Slots (index.h)
+//   packs/    even numbers: many Records each (record.h)
+//   large/    odd numbers: one Record each
+//   tmp/      uploads in progress
+//
+// A blob is two entries: its content, which all prefixes share, and a grant without a body for each
+// prefix that uploaded it. Nothing here can check a BLAKE3 blob, so that content is not shared.
+// Integers are in the machine's byte order; a store does not move between orders.
+#ifndef BZWHY_STORE_INTERNAL_H
+#define BZWHY_STORE_INTERNAL_H
+
+#include <pthread.h>
+#include <zstd.h>
+
+#include "bzwhy/store_serve.h"
+#include "bzwhy/store_stats.h"
+#include "digest.h"
+#include "index.h"
+#include "packs.h"
+#include "record.h"
+
+enum { MICROS = 1000000, SAMPLE_LIMIT = 1440, COUNTER_ROOM = 40 };
+
+typedef struct {
+    uint64_t magic;
+    char boot[40];  // the boot in which the writer opened it
+    uint64_t clean; // the writer closed it, after syncing everything
+    PacksState packs;
+    uint64_t max_size;
+    int64_t lease_millis;
+    _Atomic int64_t too_small_at;
+    _Atomic uint64_t disk_full, upstream, upstream_queued, sample_count;
+    _Atomic uint64_t counts[COUNTER_ROOM];
+    char upstream_problem[256];
+    StoreSample samples[SAMPLE_LIMIT]; // a ring
+} State;
+
+// The threads that sync and evict.
+typedef struct {
+    pthread_t threads[2];
+    int running;
+    pthread_mutex_t lock;
+    pthread_cond_t wake;
+    bool stopping;
+    atomic_bool wanted;
+    uint64_t sampled[STORE_COUNTERS];
+} Keeper;
+
+struct Store {
+    char *path;
+    int directory, lock;
+    bool writable, compress, has_contents;
+    uint64_t seed;
+    State *state;
+    Index index;
+    Packs packs;
+    Keeper keeper;
+
+    _Atomic uint64_t ceiling;  // what uploads may fill: less than max_size, and than the disk
+    _Atomic uint64_t buffered; // memory held by uploads in progress
+    pthread_mutex_t evicting;  // also held by whatever else removes files
+    int64_t oldest_use;        // a guess that speeds up eviction
+    int64_t stuck_at;          // when eviction last found too little to evict
+    uint64_t stuck_bytes;
+    int64_t stuck_ahead_at;
+
+    // Told of each upload before it is acknowledged.
+    void (*on_upload)(void *context, Key key);
+    void *on_upload_context;
+};
+
+typedef VEC(Digest) Digests;
+
+// lookup.c
+Key lookup_key(const Store *store, const StoreSpace *space, Kind kind, const Digest *digest);
+Key lookup_key_of_tag(const StoreSpace *space, Kind kind, uint64_t tag);
+Key lookup_key_of_record(const Store *store, const Record *record);
+void lookup_space_of_record(const Store *store, const Record *record, StoreSpace *space);
+// A slot for a new record, lacking only its place.
+Slot slot_of_record(Key key, const Record *record, bool large);
+bool lookup_is_live(Store *store, Key key);
+// `digest` may be NULL. A damaged entry is dropped, and counts as missing.
+StoreOutcome lookup_open(Store *store, Key key, const Digest *digest, Record *record, Text *buffer,
+                         StoreBody *body);
+bool lookup_load(Store *store, Key key, const Digest *digest, size_t limit, Text *bytes);
+bool lookup_read_head(Store *store, const Slot *slot, Record *record);
+void lookup_drop(Store *store, const Slot *slot);
+bool lookup_touch(Store *store, Key key, int64_t now, bool lease);
+bool lookup_has_blob(Store *store, const StoreSpace *space, const Digest *digest);
+bool lookup_touch_blob(Store *store, const StoreSpace *space, uint64_t tag, int64_t now,
+                       bool lease);
+
+// body.c
+enum { BODY_ZSTD_LEVEL = 1 };
+ZSTD_CCtx *body_compressor(void);
+ZSTD_DCtx *body_decompressor(void);
+bool body_load(const StoreBody *body, size_t limit, Text *bytes);
+
+// result.c
+// Lists the blobs that a result names. If one of its trees is missing, so are that tree's members.
+StoreOutcome result_list_blobs(Store *store, const StoreSpace *space, Str result, bool may_block,
+                               Digests *blobs);
+bool result_validate(Str result, Error *error);
+// Finds the Command of the Action whose digest is `key`.
+bool result_find_command(Store *store, const StoreSpace *space, const Digest *key, Digest *command);
+// Marks the Action and Command as used with their result, which names neither.
+void result_touch_action(Store *store, const StoreSpace *space, const Record *result, int64_t now);
+
+// room.c
+StoreOutcome room_reserve(Store *store, uint64_t bytes, bool may_block, Error *error);
+void room_release(Store *store, uint64_t bytes);
+// Reports errno.
+StoreOutcome room_write_failed(Store *store, Error *error);
+uint64_t room_used(const Store *store);
+uint64_t room_limit(const Store *store);
+void room_check_disk(Store *store);
+// Evicts ahead of need, if the store is nearly full.
+void room_make_ahead(Store *store);
+
+// evict.c. The caller holds `evicting`.
+// Evicts towards `goal` bytes in use, and returns whether it got as far as `enough`. If that is out
+// of reach it evicts nothing, unless `partly`.
+bool evict_until(Store *store, uint64_t goal, uint64_t enough, bool partly);
+// Rewrites every pack that holds anything dead.
+bool evict_scrub(Store *store);
+
+// compact.c. Moves what is live out of a pack and removes it. The caller holds `evicting`.
+bool compact(Store *store, const PackFile *pack);
+
+// recover.c
+bool recover(Store *store, bool trust_index, Error *error);
+
+// keeper.c
+bool keeper_start(Store *store, Error *error);
+void keeper_want_room(Store *store);
+void keeper_stop(Store *store);
+
+// store.c. The process that has the store open for writing, or 0.
+int store_writer(const Store *store);
+
+// stats.c
+void stats_sample(Store *store);
+
+#endif

@@ -1,0 +1,227 @@
+// Action results: what they name, and the promise that none is served without it.
+#include <reapi.pb-c.h>
+
+#include "bzwhy/proto.h"
+#include "internal.h"
+
+enum {
+    QUICK_BLOBS = 500, // as many as an event loop checks itself
+    ACTION_LIMIT = 64 << 10,
+};
+
+static bool add_digest(Digests *blobs, const Reapi__Digest *named, bool blake3) {
+    Digest digest;
+    if (!named || named->size < 0 || !digest_parse(proto_str(named->hash), &digest))
+        return false;
+    if (!digest_is_empty(&digest, blake3))
+        vec_push(blobs, digest);
+    return true;
+}
+
+// All but the members of trees.
+static bool add_outputs(Digests *blobs, const Reapi__ActionResult *result, bool blake3) {
+    bool ok = (!result->stdout_digest || add_digest(blobs, result->stdout_digest, blake3)) &&
+              (!result->stderr_digest || add_digest(blobs, result->stderr_digest, blake3));
+    for (size_t i = 0; ok && i < result->n_files; i++)
+        ok = result->files[i]->contents.len || add_digest(blobs, result->files[i]->digest, blake3);
+    for (size_t i = 0; ok && i < result->n_directories; i++)
+        ok = add_digest(blobs, result->directories[i]->tree, blake3);
+    return ok;
+}
+
+static bool add_directory(Digests *blobs, const Reapi__Directory *directory, bool blake3) {
+    for (size_t i = 0; directory && i < directory->n_files; i++)
+        if (!add_digest(blobs, directory->files[i]->digest, blake3))
+            return false;
+    return true;
+}
+
+// Only what `space` itself uploaded counts: a hit must not hint at another prefix's blobs.
+static bool load_blob(Store *store, const StoreSpace *space, const Digest *digest, size_t limit,
+                      Text *bytes) {
+    return digest_is_empty(digest, space->blake3) ||
+           (lookup_has_blob(store, space, digest) &&
+            lookup_load(store, lookup_key(store, space, KIND_CONTENT, digest), digest, limit + 1,
+                        bytes) &&
+            bytes->size <= limit);
+}
+
+static bool add_tree(Store *store, const StoreSpace *space, const Reapi__Digest *named,
+                     Digests *blobs) {
+    Digest digest;
+    Text bytes = {0};
+    Arena arena = {0};
+    const Reapi__Tree *tree = NULL;
+    if (digest_parse(proto_str(named->hash), &digest) &&
+        load_blob(store, space, &digest, STORE_TREE_LIMIT, &bytes))
+        tree = proto_unpack(&reapi__tree__descriptor, text_str(&bytes), &arena);
+    bool ok = tree && add_directory(blobs, tree->root, space->blake3);
+    for (size_t i = 0; ok && i < tree->n_children; i++)
+        ok = add_directory(blobs, tree->children[i], space->blake3);
+    arena_close(&arena);
+    text_close(&bytes);
+    return ok;
+}
+
+StoreOutcome result_list_blobs(Store *store, const StoreSpace *space, Str bytes, bool may_block,
+                               Digests *blobs) {
+    Arena arena = {0};
+    const Reapi__ActionResult *result =
+        proto_unpack(&reapi__action_result__descriptor, bytes, &arena);
+    StoreOutcome outcome = STORE_OK;
+    if (!result || !add_outputs(blobs, result, space->blake3))
+        outcome = STORE_INVALID;
+    else if (!may_block && (result->n_directories > 0 || blobs->count > QUICK_BLOBS))
+        outcome = STORE_WOULD_BLOCK;
+    else
+        for (size_t i = 0; i < result->n_directories; i++)
+            if (!add_tree(store, space, result->directories[i]->tree, blobs))
+                outcome = STORE_MISSING;
+    arena_close(&arena);
+    return outcome;
+}
+
+static bool is_output_path(ProtobufCBinaryData path) {
+    return path.len > 0 && path.data[0] != '/';
+}
+
+bool result_validate(Str bytes, Error *error) {
+    Arena arena = {0};
+    Digests blobs = {0};
+    const Reapi__ActionResult *result =
+        proto_unpack(&reapi__action_result__descriptor, bytes, &arena);
+    bool paths_ok = true;
+    for (size_t i = 0; result && i < result->n_files; i++)
+        paths_ok = paths_ok && is_output_path(result->files[i]->path);
+    for (size_t i = 0; result && i < result->n_directories; i++)
+        paths_ok = paths_ok && is_output_path(result->directories[i]->path);
+    bool ok = true;
+    if (!result)
+        ok = error_set(error, "the body is not an ActionResult");
+    else if (!paths_ok)
+        ok = error_set(error, "the ActionResult has an output path that is empty or absolute");
+    else if (!add_outputs(&blobs, result, false))
+        ok = error_set(error, "the ActionResult has a digest that is not 64 hex digits and a size");
+    vec_close(&blobs);
+    arena_close(&arena);
+    return ok;
+}
+
+bool result_find_command(Store *store, const StoreSpace *space, const Digest *key,
+                         Digest *command) {
+    Text bytes = {0};
+    Arena arena = {0};
+    const Reapi__Action *action = NULL;
+    if (load_blob(store, space, key, ACTION_LIMIT, &bytes))
+        action = proto_unpack(&reapi__action__descriptor, text_str(&bytes), &arena);
+    bool ok = action && action->command && digest_parse(proto_str(action->command->hash), command);
+    arena_close(&arena);
+    text_close(&bytes);
+    return ok;
+}
+
+void result_touch_action(Store *store, const StoreSpace *space, const Record *result, int64_t now) {
+    if (!result->head.command)
+        return;
+    uint64_t action = lookup_key(store, space, KIND_GRANT, &result->head.digest).tag;
+    lookup_touch_blob(store, space, action, now, false);
+    lookup_touch_blob(store, space, result->head.command, now, false);
+}
+
+// All are found before any is leased, so that a miss pins nothing. Eviction can still come between
+// the two passes; the second then fails.
+static bool lease_all(Store *store, const StoreSpace *space, const Digests *blobs, int64_t now) {
+    vec_each (digest, blobs) {
+        if (!lookup_has_blob(store, space, digest))
+            return false;
+    }
+    vec_each (digest, blobs) {
+        uint64_t tag = lookup_key(store, space, KIND_GRANT, digest).tag;
+        if (!lookup_touch_blob(store, space, tag, now, true))
+            return false;
+    }
+    return true;
+}
+
+static StoreOutcome lease_blobs(Store *store, const StoreSpace *space, const StoreBody *body,
+                                bool may_block, int64_t now) {
+    if (!body->data && !may_block)
+        return STORE_WOULD_BLOCK;
+    Text loaded = {0};
+    Digests blobs = {0};
+    StoreOutcome outcome = STORE_MISSING;
+    if (body->data || body_load(body, STORE_RESULT_LIMIT, &loaded)) {
+        Str bytes = body->data ? (Str){body->data, (size_t)body->size} : text_str(&loaded);
+        outcome = result_list_blobs(store, space, bytes, may_block, &blobs);
+    }
+    if (outcome == STORE_INVALID || (outcome == STORE_OK && !lease_all(store, space, &blobs, now)))
+        outcome = STORE_MISSING;
+    vec_close(&blobs);
+    text_close(&loaded);
+    return outcome;
+}
+
+StoreOutcome store_get_result(Store *store, const StoreSpace *space, const Digest *key,
+                              bool may_block, Text *buffer, StoreBody *body) {
+    Key slot_key = lookup_key(store, space, KIND_RESULT, key);
+    Record record;
+    StoreOutcome outcome = lookup_open(store, slot_key, key, &record, buffer, body);
+    if (outcome != STORE_OK)
+        return outcome;
+    int64_t now = store_now();
+    outcome = lease_blobs(store, space, body, may_block, now);
+    Slot *slot = outcome == STORE_WOULD_BLOCK ? NULL : index_hold(&store->index, slot_key);
+    if (slot) {
+        slot->lacking = outcome != STORE_OK;
+        slot->used = outcome == STORE_OK ? now : slot->used;
+        index_release(&store->index, slot_key);
+    }
+    if (outcome == STORE_OK)
+        result_touch_action(store, space, &record, now);
+    else
+        store_body_close(body);
+    return outcome;
+}
+
+bool store_result_was_evicted(Store *store, const StoreSpace *space, const Digest *key) {
+    Slot slot;
+    index_get(&store->index, lookup_key(store, space, KIND_RESULT, key), &slot);
+    return slot.place == PLACE_EVICTED || (slot_is_live(&slot) && slot.lacking);
+}
+
+typedef struct {
+    Store *store;
+    void (*visit)(void *context, const StoreResult *result);
+    void *context;
+    Text buffer, bytes;
+} Listing;
+
+static void list_result(void *context, const Slot *slot) {
+    Listing *listing = context;
+    Record record;
+    StoreBody body;
+    if (key_kind(slot->key) != KIND_RESULT ||
+        lookup_open(listing->store, slot->key, NULL, &record, &listing->buffer, &body) != STORE_OK)
+        return;
+    text_truncate(&listing->bytes, 0);
+    if (body_load(&body, STORE_RESULT_LIMIT, &listing->bytes))
+        listing->visit(listing->context,
+                       &(StoreResult){
+                           .key = record.head.digest,
+                           .prefix = record_prefix(&record),
+                           .bytes = text_str(&listing->bytes),
+                           .stored = record.head.stored,
+                           .used = slot->used,
+                           .build = record.head.build,
+                           .stored_again = record.head.flags & RECORD_STORED_AGAIN,
+                       });
+    store_body_close(&body);
+}
+
+void store_each_result(Store *store, void (*visit)(void *context, const StoreResult *result),
+                       void *context) {
+    Listing listing = {.store = store, .visit = visit, .context = context};
+    index_each(&store->index, list_result, &listing);
+    text_close(&listing.buffer);
+    text_close(&listing.bytes);
+}

@@ -1,0 +1,57 @@
+#include "internal.h"
+
+_Static_assert((int)STORE_COUNTERS <= (int)COUNTER_ROOM, "the format is fixed");
+
+void store_count(Store *store, StoreCounter counter, uint64_t amount) {
+    atomic_fetch_add_explicit(&store->state->counts[counter], amount, memory_order_relaxed);
+}
+
+void store_stats(Store *store, StoreStats *stats) {
+    const State *state = store->state;
+    *stats = (StoreStats){
+        .size = room_used(store),
+        .max_size = state->max_size,
+        .results = index_count(&store->index, KIND_RESULT),
+        .blobs = index_count(&store->index, KIND_CONTENT),
+        .lease_millis = state->lease_millis,
+        .too_small_at = state->too_small_at,
+        .disk_full = state->disk_full,
+        .server = store_writer(store),
+        .upstream = (UpstreamHealth)state->upstream,
+        .upstream_queued = state->upstream_queued,
+    };
+    for (size_t i = 0; i < STORE_COUNTERS; i++)
+        stats->counts[i] = state->counts[i];
+    memcpy(stats->upstream_problem, state->upstream_problem, sizeof stats->upstream_problem - 1);
+}
+
+void store_samples(Store *store, StoreSamples *samples) {
+    uint64_t count = store->state->sample_count;
+    for (uint64_t i = count > SAMPLE_LIMIT ? count - SAMPLE_LIMIT : 0; i < count; i++)
+        vec_push(samples, store->state->samples[i % SAMPLE_LIMIT]);
+}
+
+static uint64_t take_growth(Store *store, StoreCounter counter) {
+    uint64_t before = store->keeper.sampled[counter];
+    store->keeper.sampled[counter] = store->state->counts[counter];
+    return store->keeper.sampled[counter] - before;
+}
+
+void stats_sample(Store *store) {
+    uint64_t hits = take_growth(store, COUNT_RESULT_HITS);
+    uint64_t misses = take_growth(store, COUNT_RESULT_MISSES);
+    uint64_t evicted = take_growth(store, COUNT_EVICTED_BYTES);
+    if (!take_growth(store, COUNT_BYTES_RECEIVED) && !hits && !misses && !evicted)
+        return;
+    State *state = store->state;
+    int64_t minute = store_now() / MICROS / 60 * 60;
+    uint64_t count = state->sample_count;
+    if (count == 0 || state->samples[(count - 1) % SAMPLE_LIMIT].time != minute)
+        state->samples[count++ % SAMPLE_LIMIT] = (StoreSample){.time = minute};
+    StoreSample *sample = &state->samples[(count - 1) % SAMPLE_LIMIT];
+    sample->hits += (uint32_t)hits;
+    sample->misses += (uint32_t)misses;
+    sample->evicted += evicted;
+    sample->size = room_used(store);
+    state->sample_count = count;
+}

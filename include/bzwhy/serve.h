@@ -1,0 +1,40 @@
+// The HTTP cache server.
+#ifndef BZWHY_SERVE_H
+#define BZWHY_SERVE_H
+
+#include "bzwhy/files.h"
+#include "bzwhy/store_serve.h"
+
+#define SERVE_DEFAULT_ADDRESS "127.0.0.1:8975"
+
+typedef struct {
+    const char *directory;
+    StoreOptions store;
+    bool blake3;
+
+    Strings listen; // HOST:PORT or unix:PATH
+    bool any_port;  // if a port is taken, let the system pick one
+    const char *tls_certificate, *tls_key;
+    int64_t timeout_millis; // of silence within a request
+
+    bool no_auth, anonymous_read;
+    bool insecure; // allows the network to reach the cache unguarded, or to see tokens
+    const char *htpasswd;
+    int access_log; // a descriptor, or -1
+} ServeOptions;
+
+typedef struct Server Server;
+
+// Opens the store and binds the listeners. `options` must outlive the server.
+Server *serve_open(const ServeOptions *options, Error *error);
+
+// Appends the .bazelrc lines that reach the first listener.
+void serve_add_bazelrc(const Server *server, Text *lines);
+// Appends where it listens, and what it stores where.
+void serve_add_summary(const Server *server, Text *summary);
+
+// Serves until SIGTERM or SIGINT, then finishes the requests in progress.
+void serve_run(Server *server);
+void serve_close(Server *server);
+
+#endif
