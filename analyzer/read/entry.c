@@ -97,9 +97,6 @@ static void read_command(Run *run, const Reapi__Command *command, Spawn *spawn) 
     }
     spawn->outputs = run_list(run, ids.items, ids.count);
     spawn->env = to_pairs(run, command->environment, command->n_environment);
-    if (command->platform)
-        spawn->platform =
-            to_pairs(run, command->platform->properties, command->platform->n_properties);
     vec_close(&ids);
 }
 
@@ -166,6 +163,12 @@ Spawn *entry_add_spawn(Run *run, Entry entry) {
     spawn.cacheable = spawn.remote_cacheable = !entry.action || !entry.action->do_not_cache;
     if (entry.command)
         read_command(run, entry.command, &spawn);
+    const Reapi__Platform *platform = entry.command && entry.command->platform
+                                          ? entry.command->platform
+                                      : entry.action ? entry.action->platform
+                                                     : NULL;
+    if (platform)
+        spawn.platform = to_pairs(run, platform->properties, platform->n_properties);
     if (entry.action) {
         spawn.inputs_digest = intern(run, entry.action->input_root->hash);
         spawn.command_digest = entry.command ? 0 : intern(run, entry.action->command->hash);

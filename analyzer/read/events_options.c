@@ -145,8 +145,20 @@ static void read_hidden(Expansion *expansion, const Events__OptionList *list) {
     }
 }
 
+// Quotes show where a value with spaces ends, to people and to the masking of secrets.
+static void add_word(Text *line, const char *word) {
+    const char *value = strchr(word, ' ');
+    while (value && value > word && value[-1] != '=')
+        value--;
+    if (value)
+        text_printf(line, strchr(value, '\'') ? " %.*s\"%s\"" : " %.*s'%s'", (int)(value - word),
+                    word, value);
+    else
+        text_printf(line, " %s", word);
+}
+
 static void add_typed(Expansion *expansion, const char *text, Text *typed) {
-    text_printf(typed, " %s", text);
+    add_word(typed, text);
     if (expansion->candidates.count < EVENTS_OPTION_LIMIT)
         add_candidate(expansion, (Option){.text = text, .source = "command line"}, 0);
 }
@@ -164,7 +176,7 @@ static void read_typed(Expansion *expansion, const Events__CommandLine *original
     const Events__ChunkList *targets = find_section(original, "residual")->chunk_list;
     for (size_t i = 0; targets && i < targets->n_chunk; i++)
         if (strcmp(targets->chunk[i], "REDACTED") != 0)
-            text_printf(&typed, " %s", targets->chunk[i]);
+            add_word(&typed, targets->chunk[i]);
     facts_set(expansion->facts, FACT_COMMAND_LINE, text_str(&typed).data);
     text_close(&typed);
 }

@@ -199,13 +199,16 @@ static bool read_keys(Evidence *evidence, EvidenceRequest request, Error *error)
 static bool read_alone(Evidence *evidence, Builds builds, Error *error) {
     Sources *sources = builds.sources;
     SourceKind kind = sources_best(sources);
-    if (kind == SOURCE_ACTION_CACHE && !sources->of[SOURCE_EXPLAIN].path)
-        return error_set(error,
-                         "%s is an action cache, which keeps only the latest state of each action; "
-                         "give a copy from before the build too",
-                         sources->of[kind].path);
+    if (kind == SOURCE_ACTION_CACHE) {
+        kind = sources->of[SOURCE_EXPLAIN].path ? SOURCE_EXPLAIN : SOURCE_EVENTS;
+        if (!sources->of[kind].path)
+            return error_set(error,
+                             "%s is an action cache, which keeps only the latest state of each "
+                             "action; give a copy from before the build too",
+                             sources->of[SOURCE_ACTION_CACHE].path);
+    }
     if (kind != SOURCE_CACHE)
-        return read_all(builds, kind == SOURCE_ACTION_CACHE ? SOURCE_EXPLAIN : kind, error);
+        return read_all(builds, kind, error);
 
     Run after;
     run_init(&after, builds.runs->pool, sources->operand);

@@ -15,6 +15,7 @@ typedef struct {
     const Reapi__ActionResult *result;
     const Reapi__Action *action;
     const Reapi__Command *command;
+    const Reapi__Tree *tree; // only from entry_decode
 } Entry;
 
 // Each message lives in `arena`.
@@ -22,6 +23,10 @@ void *entry_load_message(const EntrySource *cache, EntryKind kind, Str hash,
                          const ProtobufCMessageDescriptor *type, Arena *arena);
 const Reapi__Action *entry_load_action(const EntrySource *cache, Str key, Arena *arena);
 Entry entry_load(const EntrySource *cache, Str key, Arena *arena);
+
+// Tells which message `bytes` are, and sets that part of `entry`. A Directory becomes a Tree with
+// no children. False if they are none of these.
+bool entry_decode(Str bytes, Entry *entry, Arena *arena);
 
 // Whether `text` is a key, as "HASH" or as Bazel prints digests, "HASH/SIZE". Sets `*hash`.
 bool entry_parse_key(Str text, Str *hash);

@@ -1,0 +1,114 @@
+// Build events and action caches, as text.
+#include "bzwhy/memory.h"
+#include "bzwhy/paths.h"
+#include "bzwhy/units.h"
+#include "bzwhy/view_evidence.h"
+#include "screen.h"
+
+static void put_field(Screen *screen, const char *name, Str value) {
+    screen_put(screen, STYLE_DIM, "  %-14s", name);
+    screen_put(screen, STYLE_PLAIN, "%.*s", STR_ARG(value));
+    screen_newline(screen);
+}
+
+static void put_option(Screen *screen, const Option *option) {
+    screen_put(screen, STYLE_PLAIN, "  %s", option->text);
+    if (option->section)
+        screen_put(screen, STYLE_DIM, "  (%s in %s)", option->section, option->source);
+    else if (option->source)
+        screen_put(screen, STYLE_DIM, "  (%s)", option->source);
+    screen_newline(screen);
+}
+
+void view_facts(const Run *run, const ViewOptions *options, Text *out) {
+    static const struct {
+        Fact fact;
+        const char *name;
+    } fields[] = {
+        {FACT_BAZEL_VERSION, "Bazel"},
+        {FACT_COMMAND_LINE, "Command"},
+        {FACT_EXIT_CODE, "Exit code"},
+        {FACT_SPAWNS_RUN, "Actions run"},
+        {FACT_USER, "User"},
+        {FACT_WORKSPACE, "Workspace"},
+        {FACT_OUTPUT_BASE, "Output base"},
+        {FACT_ANALYSIS_DISCARDED, "New analysis"},
+        {FACT_INHERITED_ENV, "Inherited"},
+    };
+    Screen screen;
+    screen_init(&screen, options, out);
+    if (run->lacks & LACKS_SPAWNS)
+        screen_put(&screen, STYLE_BOLD, "%s: %s%s", run->name, run->format,
+                   run->partial ? ", which end before the build did" : "");
+    screen_newline(&screen);
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        const char *value = run->facts.values[fields[i].fact];
+        for (Str lines = str(value ? value : ""); lines.size;) {
+            const char *name = lines.data == value ? fields[i].name : "";
+            put_field(&screen, name, str_cut(&lines, '\n'));
+        }
+    }
+    screen_paragraph(&screen, STYLE_BOLD, 0, "Options, in the order they took effect");
+    vec_each (option, &run->facts.options)
+        put_option(&screen, option);
+    screen_close(&screen);
+}
+
+static void put_hash(Screen *screen, const char *name, Str hash) {
+    Text hex = {0};
+    for (size_t i = 0; i < hash.size; i++)
+        text_printf(&hex, "%02x", (unsigned char)hash.data[i]);
+    if (hex.size)
+        put_field(screen, name, text_str(&hex));
+    text_close(&hex);
+}
+
+static void put_entry(Screen *screen, const ActionCache *cache, const ActionCacheEntry *entry) {
+    screen_put(screen, STYLE_BOLD, "%.*s", STR_ARG(cache->strings.items[entry->output]));
+    screen_newline(screen);
+    if (entry->command.size)
+        put_field(screen, "Command", entry->command);
+    put_hash(screen, "Environment", entry->env);
+    put_hash(screen, cache->format == ACTION_CACHE_MERGED_FORMAT ? "Everything" : "Files",
+             entry->files);
+    vec_each (string, &entry->discovered)
+        put_field(screen, "Discovered", cache->strings.items[*string]);
+}
+
+static void put_configurations(Screen *screen, const ActionCache *cache) {
+    Pool names;
+    Indexes counts = {0};
+    pool_init(&names);
+    vec_each (entry, &cache->entries)
+        ++*indexes_at(&counts,
+                      pool_intern(&names, path_configuration(cache->strings.items[entry->output])));
+    for (Id name = 0; name < names.entries.count; name++) {
+        if (!*indexes_at(&counts, name))
+            continue;
+        screen_put(screen, STYLE_PLAIN, "%9s  %s", units_count(*indexes_at(&counts, name)).text,
+                   name ? pool_text(&names, name) : "(no configuration)");
+        screen_newline(screen);
+    }
+    screen_paragraph(screen, STYLE_DIM, 0, "List the entries with --all, or --target PATH.");
+    vec_close(&counts);
+    pool_close(&names);
+}
+
+void view_action_cache(const ActionCache *cache, const char *name, const char *pattern,
+                       const ViewOptions *options, Text *out) {
+    Screen screen;
+    screen_init(&screen, options, out);
+    screen_put(&screen, STYLE_BOLD, "%s: action cache of format %d, %s", name, cache->format,
+               units_of(cache->entries.count, "action").text);
+    screen_newline(&screen);
+    if (cache->partial) {
+        screen_put(&screen, STYLE_WARNING, "This is partial: %s.", cache->partial);
+        screen_newline(&screen);
+    }
+    if (!pattern && !options->all)
+        put_configurations(&screen, cache);
+    vec_each (entry, &cache->entries)
+        if (pattern ? str_contains(cache->strings.items[entry->output], pattern) : options->all)
+            put_entry(&screen, cache, entry);
+    screen_close(&screen);
+}
