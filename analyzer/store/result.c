@@ -193,35 +193,26 @@ typedef struct {
     Store *store;
     void (*visit)(void *context, const StoreResult *result);
     void *context;
-    Text buffer, bytes;
 } Listing;
 
 static void list_result(void *context, const Slot *slot) {
     Listing *listing = context;
     Record record;
-    StoreBody body;
-    if (key_kind(slot->key) != KIND_RESULT ||
-        lookup_open(listing->store, slot->key, NULL, &record, &listing->buffer, &body) != STORE_OK)
+    if (key_kind(slot->key) != KIND_RESULT || !lookup_read_head(listing->store, slot, &record))
         return;
-    text_truncate(&listing->bytes, 0);
-    if (body_load(&body, STORE_RESULT_LIMIT, &listing->bytes))
-        listing->visit(listing->context,
-                       &(StoreResult){
-                           .key = record.head.digest,
-                           .prefix = record_prefix(&record),
-                           .bytes = text_str(&listing->bytes),
-                           .stored = record.head.stored,
-                           .used = slot->used,
-                           .build = record.head.build,
-                           .stored_again = record.head.flags & RECORD_STORED_AGAIN,
-                       });
-    store_body_close(&body);
+    StoreResult result = {
+        .key = record.head.digest,
+        .prefix = record_prefix(&record),
+        .stored = record.head.stored,
+        .used = slot->used,
+        .build = record.head.build,
+        .stored_again = record.head.flags & RECORD_STORED_AGAIN,
+    };
+    listing->visit(listing->context, &result);
 }
 
 void store_each_result(Store *store, void (*visit)(void *context, const StoreResult *result),
                        void *context) {
     Listing listing = {.store = store, .visit = visit, .context = context};
     index_each(&store->index, list_result, &listing);
-    text_close(&listing.buffer);
-    text_close(&listing.bytes);
 }

@@ -68,7 +68,6 @@ int64_t store_now(void);
 typedef struct {
     Digest key;
     Str prefix;
-    Str bytes; // the ActionResult
     int64_t stored, used;
     int64_t build;     // when the build that uploaded it first connected; 0 if it came another way
     bool stored_again; // see STORE_STORED_AGAIN

@@ -1,0 +1,105 @@
+#include "bzwhy/store_source.h"
+
+#include <stdio.h>
+
+#include "bzwhy/memory.h"
+#include "bzwhy/store.h"
+
+typedef struct {
+    Store *store;
+    char *directory;
+    bool settled; // on one prefix
+    char prefix[STORE_PREFIX_LIMIT + 1];
+    char name[STORE_PREFIX_LIMIT + 1024];
+} Source;
+
+typedef struct {
+    Source *source;
+    const Digest *key; // or NULL for any
+    int64_t latest;
+} Search;
+
+static void set_prefix(Source *source, Str prefix) {
+    snprintf(source->prefix, sizeof source->prefix, "%.*s", STR_ARG(prefix));
+    snprintf(source->name, sizeof source->name, "%s%s%s", source->directory,
+             prefix.size ? ", prefix " : "", source->prefix);
+}
+
+static void take_prefix_if_later(void *context, const StoreResult *result) {
+    Search *search = context;
+    if (result->stored <= search->latest ||
+        (search->key && memcmp(search->key, &result->key, sizeof result->key) != 0))
+        return;
+    search->latest = result->stored;
+    set_prefix(search->source, result->prefix);
+}
+
+static void find_prefix(Source *source, const Digest *key) {
+    store_each_result(source->store, take_prefix_if_later, &(Search){source, key, INT64_MIN});
+}
+
+typedef struct {
+    Str prefix;
+    Arena *arena;
+    EntryListings *listings;
+} Listing;
+
+static void add_listing(void *context, const StoreResult *result) {
+    const Listing *listing = context;
+    if (str_equal(result->prefix, listing->prefix))
+        vec_push(listing->listings,
+                 (EntryListing){.key = arena_strdup(listing->arena, digest_hex(&result->key).text),
+                                .stored_millis = result->stored / 1000,
+                                .evicted = result->stored_again});
+}
+
+static bool list(void *context, Arena *arena, EntryListings *listings, Error *error) {
+    (void)error;
+    Source *source = context;
+    if (!source->settled)
+        find_prefix(source, NULL);
+    source->settled = true;
+    store_each_result(source->store, add_listing, &(Listing){str(source->prefix), arena, listings});
+    return true;
+}
+
+static bool load(void *context, EntryKind kind, Str hash, size_t limit, Text *bytes) {
+    Source *source = context;
+    Digest digest;
+    if (!digest_parse(hash, &digest))
+        return false;
+    if (kind == ENTRY_BLOB)
+        return store_load_blob(source->store, str(source->prefix), &digest, limit, bytes);
+    if (!source->settled &&
+        store_fate(source->store, str(source->prefix), &digest) == STORE_NEVER_STORED)
+        find_prefix(source, &digest);
+    return store_load_result(source->store, str(source->prefix), &digest, limit, bytes);
+}
+
+bool store_source_open(const char *directory, const char *prefix, EntrySource *opened,
+                       Error *error) {
+    Str parsed;
+    if (!store_prefix_parse(str(prefix ? prefix : ""), &parsed))
+        return error_set(error, "\"%s\" cannot be the path of a cache URL", prefix);
+    Store *store = store_open(directory, error);
+    if (!store)
+        return false;
+    Source *source = memory_alloc(1, sizeof *source);
+    source->store = store;
+    source->directory = memory_strdup(directory);
+    source->settled = prefix != NULL;
+    set_prefix(source, parsed);
+    *opened = (EntrySource){.name = source->name, .list = list, .load = load, .context = source};
+    return true;
+}
+
+void store_source_close(EntrySource *opened) {
+    Source *source = opened->context;
+    store_close(source->store);
+    free(source->directory);
+    free(source);
+}
+
+bool store_source_load_contents(void *source, Str digest, size_t limit, Text *bytes) {
+    return load(((EntrySource *)source)->context, ENTRY_BLOB, digest, limit, bytes);
+}
