@@ -4,21 +4,28 @@
 
 #include "bzwhy/disk_cache.h"
 #include "bzwhy/entry.h"
+#include "bzwhy/store.h"
+#include "bzwhy/store_source.h"
 
 bool caches_detect(const char *directory) {
-    return disk_cache_detect(directory);
+    return disk_cache_detect(directory) || store_exists(directory);
 }
 
 bool caches_add(Caches *caches, const char *directory, EntrySource *source, Error *error) {
     OpenCache cache = {0};
     directory = arena_strdup(&caches->arena, directory);
-    if (disk_cache_detect(directory))
-        cache.source = disk_cache_source(directory);
-    else if (access(directory, R_OK) != 0)
+    if (access(directory, R_OK) != 0)
         return error_errno(error, "cannot open %s", directory);
-    else
+    if (store_exists(directory)) {
+        if (!store_source_open(directory, NULL, &cache.source, error))
+            return false;
+        cache.close = store_source_close;
+    } else if (disk_cache_detect(directory)) {
+        cache.source = disk_cache_source(directory);
+    } else {
         return error_set(error, "%s is neither a --disk_cache nor a store of `bzwhy serve`",
                          directory);
+    }
     vec_push(&caches->open, cache);
     if (source)
         *source = cache.source;
@@ -38,6 +45,11 @@ bool caches_is_key(const char *operand, Str *key) {
 }
 
 static void add_default(Caches *caches) {
+    Error ignored;
+    const char *directory =
+        caches->tried_default ? NULL : store_default_directory(&caches->arena, &ignored);
+    if (directory && store_exists(directory))
+        caches_add(caches, directory, NULL, &ignored);
     caches->tried_default = true;
 }
 

@@ -23,7 +23,7 @@ typedef struct {
     const char *name;
     // Appends every result, in any order. Keys go into `arena`.
     bool (*list)(void *context, Arena *arena, EntryListings *listings, Error *error);
-    // Appends the first `limit` bytes at most. False if the cache lacks the entry.
+    // Appends `limit` bytes at most. False if the cache lacks the entry; may be if it is larger.
     bool (*load)(void *context, EntryKind kind, Str hash, size_t limit, Text *bytes);
     void *context;
 } EntrySource;
