@@ -39,7 +39,7 @@ void view_facts(const Run *run, const ViewOptions *options, Text *out) {
     screen_init(&screen, options, out);
     if (run->lacks & LACKS_SPAWNS)
         screen_put(&screen, STYLE_BOLD, "%s: %s%s", run->name, run->format,
-                   run->partial ? ", which end before the build did" : "");
+                   run->partial ? ", cut off" : "");
     screen_newline(&screen);
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         const char *value = run->facts.values[fields[i].fact];

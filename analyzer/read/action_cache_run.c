@@ -129,36 +129,3 @@ void action_cache_to_run(const ActionCache *cache, Run *run) {
     vec_close(&conversion.param_hashes);
     text_close(&conversion.scratch);
 }
-
-static Map index_outputs(const Run *run) {
-    Map by_output = {0};
-    for (uint32_t i = 0; i < run->spawns.count; i++)
-        *map_slot(&by_output, run->spawns.items[i].outputs.items[0]) = i + 1;
-    return by_output;
-}
-
-static Miss compare_entries(const Spawn *old, const Spawn *new) {
-    if (old->merged_digest != new->merged_digest)
-        return MISS_ANY;
-    if (old->command_digest != new->command_digest)
-        return MISS_COMMAND;
-    if (old->env_digest != new->env_digest)
-        return MISS_ENV;
-    return old->inputs_digest != new->inputs_digest ? MISS_FILES : MISS_UNSTATED;
-}
-
-void action_cache_state_misses(const Run *before, const Run *after, Run *log) {
-    Map olds = index_outputs(before), news = index_outputs(after);
-    vec_each (spawn, &log->spawns) {
-        vec_each (output, &spawn->outputs) {
-            uint32_t old = map_get(&olds, *output), new = map_get(&news, *output);
-            if (old && new)
-                spawn->miss =
-                    compare_entries(&before->spawns.items[old - 1], &after->spawns.items[new - 1]);
-            else if (new && !before->partial)
-                spawn->miss = MISS_NEW;
-        }
-    }
-    map_close(&olds);
-    map_close(&news);
-}

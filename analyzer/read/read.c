@@ -103,17 +103,17 @@ static bool choose_kind(Builds builds, SourceKind *kind, Error *error) {
     return true;
 }
 
-// An action that no older log shows still has an entry in the older action cache.
-static bool state_misses(const Sources *after, Run *log, Error *error) {
+static bool state_misses(Builds builds, Error *error) {
+    const Sources *after = &builds.sources[builds.count - 1];
     if (!after->of[SOURCE_ACTION_CACHE].path || !after[-1].of[SOURCE_ACTION_CACHE].path)
         return true;
     Run old, new;
-    run_init(&old, log->pool, "");
-    run_init(&new, log->pool, "");
+    run_init(&old, builds.runs->pool, "");
+    run_init(&new, builds.runs->pool, "");
     bool ok = sources_read_action_cache(after - 1, &old, error) &&
               sources_read_action_cache(after, &new, error);
     if (ok)
-        action_cache_state_misses(&old, &new, log);
+        action_cache_state_misses(&old, &new, builds.runs, builds.count);
     run_close(&old);
     run_close(&new);
     return ok;
@@ -140,7 +140,7 @@ static bool read_builds(Builds builds, Error *error) {
         older->spawns.count = 0;
     if (kind == SOURCE_CACHE)
         return read_caches(after, run, builds.caches, error);
-    return kind != SOURCE_LOG || state_misses(after, run, error);
+    return kind != SOURCE_LOG || state_misses(builds, error);
 }
 
 static bool open_builds(Builds *builds, const char *const *paths, Progress *progress,

@@ -165,8 +165,9 @@ static bool merge_events(const Sources *sources, Run *run, Error *error) {
     if (ok && ours && theirs && *ours && strcmp(ours, theirs) != 0)
         ok = error_set(error, "%s and %s are of two builds; give each build a directory of its own",
                        sources->of[SOURCE_LOG].path, source->path);
-    if (!facts.values[FACT_EXIT_CODE] && !run->partial)
-        run->partial = "its build events end before the build did";
+    bool torn = stream_peek(source->stream, 1).size || stream_status(source->stream) != STREAM_END;
+    if ((torn || !facts.values[FACT_EXIT_CODE]) && !run->partial)
+        run->partial = "its build events are cut off";
     // These options know their sources, which those of an --explain file do not.
     facts_merge(&facts, &run->facts);
     facts_close(&run->facts);

@@ -46,7 +46,8 @@ void action_cache_close(ActionCache *cache);
 // Adds the entries that stand for real work to a fresh `run`.
 void action_cache_to_run(const ActionCache *cache, Run *run);
 
-// Gives the spawns of a log the reason why their entries differ between two such Runs.
-void action_cache_state_misses(const Run *before, const Run *after, Run *log);
+// Where a spawn of the last of `logs` is in no earlier one, gives it the reason why its entry
+// differs between two such Runs.
+void action_cache_state_misses(const Run *before, const Run *after, Run *logs, size_t count);
 
 #endif

@@ -139,7 +139,7 @@ def test_events_as_people_save_them(bzwhy, tmp_path):
 
 
 def test_the_clients_environment_is_never_printed(bzwhy, tmp_path):
-    raw = (SAMPLES / "copt/after/bep.json").read_text()
+    raw = (SAMPLES / "copt/after/bep.json").read_text().replace("\\u003d", "=")
     raw = raw.replace("HOME=/home/dev", "DEPLOY_TOKEN=hunter2hunter2")
     raw = raw.replace("-march=ivybridge", "-DX=hunter2hunter2")
     raw = raw.replace("--verbose_explanations", "--define=PASSWORD=correct horse")

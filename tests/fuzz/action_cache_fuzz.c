@@ -33,7 +33,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         pool_init(&pool);
         run_init(&run, &pool, "input");
         action_cache_to_run(&cache, &run);
-        action_cache_state_misses(&run, &run, &run);
+        action_cache_state_misses(&run, &run, &run, 1);
         run_close(&run);
         pool_close(&pool);
     }

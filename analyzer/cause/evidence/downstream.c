@@ -61,10 +61,24 @@ static void follow(Survey *survey, uint32_t index) {
     blame->follows = survey->origins.items[slot - 1].compile;
 }
 
+// An entry's hash covers its inputs. If it is the same, what it is thought to read did not change.
+static void clear_unchanged(Inquiry *inquiry) {
+    vec_each (action, &inquiry->report->actions) {
+        Blame *blame = &inquiry->blames[action - inquiry->report->actions.items];
+        if (action->baseline && action->baseline->inputs_digest == action->spawn->inputs_digest &&
+            action->baseline->merged_digest == action->spawn->merged_digest) {
+            blame->weights = 0;
+            action->reran = blame->findings.count > 0;
+        }
+    }
+}
+
 void downstream_step(Inquiry *inquiry) {
     const Run *run = inquiry->after;
     if (!(run->lacks & LACKS_INPUTS))
         return;
+    if (run->lacks & LACKS_EVENTS)
+        clear_unchanged(inquiry);
     Survey survey = {.inquiry = inquiry};
     vec_reserve(&survey.origins, 1);
     for (uint32_t i = 0; i < run->spawns.count; i++)
