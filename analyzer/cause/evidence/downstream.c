@@ -75,8 +75,6 @@ static void clear_unchanged(Inquiry *inquiry) {
 
 void downstream_step(Inquiry *inquiry) {
     const Run *run = inquiry->after;
-    if (!(run->lacks & LACKS_INPUTS))
-        return;
     if (run->lacks & LACKS_EVENTS)
         clear_unchanged(inquiry);
     Survey survey = {.inquiry = inquiry};
@@ -85,7 +83,7 @@ void downstream_step(Inquiry *inquiry) {
         if (str_is(run_str(run, run->spawns.items[i].mnemonic), "CppCompile"))
             note_compile(&survey, i);
     for (uint32_t i = 0; i < run->spawns.count; i++)
-        if (inquiry->blames[i].findings.count &&
+        if (((run->lacks & LACKS_INPUTS) || run->spawns.items[i].miss) &&
             str_is_one_of(run_str(run, run->spawns.items[i].mnemonic),
                           "CppArchive CppLink TestRunner"))
             follow(&survey, i);
