@@ -32,7 +32,7 @@ static void add_result(EntriesIndex *index, const EntryListing *listing, Arena *
         index->unreadable++;
         return;
     }
-    Stored stored = {.key = listing->key, .evicted = listing->evicted};
+    Stored stored = {.key = listing->key, .evicted = listing->evicted, .build = listing->build};
     for (size_t i = 0; i < result->n_files; i++)
         add_output(&stored, result->files[i]->path, result->files[i]->digest);
     for (size_t i = 0; i < result->n_directories; i++)
@@ -85,6 +85,15 @@ void entries_index_close(EntriesIndex *index) {
     arena_close(&index->arena);
 }
 
+// Where the cache itself knows which build stored what; otherwise SIZE_MAX.
+static size_t stated_start(const EntriesIndex *index) {
+    int64_t build = index->results.count ? vec_last(&index->results)->build : 0;
+    for (size_t i = 0; build && i < index->results.count; i++)
+        if (index->results.items[i].build == build)
+            return i;
+    return SIZE_MAX;
+}
+
 // A build writes each output once, so one began between any two results for the same outputs:
 // most likely after the longest pause between them.
 size_t entries_index_latest_build(const EntriesIndex *index) {
@@ -96,7 +105,10 @@ size_t entries_index_latest_build(const EntriesIndex *index) {
             repeat = i;
         }
     }
-    size_t first = 0;
+    size_t first = stated_start(index);
+    if (first != SIZE_MAX && first >= repeated)
+        return first;
+    first = 0;
     int64_t busy_until = INT64_MIN / 2, longest = INT64_MIN;
     for (size_t i = 0; i < index->results.count; i++) {
         int64_t pause = results[i].start - busy_until;

@@ -34,11 +34,21 @@ TEST(an_output_built_twice_splits_at_the_longest_pause_between) {
     assert_int_equal(latest_build(actions, COUNT_OF(actions)), 4);
 }
 
+TEST(the_caches_own_word_beats_a_pause) {
+    EntriesIndex index = {0};
+    for (int64_t i = 0; i < 4; i++)
+        vec_push(&index.results,
+                 (Stored){.start = i * 900000, .end = i * 900000, .build = 1 + !!i});
+    assert_int_equal(entries_index_latest_build(&index), 1);
+    entries_index_close(&index);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_long_action_is_no_pause),
         cmocka_unit_test(a_long_pause_starts_a_build),
         cmocka_unit_test(an_output_built_twice_splits_at_the_longest_pause_between),
+        cmocka_unit_test(the_caches_own_word_beats_a_pause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,12 +14,14 @@ void each_cause(Inquiry *inquiry, void (*visit)(const Scope *scope, void *contex
 
 const Run *scope_earlier_run(const Scope *scope) {
     const Inquiry *inquiry = scope->inquiry;
+    const Run *latest = NULL;
     vec_each (spawn, &scope->spawns) {
         const Run *run = inquiry->report->actions.items[*spawn].baseline_run;
-        if (run && (run->facts.has_options || run->facts.values[FACT_BAZEL_VERSION]))
-            return run;
+        if (run && (!latest || run > latest) &&
+            (run->facts.has_options || run->facts.values[FACT_BAZEL_VERSION]))
+            latest = run;
     }
-    return inquiry->before;
+    return latest ? latest : inquiry->before;
 }
 
 bool scope_is_opaque(const Scope *scope) {

@@ -8,7 +8,7 @@
 // evidence.c
 // Calls `visit` for each cause that has been described and has spawns.
 void each_cause(Inquiry *inquiry, void (*visit)(const Scope *scope, void *context), void *context);
-// The Run that the scope's spawns were compared with, or else the one before AFTER, or NULL.
+// The latest Run that the scope's spawns were compared with, else the one before AFTER, or NULL.
 const Run *scope_earlier_run(const Scope *scope);
 // Whether only a hash, or Bazel's word, shows what changed.
 bool scope_is_opaque(const Scope *scope);
