@@ -20,7 +20,8 @@ typedef struct {
     unsigned *holds;        // by delta
     Indexes move_by_target; // by configuration: the difference, + 1, that leads to it
     Indexes known_labels;
-    Indexes own; // of the current spawn
+    Map run_by_variable; // the last earlier Run, + 1, in which a spawn has this name and value
+    Indexes own;         // of the current spawn
     uint32_t spawn;
 } Judge;
 
@@ -50,6 +51,13 @@ static void add(Judge *judge, CauseKind kind, Difference what) {
 
 static void add_plain(Judge *judge, CauseKind kind, DifferenceKind what) {
     add(judge, kind, (Difference){.kind = what, .before = ABSENT, .after = ABSENT});
+}
+
+static void keep_own(Judge *judge) {
+    Inquiry *inquiry = judge->collector.inquiry;
+    inquiry->blames[judge->spawn].findings =
+        list_copy(&inquiry->report->arena, judge->own.items, judge->own.count);
+    judge->own.count = 0;
 }
 
 static void summarise_deltas(Judge *judge) {
@@ -90,15 +98,25 @@ static CauseKind kind_of(const Run *run, const Spawn *spawn, const Difference *w
     }
 }
 
-// Returns whether the spawn changed so broadly that its param files were bound to.
-static bool add_own(Judge *judge, const Spawn *spawn, const Comparison *comparison) {
+// Bazel does not run a link again for a new --action_env, so its baseline can lack a variable that
+// later builds have long had.
+static bool is_stale(const Judge *judge, const Comparison *comparison, const Difference *what) {
+    const Run *first = judge->collector.inquiry->diff->runs;
+    return what->kind == DIFFERENCE_ENV &&
+           map_get(&judge->run_by_variable, map_pair(what->name, what->after)) >
+               (uint32_t)(comparison->baseline_run - first) + 1;
+}
+
+// Adds the spawn's stale differences, or the others. Returns whether it changed so broadly that
+// its param files were bound to.
+static bool add_own(Judge *judge, const Spawn *spawn, const Comparison *comparison, bool stale) {
     const Inquiry *inquiry = judge->collector.inquiry;
     bool new_paths = judge->holds[comparison->delta] & HOLDS_NEW_PATHS;
     bool broad = new_paths;
     vec_each (index, &comparison->differences) {
         const Difference *what = &inquiry->diff->differences.items[*index];
         broad |= what->kind == DIFFERENCE_CONFIGURATION || what->kind == DIFFERENCE_PROGRAM;
-        if (!(what->names_inputs && new_paths))
+        if (!(what->names_inputs && new_paths) && is_stale(judge, comparison, what) == stale)
             add(judge, kind_of(inquiry->after, spawn, what), *what);
     }
     return broad;
@@ -138,8 +156,10 @@ static void add_unchanged(Judge *judge, const Action *action, const Comparison *
 // Returns the weights of the input changes that count.
 static unsigned judge_paired(Judge *judge, const Action *action, const Comparison *comparison) {
     unsigned holds = judge->holds[comparison->delta];
-    bool broad = add_own(judge, action->spawn, comparison);
+    bool broad = add_own(judge, action->spawn, comparison, false);
     unsigned counted = holds & (HOLDS_STRONG | (broad ? 0 : HOLDS_PARAMS));
+    if (!judge->own.count && !counted)
+        add_own(judge, action->spawn, comparison, true);
     if (judge->own.count || counted)
         return counted;
     if (holds & (HOLDS_WEAK | HOLDS_PARAMS))
@@ -207,10 +227,7 @@ static void judge_spawn(Judge *judge, Action *action, Blame *blame) {
     }
     if (inquiry->after->lacks & LACKS_EVENTS)
         action->reran = judge->own.count || blame->weights || blame->follows != ABSENT;
-    blame->findings = (List){arena_copy(&inquiry->report->arena, judge->own.items,
-                                        judge->own.count * sizeof *judge->own.items),
-                             (uint32_t)judge->own.count};
-    judge->own.count = 0;
+    keep_own(judge);
 }
 
 static void index_context(Judge *judge) {
@@ -220,8 +237,28 @@ static void index_context(Judge *judge) {
             diff->differences.items[i].after)
             *indexes_at(&judge->move_by_target, diff->differences.items[i].after) = (uint32_t)i + 1;
     for (const Run *run = diff->runs; run < diff->after; run++)
-        vec_each (spawn, &run->spawns)
+        vec_each (spawn, &run->spawns) {
             *indexes_at(&judge->known_labels, spawn->label) = true;
+            for (uint32_t i = 0; run > diff->runs && i < spawn->env.count; i++)
+                *map_slot(&judge->run_by_variable,
+                          map_pair(spawn->env.items[i].name, spawn->env.items[i].value)) =
+                    (uint32_t)(run - diff->runs) + 1;
+        }
+}
+
+// In a damaged log spawns can read each other's outputs, so that each points at the other.
+static void judge_orphans(Judge *judge) {
+    Inquiry *inquiry = judge->collector.inquiry;
+    uint64_t *bits = memory_resize(NULL, inquiry->findings.count, sizeof *bits);
+    memset(bits, 0xff, inquiry->findings.count * sizeof *bits);
+    inquiry_spread(inquiry, bits, inquiry->reach);
+    free(bits);
+    for (judge->spawn = 0; judge->spawn < inquiry->report->actions.count; judge->spawn++)
+        if (inquiry->report->actions.items[judge->spawn].reran &&
+            !inquiry->reach[judge->spawn].total) {
+            add_plain(judge, CAUSE_INPUTS, DIFFERENCE_INPUTS_DIGEST);
+            keep_own(judge);
+        }
 }
 
 void findings_collect(Inquiry *inquiry) {
@@ -234,9 +271,12 @@ void findings_collect(Inquiry *inquiry) {
     for (; judge.spawn < inquiry->report->actions.count; judge.spawn++)
         judge_spawn(&judge, &inquiry->report->actions.items[judge.spawn],
                     &inquiry->blames[judge.spawn]);
+    inquiry_order(inquiry);
+    judge_orphans(&judge);
     free(judge.holds);
     vec_close(&judge.move_by_target);
     vec_close(&judge.known_labels);
+    map_close(&judge.run_by_variable);
     vec_close(&judge.own);
     map_close(&judge.collector.finding_by_hash);
     vec_close(&judge.collector.is_new);

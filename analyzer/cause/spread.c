@@ -25,6 +25,7 @@ static void push_upstream(const Inquiry *inquiry, uint32_t node, Indexes *stack)
 // A cycle, which only a damaged log has, is cut where the walk closes it.
 void inquiry_order(Inquiry *inquiry) {
     Indexes stack = {0}, seen = {0};
+    inquiry->order.count = 0;
     for (uint32_t spawn = 0; spawn < inquiry->after->spawns.count; spawn++) {
         vec_push(&stack, spawn);
         while (stack.count) {

@@ -85,9 +85,7 @@ uint32_t diff_intern(Diff *diff, Difference difference) {
 }
 
 List diff_list(Diff *diff, const Indexes *indexes) {
-    size_t size = indexes->count * sizeof *indexes->items;
-    return (List){size ? memcpy(arena_alloc(&diff->arena, size), indexes->items, size) : NULL,
-                  (uint32_t)indexes->count};
+    return list_copy(&diff->arena, indexes->items, indexes->count);
 }
 
 bool diff_same_hash_function(const Run *before, const Run *after) {

@@ -17,16 +17,20 @@ void run_close(Run *run) {
     arena_close(&run->arena);
 }
 
-static void *copy(Run *run, const void *items, size_t size) {
-    return size ? memcpy(arena_alloc(&run->arena, size), items, size) : NULL;
+static void *copy(Arena *arena, const void *items, size_t size) {
+    return size ? memcpy(arena_alloc(arena, size), items, size) : NULL;
+}
+
+List list_copy(Arena *arena, const uint32_t *items, size_t count) {
+    return (List){copy(arena, items, count * sizeof *items), (uint32_t)count};
 }
 
 List run_list(Run *run, const uint32_t *items, size_t count) {
-    return (List){copy(run, items, count * sizeof *items), (uint32_t)count};
+    return list_copy(&run->arena, items, count);
 }
 
 Pairs run_pairs(Run *run, const Pair *items, size_t count) {
-    return (Pairs){copy(run, items, count * sizeof *items), (uint32_t)count};
+    return (Pairs){copy(&run->arena, items, count * sizeof *items), (uint32_t)count};
 }
 
 uint32_t run_add_file(Run *run, File file) {

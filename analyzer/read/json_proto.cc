@@ -173,6 +173,9 @@ void json_proto_free(JsonProto *json) {
 }
 
 void json_proto_begin(JsonProto *json, Str window) {
+    // A window that ends inside a character would be refused whole.
+    while (window.size && (window.data[window.size - 1] & 0x80))
+        window.size--;
     // The parser reallocates whenever its batch size changes, so that only ever grows.
     size_t batch = json->window_parser.capacity();
     if (batch <= window.size)

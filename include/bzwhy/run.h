@@ -117,6 +117,8 @@ typedef struct {
     Arena arena;
 } Run;
 
+List list_copy(Arena *arena, const uint32_t *items, size_t count);
+
 void run_init(Run *run, Pool *pool, const char *name);
 void run_close(Run *run);
 
