@@ -78,6 +78,8 @@ class Bazel:
         # Unpacking Bazel takes seconds, so all tests share one unpacked copy. A JVM that stops at
         # its first compiler tier starts sooner, and leaves the cores to the build.
         startup = f"--install_base='{self.prefix}/install' --host_jvm_args=-XX:TieredStopAtLevel=1"
+        # Bazel takes the ~ in an option from the JVM, which ignores HOME.
+        startup += f" --host_jvm_args=-Duser.home='{home}'"
         if self.major > 0:
             startup += f" --server_javabase='{self.prefix}/lib/jvm'"
         self.launcher = workspace.with_name(workspace.name + "-bin") / "bazel"
@@ -88,7 +90,8 @@ class Bazel:
         self.launcher.chmod(0o755)
 
     def run(self, *args, env=None, **options):
-        return run([self.launcher, *args], {**self.env, **(env or {})}, cwd=self.workspace, **options)
+        env = {**self.env, **(env or {})}
+        return run([self.launcher, *args], env, cwd=self.workspace, **options)
 
     def log_flag(self, path):
         """Asks for the best execution log that this release writes."""

@@ -1,0 +1,48 @@
+#include "bzwhy/spawn.h"
+
+#include "bzwhy/memory.h"
+#include "bzwhy/paths.h"
+#include "support/builder.h"
+#include "support/support.h"
+
+TEST(paths_split_in_both_repository_layouts) {
+    assert_true(str_is(path_configuration(str("bazel-out/k8-opt/bin/a-b/bin/c")), "k8-opt"));
+    assert_true(str_is(path_configuration(str("bazel-out/zlib/k8-opt/bin/z.a")), "k8-opt"));
+    assert_true(str_is(path_configuration(str("bazel-out/stable-status.txt")), ""));
+    assert_true(str_is(path_short(str("bazel-out/zlib/k8-opt/bin/lib/z.a")), "lib/z.a"));
+    assert_true(str_is(path_repository(str(BIN "external/zlib/z.a")), "zlib"));
+}
+
+TEST(patterns_match_with_and_without_a_logged_label) {
+    const char *matching[] = {"//app/util",
+                              "//app/util:all",
+                              "//app/...",
+                              "//...",
+                              "@@//app/util:util",
+                              "a.o",
+                              "bazel-bin/app/util/_objs/util/a.o",
+                              "app/util/a.c",
+                              "*.o"};
+    const char *others[] = {"//app", "//app:all", "//ap/...", "@zlib//...", ".o", "util"};
+    Story story;
+    story_init(&story, 1);
+    Spawn *spawn = story_add(&story, 0,
+                             (SpawnText){.label = "@//app/util:util",
+                                         .args = "cc|-c|app/util/a.c",
+                                         .outputs = BIN "app/util/_objs/util/a.o=1"});
+    for (int pass = 0; pass < 2; pass++, spawn->label = 0) {
+        for (size_t i = 0; i < COUNT_OF(matching); i++)
+            assert_true(spawn_matches(story.runs, spawn, matching[i]));
+        for (size_t i = 0; i < COUNT_OF(others); i++)
+            assert_false(spawn_matches(story.runs, spawn, others[i]));
+    }
+    story_close(&story);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(paths_split_in_both_repository_layouts),
+        cmocka_unit_test(patterns_match_with_and_without_a_logged_label),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
