@@ -27,9 +27,9 @@ static bool is_bookkeeping(Str path) {
            str_contains(path, "/_solib_") || str_contains(path, "/_middlemen/");
 }
 
-static Verdict judge(const InputChange *change, Str origin) {
+static Verdict judge(const InputChange *change, Str origin, bool stale) {
     Str name = path_base(origin);
-    Weight weight = change->stale ? WEIGHT_WEAK : WEIGHT_STRONG;
+    Weight weight = stale ? WEIGHT_WEAK : WEIGHT_STRONG;
     // A toolchain's file that comes or goes may only be a new dependency on it.
     bool rewritten = change->before != ABSENT && change->after != ABSENT;
     bool toolchain = rewritten ? is_toolchain_file(origin) : !change->place && is_probed(origin);
@@ -73,7 +73,8 @@ static Link link_change(Collector *collector, const InputChange *change) {
     if ((run->lacks | change->baseline_run->lacks) & LACKS_INPUTS)
         return (Link){ABSENT, ABSENT, WEIGHT_WEAK};
     uint32_t new_reader = *indexes_at(&collector->new_reader_by_path, change->origin);
-    Verdict verdict = judge(change, run_str(run, change->origin));
+    bool stale = change->stale && !collector->inquiry->options->timeline_count;
+    Verdict verdict = judge(change, run_str(run, change->origin), stale);
     if (new_reader && change->before == ABSENT && verdict.kind == CAUSE_SOURCE)
         return (Link){ABSENT, new_reader - 1, WEIGHT_STRONG};
     if (change->before == change->after && !change->place &&

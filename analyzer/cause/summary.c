@@ -33,11 +33,13 @@ static const char *say_mnemonics(const Scope *scope) {
     vec_sort(&tallies, compare_tallies);
     Text text = {0};
     for (size_t i = 0; i < tallies.count && i <= SHOWN && tallies.items[0].mnemonic; i++) {
+        Id mnemonic = tallies.items[i].mnemonic;
         text_add(&text, str(i ? ", " : " ("));
         if (tallies.count > 1 && i < SHOWN)
             text_printf(&text, "%s ", units_count(tallies.items[i].cost.spawns).text);
-        text_add(&text,
-                 i < SHOWN ? run_str(scope->inquiry->after, tallies.items[i].mnemonic) : str("…"));
+        text_add(&text, i == SHOWN ? str("…")
+                        : mnemonic ? run_str(scope->inquiry->after, mnemonic)
+                                   : str("other"));
     }
     if (text.size)
         text_add_char(&text, ')');
@@ -141,7 +143,7 @@ static int64_t first_start(const Run *run) {
 static void warn_about_order(Inquiry *inquiry) {
     const Run *before = inquiry->before, *after = inquiry->after;
     int64_t start = first_start(after);
-    if (!before || !start || !inquiry->report->reran.spawns)
+    if (!before || inquiry->options->timeline_count || !start || !inquiry->report->reran.spawns)
         return;
     if (start < first_start(before))
         inquiry_warn(inquiry, "order",

@@ -24,6 +24,9 @@ const char *fact_name(Fact fact) {
         [FACT_ANALYSIS_DISCARDED] = "analysis_discarded",
         [FACT_ANALYSIS_MILLIS] = "analysis_millis",
         [FACT_SPAWNS_RUN] = "spawns_run",
+        [FACT_RUN_NUMBER] = "run_number",
+        [FACT_TARGETS] = "targets",
+        [FACT_OWN_CACHE] = "own_cache",
     };
     return names[fact];
 }

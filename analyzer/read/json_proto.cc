@@ -106,11 +106,19 @@ void fill_list(const ProtobufCFieldDescriptor &field, ondemand::array array, cha
 void fill_field(const ProtobufCFieldDescriptor &field, ondemand::value value, char *message,
                 Arena *arena) {
     auto nested = [&](ondemand::value element) { return to_message(field, element, arena); };
+    auto text = [&](ondemand::value element) {
+        std::string_view view = element.get_string();
+        return static_cast<char *>(arena_copy(arena, view.data(), view.size()));
+    };
     bool repeated = field.label == PROTOBUF_C_LABEL_REPEATED;
     if (repeated && field.type == PROTOBUF_C_TYPE_BYTES)
         fill_list<ProtobufCBinaryData>(field, value.get_array(), message, arena, to_bytes);
     else if (repeated && field.type == PROTOBUF_C_TYPE_MESSAGE)
         fill_list<char *>(field, value.get_array(), message, arena, nested);
+    else if (repeated && field.type == PROTOBUF_C_TYPE_STRING)
+        fill_list<char *>(field, value.get_array(), message, arena, text);
+    else if (field.type == PROTOBUF_C_TYPE_STRING)
+        member<char *>(message, field.offset) = text(value);
     else if (field.type == PROTOBUF_C_TYPE_BYTES)
         member<ProtobufCBinaryData>(message, field.offset) = to_bytes(value);
     else if (field.type == PROTOBUF_C_TYPE_MESSAGE)

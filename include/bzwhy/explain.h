@@ -17,6 +17,10 @@ typedef struct {
     const char *target; // explain only the actions that match this label or output pattern
     bool show_secrets;
     Contents contents; // optional
+    // From a history: every recorded command, oldest first. The earlier Runs are then not builds in
+    // order of time, but layers that together hold each action's last run.
+    const Facts *timeline;
+    size_t timeline_count;
 } ExplainOptions;
 
 // `runs` are oldest first, on one pool, and must outlive the report. Their secrets are masked in

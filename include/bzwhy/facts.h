@@ -30,6 +30,9 @@ typedef enum {
     FACT_ANALYSIS_DISCARDED, // Bazel's reason, such as "Build option --copt has changed"
     FACT_ANALYSIS_MILLIS,
     FACT_SPAWNS_RUN, // Bazel's own count, without cache hits and internal actions
+    FACT_RUN_NUMBER, // its place in a history
+    FACT_TARGETS,    // the target patterns, one to a line
+    FACT_OWN_CACHE,  // the prefix, if --remote_cache was our own store
     FACT_COUNT
 } Fact;
 
