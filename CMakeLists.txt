@@ -42,6 +42,9 @@ file(GLOB cli_sources CONFIGURE_DEPENDS analyzer/cli/*.c)
 add_executable(bzwhy ${cli_sources})
 target_link_libraries(bzwhy PRIVATE core)
 
+# The generated sources, which static analysis needs without a whole build.
+add_custom_target(generated)
+
 file(GLOB parts CONFIGURE_DEPENDS cmake/*.cmake)
 foreach(part ${parts})
   include(${part})
