@@ -27,10 +27,19 @@ static const char help[] =
     "  --htpasswd FILE         also admit these users; bcrypt only\n"
     "  --tls-cert FILE         a PEM certificate chain, for every TCP listener\n"
     "  --tls-key FILE          its PEM key\n"
-    "  --allow-insecure        listen beyond loopback without TLS, or with --no-auth\n";
+    "  --allow-insecure        listen beyond loopback without TLS, or with --no-auth\n"
+    "\n"
+    "A larger cache behind this one:\n"
+    "  --upstream URL          s3://BUCKET/PREFIX, with the usual AWS_* variables, or\n"
+    "                          http(s)://HOST/PREFIX, with any token in BZWHY_UPSTREAM_TOKEN\n"
+    "  --s3-endpoint URL       an S3 store other than Amazon's\n"
+    "  --upstream-read-only    send it nothing\n"
+    "  --upstream-ca FILE      the PEM certificates to trust for it\n"
+    "  --upstream-timeout DURATION\n"
+    "                          how long a miss waits for its answer (3s)\n";
 
 enum {
-    LISTEN = 256,
+    LISTEN = 2,
     DIR,
     MAX_SIZE,
     LEASE,
@@ -44,6 +53,11 @@ enum {
     TLS_CERT,
     TLS_KEY,
     ALLOW_INSECURE,
+    UPSTREAM,
+    S3_ENDPOINT,
+    UPSTREAM_READ_ONLY,
+    UPSTREAM_CA,
+    UPSTREAM_TIMEOUT,
     DETACHED,
 };
 
@@ -62,6 +76,11 @@ static const struct option long_options[] = {
     {"tls-cert", required_argument, NULL, TLS_CERT},
     {"tls-key", required_argument, NULL, TLS_KEY},
     {"allow-insecure", no_argument, NULL, ALLOW_INSECURE},
+    {"upstream", required_argument, NULL, UPSTREAM},
+    {"s3-endpoint", required_argument, NULL, S3_ENDPOINT},
+    {"upstream-read-only", no_argument, NULL, UPSTREAM_READ_ONLY},
+    {"upstream-ca", required_argument, NULL, UPSTREAM_CA},
+    {"upstream-timeout", required_argument, NULL, UPSTREAM_TIMEOUT},
     {"detached", no_argument, NULL, DETACHED}, // for serve_ensure
     {"help", no_argument, NULL, 'h'},
     {0},
@@ -70,13 +89,40 @@ static const struct option long_options[] = {
 typedef struct {
     ServeOptions options;
     const char *access_log;
-    bool detached;
     Arena arena;
 } Arguments;
 
 static bool parse_millis(const char *text, int64_t least, int64_t *millis) {
     const int64_t year = 366LL * 24 * 60 * 60 * 1000;
     return units_parse_duration(text, millis) && *millis >= least && *millis <= year;
+}
+
+static void take_plain_option(Arguments *arguments, int option, const char *value) {
+    ServeOptions *options = &arguments->options;
+    const char **const texts[] = {
+        [DIR] = &options->directory,
+        [ACCESS_LOG] = &arguments->access_log,
+        [HTPASSWD] = &options->htpasswd,
+        [TLS_CERT] = &options->tls_certificate,
+        [TLS_KEY] = &options->tls_key,
+        [UPSTREAM] = &options->upstream.url,
+        [S3_ENDPOINT] = &options->upstream.endpoint,
+        [UPSTREAM_CA] = &options->upstream.ca_file,
+    };
+    bool *const switches[] = {
+        [COMPRESS] = &options->store.compress,
+        [NO_AUTH] = &options->no_auth,
+        [ANONYMOUS_READ] = &options->anonymous_read,
+        [ALLOW_INSECURE] = &options->insecure,
+        [UPSTREAM_READ_ONLY] = &options->upstream.read_only,
+        [DETACHED] = &options->detached,
+    };
+    if (option == LISTEN)
+        vec_push(&options->listen, value);
+    else if (value)
+        *texts[option] = value;
+    else
+        *switches[option] = true;
 }
 
 // Returns what the option should have been given, or NULL if all is well.
@@ -92,43 +138,16 @@ static const char *take_option(Arguments *arguments, int option, const char *val
         return parse_millis(value, 0, &options->store.lease_millis) ? NULL : "a time such as 3h";
     case TIMEOUT:
         return parse_millis(value, 1, &options->timeout_millis) ? NULL : "a time such as 60s";
+    case UPSTREAM_TIMEOUT:
+        return parse_millis(value, 1, &options->upstream.timeout_millis) ? NULL
+                                                                         : "a time such as 3s";
     case DIGEST_FUNCTION:
         options->blake3 = strcasecmp(value, "blake3") == 0;
         return options->blake3 || strcasecmp(value, "sha256") == 0 ? NULL : "sha256 or blake3";
-    case LISTEN:
-        vec_push(&options->listen, value);
-        break;
-    case DIR:
-        options->directory = value;
-        break;
-    case COMPRESS:
-        options->store.compress = true;
-        break;
-    case ACCESS_LOG:
-        arguments->access_log = value;
-        break;
-    case NO_AUTH:
-        options->no_auth = true;
-        break;
-    case ANONYMOUS_READ:
-        options->anonymous_read = true;
-        break;
-    case HTPASSWD:
-        options->htpasswd = value;
-        break;
-    case TLS_CERT:
-        options->tls_certificate = value;
-        break;
-    case TLS_KEY:
-        options->tls_key = value;
-        break;
-    case ALLOW_INSECURE:
-        options->insecure = true;
-        break;
     default:
-        arguments->detached = options->any_port = true;
+        take_plain_option(arguments, option, value);
+        return NULL;
     }
-    return NULL;
 }
 
 // Returns the exit status, or -1 to go on.
@@ -148,6 +167,9 @@ static int parse(Arguments *arguments, int argc, char **argv) {
         return cli_usage_error("serve", "serve takes only options");
     if (!options->tls_certificate != !options->tls_key)
         return cli_usage_error("serve", "--tls-cert and --tls-key go together");
+    if (!options->upstream.url &&
+        (options->upstream.endpoint || options->upstream.read_only || options->upstream.ca_file))
+        return cli_usage_error("serve", "options for an upstream need --upstream");
     if (options->no_auth && (options->htpasswd || options->anonymous_read))
         return cli_usage_error("serve", "--no-auth admits everyone, which defeats --%s",
                                options->htpasswd ? "htpasswd" : "anonymous-read");
@@ -170,15 +192,23 @@ static bool complete(Arguments *arguments, Error *error) {
     return options->directory != NULL;
 }
 
+static void hide_password(char *url) {
+    char *end = url ? strrchr(url, '@') : NULL, *start = url ? strstr(url, "://") : NULL;
+    if (start && end && end > start)
+        memset(start + 3, '*', (size_t)(end - start - 3));
+}
+
 static int serve(Arguments *arguments) {
     Error error;
     Server *server = complete(arguments, &error) ? serve_open(&arguments->options, &error) : NULL;
     if (!server)
         return cli_fail(&error);
+    // The options have been copied, and other users can read a command line.
+    hide_password((char *)arguments->options.upstream.url);
     Text text = {0};
     serve_add_summary(server, &text);
     cli_note("%s", text.data);
-    if (!arguments->detached) {
+    if (!arguments->options.detached) {
         cli_note("put this in ~/.bazelrc%s:",
                  arguments->options.no_auth ? "" : ", and keep it private, as it holds a token");
         text_truncate(&text, 0);
@@ -192,8 +222,10 @@ static int serve(Arguments *arguments) {
 }
 
 static int run(int argc, char **argv) {
-    Arguments arguments = {
-        .options = {.store.lease_millis = -1, .timeout_millis = 60000, .access_log = -1}};
+    Arguments arguments = {.options = {.store = {.lease_millis = -1, .is_server = true},
+                                       .upstream.timeout_millis = 3000,
+                                       .timeout_millis = 60000,
+                                       .access_log = -1}};
     int status = parse(&arguments, argc, argv);
     if (status < 0)
         status = serve(&arguments);

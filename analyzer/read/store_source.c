@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "bzwhy/memory.h"
-#include "bzwhy/store.h"
+#include "bzwhy/store_stats.h"
 
 typedef struct {
     Store *store;
@@ -28,7 +28,8 @@ static void set_prefix(Source *source, Str prefix) {
 static void take_prefix_if_later(void *context, const StoreResult *result) {
     Search *search = context;
     if (result->stored <= search->latest ||
-        (search->key && memcmp(search->key, &result->key, sizeof result->key) != 0))
+        (search->key ? memcmp(search->key, &result->key, sizeof result->key) != 0
+                     : result->fetched))
         return;
     search->latest = result->stored;
     set_prefix(search->source, result->prefix);
@@ -40,16 +41,25 @@ static void find_prefix(Source *source, const Digest *key) {
 
 typedef struct {
     Str prefix;
+    int64_t last_build; // what was fetched before it can be a baseline; anything later was a hit
     Arena *arena;
     EntryListings *listings;
 } Listing;
 
+static void find_last_build(void *context, const StoreResult *result) {
+    Listing *listing = context;
+    if (str_equal(result->prefix, listing->prefix) && result->build > listing->last_build)
+        listing->last_build = result->build;
+}
+
 static void add_listing(void *context, const StoreResult *result) {
     const Listing *listing = context;
-    if (str_equal(result->prefix, listing->prefix))
+    if (str_equal(result->prefix, listing->prefix) &&
+        (!result->fetched || result->stored < listing->last_build))
         vec_push(listing->listings,
                  (EntryListing){.key = arena_strdup(listing->arena, digest_hex(&result->key).text),
                                 .stored_millis = result->stored / 1000,
+                                .build = result->build,
                                 .evicted = result->stored_again});
 }
 
@@ -59,7 +69,12 @@ static bool list(void *context, Arena *arena, EntryListings *listings, Error *er
     if (!source->settled)
         find_prefix(source, NULL);
     source->settled = true;
-    store_each_result(source->store, add_listing, &(Listing){str(source->prefix), arena, listings});
+    Listing listing = {str(source->prefix), 0, arena, listings};
+    StoreStats stats;
+    store_stats(source->store, &stats);
+    if (stats.counts[COUNT_UPSTREAM_HITS] > 0)
+        store_each_result(source->store, find_last_build, &listing);
+    store_each_result(source->store, add_listing, &listing);
     return true;
 }
 

@@ -70,6 +70,7 @@ struct Connection {
     int events;
     Step step, next_step; // the second is a worker's answer
     uint64_t deadline;
+    UpstreamWaiter waiter;
 
     Transport transport;
     char peer[INET6_ADDRSTRLEN];

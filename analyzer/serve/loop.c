@@ -79,6 +79,20 @@ static void after_work(uv_work_t *work, int status) {
     follow(connection, connection->next_step);
 }
 
+static void on_fetched(void *context) {
+    Connection *connection = context;
+    loop_post(connection->loop, connection);
+}
+
+static void park(Connection *connection) {
+    Exchange *exchange = &connection->exchange;
+    exchange->asked_upstream = true;
+    connection->waiter = (UpstreamWaiter){.wake = on_fetched, .context = connection};
+    if (!upstream_fetch(connection->server->upstream, &connection->space, &exchange->digest,
+                        exchange->is_result, &connection->waiter))
+        loop_post(connection->loop, connection);
+}
+
 static void follow(Connection *connection, Step step) {
     Loop *loop = connection->loop;
     connection->step = step;
@@ -90,6 +104,8 @@ static void follow(Connection *connection, Step step) {
     watch(connection, step == STEP_READ ? UV_READABLE : step == STEP_WRITE ? UV_WRITABLE : 0);
     if (step == STEP_WORKER)
         uv_queue_work(&loop->loop, &connection->work, on_work, after_work);
+    else if (step == STEP_PARK)
+        park(connection);
     else
         set_deadline(connection);
 }
@@ -102,7 +118,11 @@ static void tend(Connection *connection, uint64_t now) {
     Loop *loop = connection->loop;
     if (connection->step == STEP_WORKER)
         return;
-    if (loop->drain_until && now > loop->drain_until) {
+    if (connection->step == STEP_PARK) {
+        if (upstream_give_up(connection->server->upstream, &connection->waiter,
+                             loop->drain_until != 0))
+            run(connection);
+    } else if (loop->drain_until && now > loop->drain_until) {
         drop(connection);
     } else if (now <= connection->deadline) {
         // A last look at an idle connection finds a request that is already on its way.

@@ -31,6 +31,8 @@ Step objects_get(Connection *connection, Turn *turn) {
             : store_get_blob(store, &connection->space, &exchange->digest, turn->buffer, &body);
     if (outcome == STORE_WOULD_BLOCK)
         return STEP_WORKER;
+    if (outcome == STORE_MISSING && connection->server->upstream && !exchange->asked_upstream)
+        return STEP_PARK;
     if (outcome == STORE_MISSING) {
         count_miss(connection);
         return reply_text(connection, 404, NULL, str(""));

@@ -50,7 +50,7 @@ static bool add_listener(Server *server, const char *where, bool is_private, Err
     // Where every request needs a token, the token guards the socket as it does a port.
     bool shared = !is_private && server->gate.anonymous == ACCESS_NONE;
     Listener listener;
-    if (!listen_open(&listener, where, options->any_port, shared, error))
+    if (!listen_open(&listener, where, options->detached, shared, error))
         return false;
     listener.is_private = is_private;
     vec_push(&server->listeners, listener);
@@ -84,6 +84,10 @@ Server *serve_open(const ServeOptions *options, Error *error) {
     server->options = options;
     pthread_mutex_init(&server->builds.lock, NULL);
     bool ok = check_exposure(server, error) && open_credentials(server, error);
+    if (ok && options->upstream.url) {
+        server->upstream = upstream_open(&options->upstream, error);
+        ok = server->upstream != NULL;
+    }
     if (ok)
         server->store = store_open_writable(options->directory, &options->store, error);
     if (server->store)
@@ -95,6 +99,8 @@ Server *serve_open(const ServeOptions *options, Error *error) {
     if (options->access_log >= 0)
         server->log = access_log_open(options->access_log);
     accept_prepare(server);
+    if (server->upstream)
+        upstream_start(server->upstream, server->store);
     return server;
 }
 
@@ -103,6 +109,7 @@ void serve_close(Server *server) {
         listen_close(listener);
     vec_close(&server->listeners);
     access_log_close(server->log);
+    upstream_close(server->upstream, DRAIN_MILLIS);
     store_close(server->store);
     tokens_close(server->gate.tokens);
     htpasswd_close(server->gate.htpasswd);

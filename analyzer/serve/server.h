@@ -41,6 +41,7 @@ typedef struct {
 struct Server {
     const ServeOptions *options;
     Store *store;
+    Upstream *upstream; // or NULL
     Gate gate;
     SSL_CTX *tls;
     AccessLog *log;

@@ -78,7 +78,12 @@ static bool is_segment(Str segment) {
     for (size_t i = 0; i < segment.size; i++)
         if (!memchr(allowed, segment.data[i], sizeof allowed - 1))
             return false;
-    return segment.size > 0 && !str_is(segment, ".") && !str_is(segment, "..");
+    // An upstream that decodes the path must not be led out of the prefix.
+    static const char *const escapes[] = {"%2e", "%2E", "%2f", "%2F", "%5c", "%5C"};
+    for (size_t i = 0; i < COUNT_OF(escapes); i++)
+        if (str_contains(segment, escapes[i]))
+            return false;
+    return segment.size > 0 && !str_is(segment, ".") && !str_starts(segment, "..");
 }
 
 bool store_prefix_parse(Str path, Str *prefix) {

@@ -32,7 +32,7 @@ static Slot *probe(Slot *slots, size_t capacity, Key key) {
     size_t at = (size_t)((hash_pair(key.tag, key.space) >> 32) * capacity >> 32);
     for (size_t left = capacity; left > 0; left--) {
         Slot *slot = &slots[at];
-        if (!slot->key.tag || (slot->key.tag == key.tag && slot->key.space == key.space))
+        if (!slot->key.tag || key_equal(slot->key, key))
             return slot;
         at = at + 1 < capacity ? at + 1 : 0;
     }

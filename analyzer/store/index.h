@@ -57,6 +57,10 @@ typedef struct {
     Shard shards[INDEX_SHARDS];
 } Index;
 
+static inline bool key_equal(Key a, Key b) {
+    return a.tag == b.tag && a.space == b.space;
+}
+
 static inline Kind key_kind(Key key) {
     return (Kind)(key.space & 3);
 }

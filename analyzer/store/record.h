@@ -10,7 +10,9 @@ enum {
     RECORD_ZSTD = 1 << 0,
     RECORD_BLAKE3 = 1 << 1,
     RECORD_STORED_AGAIN = 1 << 2,
-    // The largest body in a pack. A file of its own adds little to the cost of anything larger.
+    RECORD_FETCHED = 1 << 3, // from the upstream
+                             // The largest body in a pack. A file of its own adds little to the
+                             // cost of anything larger.
     RECORD_PACKED_LIMIT = 256 << 10,
 };
 

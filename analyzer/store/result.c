@@ -207,6 +207,7 @@ static void list_result(void *context, const Slot *slot) {
         .used = slot->used,
         .build = record.head.build,
         .stored_again = record.head.flags & RECORD_STORED_AGAIN,
+        .fetched = record.head.flags & RECORD_FETCHED,
     };
     listing->visit(listing->context, &result);
 }

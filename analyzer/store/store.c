@@ -218,6 +218,10 @@ static void apply_options(Store *store, const StoreOptions *options) {
     state->max_size = size;
     state->lease_millis = lease;
     store->compress = options->compress;
+    if (options->is_server) {
+        state->upstream = UPSTREAM_NONE;
+        state->upstream_problem[0] = '\0';
+    }
 }
 
 // Whether the page cache has lived through since the last writer. Where the system cannot say, no.

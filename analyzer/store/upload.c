@@ -37,7 +37,7 @@ static void record_init(Record *record, const StoreTarget *target, Kind kind) {
     const StoreSpace *space = &target->space;
     record->head = (RecordHead){
         .kind = (uint8_t)kind,
-        .flags = space->blake3 ? RECORD_BLAKE3 : 0,
+        .flags = (space->blake3 ? RECORD_BLAKE3 : 0) | (target->from_upstream ? RECORD_FETCHED : 0),
         .prefix_size = kind == KIND_CONTENT && !space->blake3 ? 0 : space->prefix_size,
         .body_check = hash_bytes("", 0),
         .build = target->build,

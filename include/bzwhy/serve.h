@@ -3,7 +3,7 @@
 #define BZWHY_SERVE_H
 
 #include "bzwhy/files.h"
-#include "bzwhy/store_serve.h"
+#include "bzwhy/upstream.h"
 
 #define SERVE_DEFAULT_ADDRESS "127.0.0.1:8975"
 
@@ -11,9 +11,10 @@ typedef struct {
     const char *directory;
     StoreOptions store;
     bool blake3;
+    UpstreamOptions upstream; // unless its URL is NULL
 
     Strings listen; // HOST:PORT or unix:PATH
-    bool any_port;  // if a port is taken, let the system pick one
+    bool detached;  // started for another command: if the port is taken, any will do
     const char *tls_certificate, *tls_key;
     int64_t timeout_millis; // of silence within a request
 

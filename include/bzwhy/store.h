@@ -71,6 +71,7 @@ typedef struct {
     int64_t stored, used;
     int64_t build;     // when the build that uploaded it first connected; 0 if it came another way
     bool stored_again; // see STORE_STORED_AGAIN
+    bool fetched;      // from the upstream, so no build here missed it
 } StoreResult;
 
 // Visits every result in no particular order. What `result` points to lasts only for the call.

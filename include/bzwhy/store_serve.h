@@ -18,6 +18,7 @@ typedef struct {
     uint64_t max_size;    // 0 keeps the store's last limit, or picks one that suits the disk
     int64_t lease_millis; // negative keeps the store's last setting, at first three hours
     bool compress;
+    bool is_server; // forget what the last server said of its upstream
 } StoreOptions;
 
 // Creates the store if need be, recovers it after a crash, and starts the threads that sync and

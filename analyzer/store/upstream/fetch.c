@@ -1,0 +1,262 @@
+// Copying entries in. All who want one entry share one Fetch. A result waits for its blobs as a
+// client waits for the result, holding no thread, and is stored only once they are all in.
+#include "bzwhy/hash.h"
+#include "bzwhy/memory.h"
+#include "bzwhy/units.h"
+#include "tier.h"
+
+enum {
+    // A wait grows by a millisecond for this many bytes that arrive, up to a limit that stays below
+    // the 60 s after which Bazel gives up.
+    BRISK_BYTES_PER_MILLI = 1000,
+    LONGEST_WAIT = 45000,
+};
+
+struct Fetch {
+    Upstream *upstream;
+    Key key;
+    Address address;
+    bool is_asked; // by a client
+    Fetch *next_in_bucket, *next_in_queue;
+    UpstreamWaiter *waiters;
+
+    Text result;
+    int round;
+    bool lacked_trees; // so their members are still to be asked for
+    UpstreamWaiter *parts;
+    size_t parts_left;
+};
+
+static void run_fetcher(void *context);
+
+static Fetch **find(Upstream *upstream, Key key) {
+    Fetch **link = &upstream->fetcher.table[hash_pair(key.tag, key.space) % FETCH_BUCKETS];
+    while (*link && !key_equal((*link)->key, key))
+        link = &(*link)->next_in_bucket;
+    return link;
+}
+
+static void enqueue(Fetch *fetch) {
+    Fetcher *fetcher = &fetch->upstream->fetcher;
+    FetchQueue *queue = fetch->is_asked ? &fetcher->asked : &fetcher->named;
+    fetch->next_in_queue = NULL;
+    *(queue->first ? &queue->last->next_in_queue : &queue->first) = fetch;
+    queue->last = fetch;
+    crew_call(&fetcher->crew, ++fetcher->queued, FETCH_THREADS, run_fetcher, fetch->upstream);
+}
+
+static Fetch *dequeue(Fetcher *fetcher) {
+    FetchQueue *queue = fetcher->asked.first ? &fetcher->asked : &fetcher->named;
+    Fetch *fetch = queue->first;
+    if (fetch) {
+        queue->first = fetch->next_in_queue;
+        fetcher->queued--;
+    }
+    return fetch;
+}
+
+static void join(Upstream *upstream, const Address *address, bool is_asked,
+                 UpstreamWaiter *waiter) {
+    Key key = lookup_key(upstream->store, &address->space,
+                         address->is_result ? KIND_RESULT : KIND_GRANT, &address->digest);
+    Fetch **link = find(upstream, key);
+    if (!*link) {
+        *link = memory_alloc(1, sizeof **link);
+        **link =
+            (Fetch){.upstream = upstream, .key = key, .address = *address, .is_asked = is_asked};
+        enqueue(*link);
+    }
+    waiter->fetch = *link;
+    waiter->next = (*link)->waiters;
+    (*link)->waiters = waiter;
+}
+
+static void finish(Fetch *fetch, bool found) {
+    Upstream *upstream = fetch->upstream;
+    *find(upstream, fetch->key) = fetch->next_in_bucket;
+    if (fetch->is_asked)
+        store_count(upstream->store, found ? COUNT_UPSTREAM_HITS : COUNT_UPSTREAM_MISSES, 1);
+    for (UpstreamWaiter *waiter = fetch->waiters, *next; waiter; waiter = next) {
+        next = waiter->next;
+        waiter->fetch = NULL;
+        waiter->wake(waiter->context);
+    }
+    text_close(&fetch->result);
+    free(fetch->parts);
+    free(fetch);
+}
+
+bool upstream_fetch(Upstream *upstream, const StoreSpace *space, const Digest *digest,
+                    bool is_result, UpstreamWaiter *waiter) {
+    uv_mutex_lock(&upstream->lock);
+    bool asks = !upstream->is_shunned;
+    waiter->since = upstream_millis();
+    waiter->progress = upstream->remote.progress;
+    if (asks)
+        join(upstream, &(Address){*space, *digest, is_result}, true, waiter);
+    uv_mutex_unlock(&upstream->lock);
+    return asks;
+}
+
+static bool is_late(Upstream *upstream, const UpstreamWaiter *waiter) {
+    uint64_t waited = upstream_millis() - waiter->since;
+    uint64_t earned = (upstream->remote.progress - waiter->progress) / BRISK_BYTES_PER_MILLI;
+    if (waited <= (uint64_t)upstream->remote.timeout_millis + earned)
+        return waited > LONGEST_WAIT;
+    Error error;
+    error_set(&error, "no answer within %s", units_duration((int64_t)waited).text);
+    upstream_note(upstream, false, REMOTE_DOWN, &error);
+    return true;
+}
+
+// The fetch goes on, for whoever asks next.
+bool upstream_give_up(Upstream *upstream, UpstreamWaiter *waiter, bool anyway) {
+    uv_mutex_lock(&upstream->lock);
+    bool gives_up = waiter->fetch && (anyway || is_late(upstream, waiter));
+    if (gives_up) {
+        UpstreamWaiter **link = &waiter->fetch->waiters;
+        while (*link != waiter)
+            link = &(*link)->next;
+        *link = waiter->next;
+        waiter->fetch = NULL;
+    }
+    uv_mutex_unlock(&upstream->lock);
+    return gives_up;
+}
+
+typedef struct {
+    Store *store;
+    const Address *address;
+    StoreUpload *upload;
+    StoreOutcome outcome;
+    Error error;
+} Intake;
+
+static bool take_in(void *context, Str bytes, uint64_t size) {
+    Intake *intake = context;
+    if (!intake->upload) {
+        StoreTarget target = {.space = intake->address->space,
+                              .digest = intake->address->digest,
+                              .is_result = intake->address->is_result,
+                              .from_upstream = true,
+                              .size = size};
+        intake->outcome =
+            store_upload_begin(intake->store, &target, &intake->upload, &intake->error);
+    }
+    if (intake->outcome == STORE_OK)
+        intake->outcome = store_upload_write(intake->upload, bytes, &intake->error);
+    return intake->outcome == STORE_OK;
+}
+
+static RemoteOutcome end_intake(Intake *intake, RemoteOutcome outcome, Error *error) {
+    if (outcome == REMOTE_OK && take_in(intake, str(""), 0))
+        intake->outcome = store_upload_finish(intake->upload, true, &intake->error);
+    store_upload_close(intake->upload);
+    if (intake->outcome != STORE_INVALID)
+        return intake->outcome == STORE_OK ? outcome : REMOTE_ABANDONED;
+    error_set(error, "its copy of %s is damaged", digest_hex(&intake->address->digest).text);
+    return REMOTE_REJECTED;
+}
+
+static RemoteOutcome fetch_blob(Fetch *fetch, CURL *curl, Error *error) {
+    Upstream *upstream = fetch->upstream;
+    const Address *address = &fetch->address;
+    // Where prefixes share their blobs, a prefix gets only those that its own results name.
+    bool apart;
+    RemoteOutcome outcome =
+        remote_keeps_apart(&upstream->remote, curl, &address->space, &apart, error);
+    if (outcome != REMOTE_OK || lookup_has_blob(upstream->store, &address->space, &address->digest))
+        return outcome;
+    if (fetch->is_asked && !apart)
+        return REMOTE_MISSING;
+    Intake intake = {.store = upstream->store, .address = address};
+    return end_intake(&intake,
+                      remote_get(&upstream->remote, curl, address, take_in, &intake, error), error);
+}
+
+static bool keep_result(void *result, Str bytes, uint64_t size) {
+    (void)size;
+    text_add(result, bytes);
+    return ((Text *)result)->size <= STORE_RESULT_LIMIT;
+}
+
+// Stores the result, unless it first needs the blobs that it leaves in `missing`.
+static RemoteOutcome fetch_result(Fetch *fetch, CURL *curl, Digests *missing, Error *error) {
+    Store *store = fetch->upstream->store;
+    const Address *address = &fetch->address;
+    RemoteOutcome outcome = fetch->round > 0 ? REMOTE_OK
+                                             : remote_get(&fetch->upstream->remote, curl, address,
+                                                          keep_result, &fetch->result, error);
+    if (outcome != REMOTE_OK)
+        return outcome;
+    Str result = text_str(&fetch->result);
+    Digests blobs = {0};
+    StoreOutcome listed = result_list_blobs(store, &address->space, result, true, &blobs);
+    bool hopeless = fetch->round > 0 && (!fetch->lacked_trees || listed != STORE_OK);
+    fetch->lacked_trees = listed == STORE_MISSING;
+    vec_each (digest, &blobs)
+        if (listed != STORE_INVALID && !lookup_has_blob(store, &address->space, digest))
+            vec_push(missing, *digest);
+    vec_close(&blobs);
+    if (missing->count > 0 || listed == STORE_MISSING) {
+        missing->count = hopeless ? 0 : missing->count;
+        return REMOTE_MISSING;
+    }
+    Intake intake = {.store = store, .address = address};
+    take_in(&intake, result, result.size);
+    return end_intake(&intake, REMOTE_OK, error);
+}
+
+static void on_part(void *context) {
+    Fetch *fetch = context;
+    if (--fetch->parts_left == 0)
+        enqueue(fetch);
+}
+
+static void await_parts(Fetch *fetch, const Digests *missing) {
+    fetch->round++;
+    fetch->parts_left = missing->count;
+    fetch->parts = memory_resize(fetch->parts, missing->count, sizeof *fetch->parts);
+    for (size_t i = 0; i < missing->count; i++) {
+        fetch->parts[i] = (UpstreamWaiter){.wake = on_part, .context = fetch};
+        join(fetch->upstream, &(Address){fetch->address.space, missing->items[i], false}, false,
+             &fetch->parts[i]);
+    }
+}
+
+// Called with the lock, which it drops for the slow part.
+static void advance(Fetch *fetch, CURL *curl) {
+    Upstream *upstream = fetch->upstream;
+    Digests missing = {0};
+    Error error;
+    RemoteOutcome outcome = REMOTE_ABANDONED;
+    if (!upstream->remote.stopping && (!upstream->is_shunned || fetch->round > 0)) {
+        uv_mutex_unlock(&upstream->lock);
+        outcome = fetch->address.is_result ? fetch_result(fetch, curl, &missing, &error)
+                                           : fetch_blob(fetch, curl, &error);
+        uv_mutex_lock(&upstream->lock);
+    }
+    // Later rounds make no request, so their success says nothing of the upstream.
+    if (fetch->round == 0 || outcome >= REMOTE_REJECTED)
+        upstream_note(upstream, false, outcome, &error);
+    if (missing.count > 0)
+        await_parts(fetch, &missing);
+    else
+        finish(fetch, outcome == REMOTE_OK);
+    vec_close(&missing);
+}
+
+static void run_fetcher(void *context) {
+    Upstream *upstream = context;
+    Fetcher *fetcher = &upstream->fetcher;
+    CURL *curl = crew_curl();
+    uv_mutex_lock(&upstream->lock);
+    for (Fetch *fetch; (fetch = dequeue(fetcher)) || !upstream->remote.stopping;) {
+        if (fetch)
+            advance(fetch, curl);
+        else
+            crew_wait(&fetcher->crew, upstream, 0);
+    }
+    uv_mutex_unlock(&upstream->lock);
+    curl_easy_cleanup(curl);
+}

@@ -1,0 +1,224 @@
+#include "remote.h"
+
+#include <stdio.h>
+
+#include "bzwhy/memory.h"
+
+enum {
+    COMPLAINT_LIMIT = 4 << 10,
+    ANSWER_WORTH = 64 << 10, // in bytes of progress
+    TRANSFER_BUFFER = 256 << 10,
+    PUT_STALL_SECONDS = 60, // a store may take a while to finish a large object
+};
+
+typedef struct {
+    Remote *remote;
+    CURL *curl;
+    const char *method;
+    struct curl_slist *headers;
+    RemoteSink sink;
+    void *context;
+    const StoreBody *body;
+    StoreReader *reader;
+    bool abandoned;
+    Text complaint; // the start of a body that is not for the sink
+} Call;
+
+static long status_of(const Call *call) {
+    long status = 0;
+    curl_easy_getinfo(call->curl, CURLINFO_RESPONSE_CODE, &status);
+    return status;
+}
+
+static uint64_t announced_size(const Call *call) {
+    struct curl_header *coding;
+    curl_off_t size = -1;
+    if (curl_easy_header(call->curl, "Content-Encoding", 0, CURLH_HEADER, -1, &coding) != CURLHE_OK)
+        curl_easy_getinfo(call->curl, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &size);
+    return size < 0 ? STORE_SIZE_UNKNOWN : (uint64_t)size;
+}
+
+static size_t on_received(char *data, size_t one, size_t size, void *context) {
+    (void)one;
+    Call *call = context;
+    if (!call->sink || status_of(call) != 200) {
+        text_add(&call->complaint, (Str){data, size});
+        return call->complaint.size > COMPLAINT_LIMIT ? 0 : size;
+    }
+    call->remote->progress += size;
+    call->abandoned = !call->sink(call->context, (Str){data, size}, announced_size(call));
+    return call->abandoned ? 0 : size;
+}
+
+static size_t on_wanted(char *data, size_t one, size_t size, void *context) {
+    (void)one;
+    Call *call = context;
+    if (!call->reader)
+        call->reader = store_reader_open(call->body, false);
+    call->abandoned = !store_reader_read(call->reader, data, &size);
+    return call->abandoned ? CURL_READFUNC_ABORT : size;
+}
+
+// curl starts again when a kept connection turns out to be dead.
+static int on_rewind(void *context, curl_off_t offset, int origin) {
+    Call *call = context;
+    store_reader_close(call->reader);
+    call->reader = NULL;
+    return offset == 0 && origin == SEEK_SET ? CURL_SEEKFUNC_OK : CURL_SEEKFUNC_FAIL;
+}
+
+static int on_progress(void *context, curl_off_t a, curl_off_t b, curl_off_t c, curl_off_t d) {
+    (void)a, (void)b, (void)c, (void)d;
+    Call *call = context;
+    call->abandoned = call->abandoned || call->remote->stopping;
+    return call->abandoned;
+}
+
+static void add_header(Call *call, const char *line) {
+    call->headers = curl_slist_append(call->headers, line);
+    if (!call->headers)
+        memory_exhausted();
+}
+
+static void set_credentials(Call *call) {
+    const Remote *remote = call->remote;
+    if (remote->ca_file)
+        curl_easy_setopt(call->curl, CURLOPT_CAINFO, remote->ca_file);
+    if (remote->user) {
+        curl_easy_setopt(call->curl, CURLOPT_USERNAME, remote->user);
+        curl_easy_setopt(call->curl, CURLOPT_PASSWORD, remote->password);
+    }
+    if (remote->signing) {
+        curl_easy_setopt(call->curl, CURLOPT_AWS_SIGV4, remote->signing);
+        // Whoever reads a blob checks it against its name.
+        add_header(call, "x-amz-content-sha256: UNSIGNED-PAYLOAD");
+    }
+    if (remote->session_header)
+        add_header(call, remote->session_header);
+}
+
+static void set_options(Call *call, const char *url) {
+    CURL *curl = call->curl;
+    long patience = (long)(call->remote->timeout_millis / 1000 + 5);
+    curl_easy_reset(curl);
+    curl_easy_setopt(curl, CURLOPT_URL, url);
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(curl, CURLOPT_USERAGENT, "bzwhy/" BZWHY_VERSION);
+    curl_easy_setopt(curl, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, patience);
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1024L);
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, call->body ? (long)PUT_STALL_SECONDS : patience);
+    curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_progress);
+    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, call);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_received);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, call);
+    curl_easy_setopt(curl, CURLOPT_NOBODY, (long)(strcmp(call->method, "HEAD") == 0));
+    if (call->sink) {
+        curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, (long)TRANSFER_BUFFER);
+        curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "");
+    }
+    if (call->body) {
+        curl_easy_setopt(curl, CURLOPT_UPLOAD, 1L);
+        curl_easy_setopt(curl, CURLOPT_INFILESIZE_LARGE, (curl_off_t)call->body->size);
+        curl_easy_setopt(curl, CURLOPT_READFUNCTION, on_wanted);
+        curl_easy_setopt(curl, CURLOPT_READDATA, call);
+        curl_easy_setopt(curl, CURLOPT_SEEKFUNCTION, on_rewind);
+        curl_easy_setopt(curl, CURLOPT_SEEKDATA, call);
+        add_header(call, "Expect:"); // which would cost a round trip
+    }
+    set_credentials(call);
+    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, call->headers);
+}
+
+// S3's error code, or another bzwhy's message. Other bodies might echo our credentials.
+static Str reason_of(const Call *call) {
+    Str text = text_str(&call->complaint);
+    const char *code = strstr(text.data, "<Code>");
+    if (code)
+        text = str(code + strlen("<Code>"));
+    return code ? str_cut(&text, '<') : str_skip(&text, "bzwhy: ") ? str_cut(&text, '\n') : str("");
+}
+
+static RemoteOutcome judge(const Call *call, long status, Error *error) {
+    Str reason = reason_of(call);
+    bool reads = !call->body;
+    if (reads ? status == 200 : status / 100 == 2)
+        return REMOTE_OK;
+    if (reads && (status == 204 || (status == 404 && !str_is(reason, "NoSuchBucket"))))
+        return REMOTE_MISSING;
+    error_set(error, "%s got status %ld%s%.*s%s", call->method, status, reason.size ? ": " : "",
+              STR_ARG(reason),
+              reads && str_is(reason, "AccessDenied") ? " (reads need s3:ListBucket too)" : "");
+    if (status == 413 || status == 507 || str_is(reason, "EntityTooLarge") ||
+        (status == 400 && !call->remote->is_s3))
+        return REMOTE_REJECTED;
+    return status >= 500 || status == 408 || status == 429 ? REMOTE_DOWN : REMOTE_REFUSED;
+}
+
+// The caller closes `complaint`.
+static RemoteOutcome perform(Call *call, const char *url, Error *error) {
+    char problem[CURL_ERROR_SIZE] = "";
+    set_options(call, url);
+    curl_easy_setopt(call->curl, CURLOPT_ERRORBUFFER, problem);
+    CURLcode result = curl_easy_perform(call->curl);
+    curl_easy_setopt(call->curl, CURLOPT_ERRORBUFFER, NULL);
+    curl_slist_free_all(call->headers);
+    store_reader_close(call->reader);
+    if (call->abandoned)
+        return REMOTE_ABANDONED;
+    if (result != CURLE_OK && call->complaint.size <= COMPLAINT_LIMIT) {
+        error_set(error, "%s", problem[0] ? problem : curl_easy_strerror(result));
+        return REMOTE_DOWN;
+    }
+    RemoteOutcome outcome = judge(call, status_of(call), error);
+    call->remote->progress += call->sink && outcome == REMOTE_OK ? ANSWER_WORTH : 0;
+    return outcome;
+}
+
+RemoteOutcome remote_keeps_apart(Remote *remote, CURL *curl, const StoreSpace *space, bool *apart,
+                                 Error *error) {
+    RemoteOutcome outcome = REMOTE_OK;
+    if (space->prefix_size && remote->flavour == FLAVOUR_UNKNOWN) {
+        Call call = {.remote = remote, .curl = curl, .method = "GET"};
+        outcome = perform(&call, remote->status_url, error);
+        bool found = str_contains(text_str(&call.complaint), "\"NumGoroutines\"");
+        if (outcome != REMOTE_DOWN && outcome != REMOTE_ABANDONED) {
+            remote->flavour = found ? FLAVOUR_BAZEL_REMOTE : FLAVOUR_PREFIXED;
+            outcome = REMOTE_OK;
+        }
+        text_close(&call.complaint);
+    }
+    *apart = !space->prefix_size || remote->flavour == FLAVOUR_PREFIXED;
+    return outcome;
+}
+
+static RemoteOutcome call_entry(Call call, const Address *address, Error *error) {
+    bool apart;
+    RemoteOutcome outcome =
+        remote_keeps_apart(call.remote, call.curl, &address->space, &apart, error);
+    if (outcome != REMOTE_OK)
+        return outcome;
+    Text url = {0};
+    remote_add_url(call.remote, address, &url);
+    outcome = perform(&call, url.data, error);
+    text_close(&call.complaint);
+    text_close(&url);
+    return outcome;
+}
+
+RemoteOutcome remote_get(Remote *remote, CURL *curl, const Address *address, RemoteSink sink,
+                         void *context, Error *error) {
+    Call call = {.remote = remote, .curl = curl, .method = "GET", .sink = sink, .context = context};
+    return call_entry(call, address, error);
+}
+
+RemoteOutcome remote_head(Remote *remote, CURL *curl, const Address *address, Error *error) {
+    return call_entry((Call){.remote = remote, .curl = curl, .method = "HEAD"}, address, error);
+}
+
+RemoteOutcome remote_put(Remote *remote, CURL *curl, const Address *address, const StoreBody *body,
+                         Error *error) {
+    Call call = {.remote = remote, .curl = curl, .method = "PUT", .body = body};
+    return call_entry(call, address, error);
+}

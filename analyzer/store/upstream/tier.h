@@ -1,0 +1,80 @@
+// What fetching and sending share. Each runs blocking requests on threads of its own, started as
+// they are needed.
+#ifndef BZWHY_STORE_TIER_H
+#define BZWHY_STORE_TIER_H
+
+#include <uv.h>
+
+#include "../internal.h"
+#include "remote.h"
+
+enum { FETCH_THREADS = 32, SEND_THREADS = 8, FETCH_BUCKETS = 4096, SENT_MEMORY = 16384 };
+
+typedef struct Fetch Fetch;
+
+typedef struct {
+    Fetch *first, *last;
+} FetchQueue;
+
+typedef struct {
+    uv_cond_t wake;
+    VEC(uv_thread_t) threads;
+    size_t idle;
+} Crew;
+
+typedef struct {
+    Crew crew;
+    Fetch *table[FETCH_BUCKETS];
+    FetchQueue asked, named; // by a client, which goes first; by a result
+    size_t queued;
+} Fetcher;
+
+typedef struct {
+    Key key;
+    uint64_t at;
+} Sent;
+
+typedef struct {
+    Crew crew;
+    VEC(Key) queue;
+    size_t next;     // in the queue
+    size_t busy;     // entries taken from it
+    VEC(Key) claims; // being sent
+    uv_cond_t released;
+    bool restored;
+    uint64_t resume_at, pause;
+    Sent sent[SENT_MEMORY];
+} Sender;
+
+// Times are of upstream_millis.
+struct Upstream {
+    Store *store;
+    Remote remote;
+    bool read_only;
+
+    uv_mutex_t lock; // guards all below
+    Fetcher fetcher;
+    Sender sender;
+    bool reads_fail, writes_fail;
+    bool is_shunned; // misses do not wait for it, until a probe comes back in time
+    uint64_t shunned_at, probe_pause;
+    Crew prober;
+};
+
+uint64_t upstream_millis(void);
+
+// The rest need the lock.
+
+// Wakes a thread, or starts one if fewer are idle than there is `work` for.
+void crew_call(Crew *crew, size_t work, size_t limit, uv_thread_cb body, Upstream *upstream);
+// `millis` 0 has no limit.
+void crew_wait(Crew *crew, Upstream *upstream, uint64_t millis);
+CURL *crew_curl(void);
+
+// Records how a request went. `error` is read only for a failure.
+void upstream_note(Upstream *upstream, bool is_write, RemoteOutcome outcome, const Error *error);
+
+void sender_start(Upstream *upstream);
+size_t sender_backlog(const Sender *sender);
+
+#endif

@@ -1,0 +1,164 @@
+// The upstream's life and health. After one failed or late answer, misses stop waiting for it; a
+// probe then looks for its return, ever less often if it keeps failing.
+#include <stdio.h>
+#include <unistd.h>
+
+#include "bzwhy/memory.h"
+#include "tier.h"
+
+enum { SHORTEST_PAUSE = 250, LONGEST_PAUSE = 15000, FORGIVEN_AFTER = 60000 };
+
+uint64_t upstream_millis(void) {
+    return uv_hrtime() / 1000000;
+}
+
+void crew_call(Crew *crew, size_t work, size_t limit, uv_thread_cb body, Upstream *upstream) {
+    uv_thread_t thread;
+    if (crew->idle < work && crew->threads.count < limit && !upstream->remote.stopping &&
+        uv_thread_create(&thread, body, upstream) == 0)
+        vec_push(&crew->threads, thread);
+    else
+        uv_cond_signal(&crew->wake);
+}
+
+void crew_wait(Crew *crew, Upstream *upstream, uint64_t millis) {
+    crew->idle++;
+    if (millis)
+        (void)uv_cond_timedwait(&crew->wake, &upstream->lock, millis * 1000000);
+    else
+        uv_cond_wait(&crew->wake, &upstream->lock);
+    crew->idle--;
+}
+
+CURL *crew_curl(void) {
+    CURL *curl = curl_easy_init();
+    if (!curl)
+        memory_exhausted();
+    return curl;
+}
+
+static void shun(Upstream *upstream) {
+    uint64_t now = upstream_millis(), pause = upstream->probe_pause * 2;
+    if (now - upstream->shunned_at > FORGIVEN_AFTER || pause < SHORTEST_PAUSE)
+        pause = SHORTEST_PAUSE;
+    upstream->probe_pause = pause < LONGEST_PAUSE ? pause : LONGEST_PAUSE;
+    upstream->shunned_at = now;
+    upstream->is_shunned = true;
+    uv_cond_signal(&upstream->prober.wake);
+}
+
+void upstream_note(Upstream *upstream, bool is_write, RemoteOutcome outcome, const Error *error) {
+    if (outcome == REMOTE_ABANDONED)
+        return;
+    State *state = upstream->store->state;
+    bool failed = outcome >= REMOTE_REJECTED;
+    if (failed) {
+        store_count(upstream->store, COUNT_UPSTREAM_ERRORS, 1);
+        snprintf(state->upstream_problem, sizeof state->upstream_problem, "%.255s", error->message);
+    }
+    if (!is_write && outcome == REMOTE_DOWN && !upstream->is_shunned)
+        shun(upstream);
+    *(is_write ? &upstream->writes_fail : &upstream->reads_fail) = failed;
+    state->upstream = upstream->reads_fail || upstream->writes_fail || upstream->is_shunned
+                          ? UPSTREAM_FAILING
+                          : UPSTREAM_WORKING;
+}
+
+static bool ignore_body(void *context, Str bytes, uint64_t size) {
+    (void)context, (void)bytes, (void)size;
+    return true;
+}
+
+// Asks for a blob that nobody has: unlike a HEAD, a GET tells that from a missing bucket.
+static void probe(Upstream *upstream, CURL *curl) {
+    Address address = {.digest = digest_of(str("bzwhy asks whether its upstream is there"))};
+    uint64_t start = upstream_millis();
+    Error error;
+    uv_mutex_unlock(&upstream->lock);
+    RemoteOutcome outcome =
+        remote_get(&upstream->remote, curl, &address, ignore_body, NULL, &error);
+    uv_mutex_lock(&upstream->lock);
+    if (outcome <= REMOTE_MISSING &&
+        upstream_millis() - start > (uint64_t)upstream->remote.timeout_millis) {
+        error_set(&error, "it answers too slowly");
+        outcome = REMOTE_DOWN;
+    }
+    upstream->is_shunned = false;
+    upstream_note(upstream, false, outcome, &error);
+}
+
+// The first probe shows a wrong address or key in the status before any build runs.
+static void run_prober(void *context) {
+    Upstream *upstream = context;
+    CURL *curl = crew_curl();
+    uv_mutex_lock(&upstream->lock);
+    probe(upstream, curl);
+    while (!upstream->remote.stopping) {
+        uint64_t due = upstream->shunned_at + upstream->probe_pause, now = upstream_millis();
+        if (upstream->is_shunned && now >= due)
+            probe(upstream, curl);
+        else
+            crew_wait(&upstream->prober, upstream, upstream->is_shunned ? due - now : 0);
+    }
+    uv_mutex_unlock(&upstream->lock);
+    curl_easy_cleanup(curl);
+}
+
+Upstream *upstream_open(const UpstreamOptions *options, Error *error) {
+    Upstream *upstream = memory_alloc(1, sizeof *upstream);
+    upstream->read_only = options->read_only;
+    if (uv_mutex_init(&upstream->lock) || uv_cond_init(&upstream->prober.wake) ||
+        uv_cond_init(&upstream->fetcher.crew.wake) || uv_cond_init(&upstream->sender.crew.wake) ||
+        uv_cond_init(&upstream->sender.released))
+        memory_exhausted();
+    const Remote *remote = &upstream->remote;
+    if (remote_open(&upstream->remote, options, error) &&
+        (!remote->ca_file || access(remote->ca_file, R_OK) == 0 ||
+         error_errno(error, "cannot read %s", remote->ca_file)))
+        return upstream;
+    upstream_close(upstream, 0);
+    return NULL;
+}
+
+void upstream_start(Upstream *upstream, Store *store) {
+    upstream->store = store;
+    store->state->upstream = UPSTREAM_WORKING;
+    uv_mutex_lock(&upstream->lock);
+    crew_call(&upstream->prober, 1, 1, run_prober, upstream);
+    if (!upstream->read_only)
+        sender_start(upstream);
+    uv_mutex_unlock(&upstream->lock);
+}
+
+static void await_backlog(Upstream *upstream, int64_t millis) {
+    const Sender *sender = &upstream->sender;
+    for (uint64_t until = upstream_millis() + millis;
+         sender->crew.threads.count && (!sender->restored || sender_backlog(sender)) &&
+         !upstream->writes_fail && !upstream->is_shunned && upstream_millis() < until;)
+        (void)uv_cond_timedwait(&upstream->sender.released, &upstream->lock, 10000000);
+}
+
+void upstream_close(Upstream *upstream, int64_t millis) {
+    if (!upstream)
+        return;
+    Crew *crews[] = {&upstream->prober, &upstream->fetcher.crew, &upstream->sender.crew};
+    uv_mutex_lock(&upstream->lock);
+    await_backlog(upstream, millis);
+    upstream->remote.stopping = true;
+    for (size_t i = 0; i < COUNT_OF(crews); i++)
+        uv_cond_broadcast(&crews[i]->wake);
+    uv_mutex_unlock(&upstream->lock);
+    for (size_t i = 0; i < COUNT_OF(crews); i++)
+        vec_each (thread, &crews[i]->threads)
+            uv_thread_join(thread);
+    for (size_t i = 0; i < COUNT_OF(crews); i++) {
+        vec_close(&crews[i]->threads);
+        uv_cond_destroy(&crews[i]->wake);
+    }
+    vec_close(&upstream->sender.queue);
+    vec_close(&upstream->sender.claims);
+    uv_cond_destroy(&upstream->sender.released);
+    uv_mutex_destroy(&upstream->lock);
+    remote_close(&upstream->remote);
+    free(upstream);
+}
