@@ -4,23 +4,31 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "browser.h"
 #include "bzwhy/memory.h"
 
 typedef struct ReportFormat {
     const char *name;
+    const char *extensions; // of an output file that asks for it
     void (*view)(const Report *report, const ViewOptions *options, Text *out);
 } ReportFormat;
 
+enum { FORMAT_TEXT, FORMAT_TRACE, FORMAT_JSON, FORMAT_MARKDOWN, FORMAT_HTML };
+
 static const ReportFormat formats[] = {
-    {"text", view_text},
-    {"json", view_json},
+    [FORMAT_TEXT] = {"text", ".txt", view_text},
+    [FORMAT_TRACE] = {"trace", ".trace .trace.json", view_trace},
+    [FORMAT_JSON] = {"json", ".json", view_json},
+    [FORMAT_MARKDOWN] = {"markdown", ".md", view_markdown},
+    [FORMAT_HTML] = {"html", ".html .htm", view_html},
 };
 
 const char report_options_help[] =
+    "  --open              also explore the report in your browser\n"
     "  --target PATTERN    trace a label (//app, //app/...) or an output path to its causes\n"
     "  --all               list every cause, change and action\n"
-    "  --format FORMAT     text (the default) or json\n"
-    "  -o, --output FILE   write the report there\n"
+    "  --format FORMAT     text (the default), json, markdown, html, or trace for Perfetto\n"
+    "  -o, --output FILE   write the report there; .json, .md, .html and .trace set the format\n"
     "  --fail-on KIND,...  exit with 1 if a cause of such a kind is found\n"
     "  --show-secrets      do not mask tokens and passwords\n";
 
@@ -29,7 +37,8 @@ static int take_format(ReportOptions *options, const char *command) {
          options->format++)
         if (strcmp(options->format->name, optarg) == 0)
             return 0;
-    return cli_usage_error(command, "unknown format '%s'", optarg);
+    return cli_usage_error(command, "unknown format '%s': use text, json, markdown, html or trace",
+                           optarg);
 }
 
 static int take_kinds(ReportOptions *options) {
@@ -94,18 +103,74 @@ static int write_file(const char *path, Str text) {
     return ok ? EXIT_ANSWERED : cli_fail(&error);
 }
 
-int report_write(const Report *report, const ReportOptions *options) {
+static const ReportFormat *choose_format(const ReportOptions *options) {
+    if (options->format)
+        return options->format;
+    for (size_t i = 0; options->output && i < COUNT_OF(formats); i++)
+        if (str_ends_one_of(str(options->output), formats[i].extensions))
+            return &formats[i];
+    return &formats[options->open && options->output ? FORMAT_HTML : FORMAT_TEXT];
+}
+
+static int write_format(const Report *report, const ReportOptions *options,
+                        const ReportFormat *format) {
+    if (format == &formats[FORMAT_TRACE] && !view_can_trace(report)) {
+        cli_note("%s does not say when its actions ran, so it makes no trace; a compact execution "
+                 "log (Bazel 7.1 and later) does",
+                 report_after(report)->name);
+        return EXIT_BAD_INPUT;
+    }
+    if (format == &formats[FORMAT_HTML] && !options->output && isatty(STDOUT_FILENO)) {
+        cli_note("a page is of no use in a terminal; add --open, or -o report.html");
+        return EXIT_BAD_INPUT;
+    }
     ViewOptions view =
         options->output ? (ViewOptions){.all = options->all} : report_view_options(options->all);
     Text out = {0};
-    (options->format ? options->format : formats)->view(report, &view, &out);
+    format->view(report, &view, &out);
     int status =
         options->output ? write_file(options->output, text_str(&out)) : cli_print(text_str(&out));
     text_close(&out);
-    vec_each (cause, &report->causes)
-        if (status == EXIT_ANSWERED && (options->fail_on & 1U << cause->kind))
-            status = EXIT_FOUND;
     return status;
+}
+
+static int open_page(const Report *report) {
+    Text page = {0};
+    Arena arena = {0};
+    Error error;
+    view_html(report, &(ViewOptions){0}, &page);
+    const char *path = browser_save(text_str(&page), &arena, &error);
+    if (path)
+        browser_open(path);
+    arena_close(&arena);
+    text_close(&page);
+    return path ? EXIT_ANSWERED : cli_fail(&error);
+}
+
+// The note tells a CI log why the step failed, when the report went to a file.
+static int check_kinds(const Report *report, uint32_t kinds) {
+    int status = EXIT_ANSWERED;
+    vec_each (cause, &report->causes)
+        if (kinds & 1U << cause->kind) {
+            cli_note("--fail-on %s: %s", cause_kind_name(cause->kind), cause->title);
+            status = EXIT_FOUND;
+        }
+    return status;
+}
+
+int report_write(const Report *report, const ReportOptions *options) {
+    const ReportFormat *format = choose_format(options);
+    bool is_page = format == &formats[FORMAT_HTML];
+    if (is_page && options->open && !options->output)
+        format = &formats[FORMAT_TEXT];
+    int status = write_format(report, options, format);
+    if (status == EXIT_ANSWERED && options->open) {
+        if (is_page && options->output)
+            browser_open(options->output);
+        else
+            status = open_page(report);
+    }
+    return status == EXIT_ANSWERED ? check_kinds(report, options->fail_on) : status;
 }
 
 int report_explain(Run *runs, size_t count, const ReportOptions *options) {

@@ -4,6 +4,7 @@
 #define BZWHY_VIEWER_H
 
 #include "bzwhy/report.h"
+#include "bzwhy/store_stats.h"
 #include "bzwhy/text.h"
 
 typedef struct {
@@ -14,6 +15,26 @@ typedef struct {
 
 void view_text(const Report *report, const ViewOptions *options, Text *out);
 void view_json(const Report *report, const ViewOptions *options, Text *out);
+
+// At most 60,000 bytes, which a GitHub comment can hold.
+void view_markdown(const Report *report, const ViewOptions *options, Text *out);
+
+// One page that needs no other file and no network.
+void view_html(const Report *report, const ViewOptions *options, Text *out);
+
+// For Perfetto and chrome://tracing. It takes evidence that says when actions ran.
+void view_trace(const Report *report, const ViewOptions *options, Text *out);
+bool view_can_trace(const Report *report);
+
+typedef struct {
+    const StoreStats *stats;
+    const StoreSamples *samples;
+    const Report *misses;  // why the latest build missed, or NULL
+    const char *no_misses; // a sentence to show in its place, or NULL
+} CachePage;
+
+// The page at / of the cache server. Like view_html's, it holds the commands of `misses`.
+void view_cache_page(const CachePage *page, Text *out);
 
 // What one Run holds: its hit rate and where its time went. Mask the Run first.
 void view_run(const Run *run, const ViewOptions *options, Text *out);

@@ -1,0 +1,14 @@
+// For --open: keeps a page where a browser can read it, and starts the user's browser.
+#ifndef BZWHY_CLI_BROWSER_H
+#define BZWHY_CLI_BROWSER_H
+
+#include "bzwhy/error.h"
+#include "bzwhy/text.h"
+
+// Saves `page` among the last few in the user's cache directory. Returns its path, or NULL.
+const char *browser_save(Str page, Arena *arena, Error *error);
+
+// Says where the page is, and shows it if there is a browser. Does not wait for that.
+void browser_open(const char *path);
+
+#endif

@@ -1,0 +1,177 @@
+// The causes, as ranked bars with their fixes.
+import { button, fill, h, icon, prose } from "#dom";
+import { count, countOf, duration, percent } from "#format";
+import { toMillis } from "#overview";
+import { select } from "#selection";
+
+/** @typedef {import("#overview").Cause} Cause */
+/** @typedef {import("#overview").Report} Report */
+
+export const COLOURS = 5;
+const OPEN_CAUSES = 3;
+const ROWS_SHOWN = 5;
+const ROWS_ADDED = 200;
+
+/**
+ * The class that gives an element the colour of a cause. Minor causes share one.
+ * @param {number | undefined} index
+ */
+export const colourOf = (index) => `c${Math.min(index ?? COLOURS, COLOURS)}`;
+
+/**
+ * Colour is never the only sign of a cause.
+ * @param {Cause} cause
+ */
+export function badge(cause) {
+  return h("span", { class: `badge ${colourOf(cause.index)}` }, String(cause.index + 1));
+}
+
+/**
+ * @param {Report} report
+ * @param {Cause} cause
+ */
+function bar(report, cause) {
+  const { seconds, reran } = report.summary;
+  const [sole, total, whole] = seconds
+    ? [cause.sole_seconds ?? 0, cause.seconds ?? 0, seconds]
+    : [cause.sole_spawns, cause.spawns, reran || cause.spawns];
+  const shared = total > sole && report.actions.length > 0;
+  const title =
+    `${percent(total, whole)} of the ${seconds ? "time" : "actions"}` +
+    (shared ? "; other causes share the hatched part" : "");
+  return h(
+    "span",
+    { class: "bar", role: "img", title, "aria-label": title },
+    h(
+      "span",
+      { style: `width: ${(100 * total) / whole}%` },
+      shared && h("span", { class: "shared", style: `width: ${100 - (100 * sole) / total}%` }),
+    ),
+  );
+}
+
+/**
+ * A list that shows its first few rows, and more on request.
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => HTMLElement} row
+ */
+function shortList(items, row) {
+  const list = h("div", "rows");
+  const show = (/** @type {number} */ limit) => {
+    const shown = items.length <= limit + 1 ? items.length : limit;
+    const more = () => show(shown + ROWS_ADDED);
+    fill(
+      list,
+      items.slice(0, shown).map(row),
+      shown < items.length && button("link", more, `and ${count(items.length - shown)} more`),
+    );
+  };
+  show(ROWS_SHOWN);
+  return items.length > 0 && list;
+}
+
+/** @param {Cause["changes"][number]} change */
+function changeRow({ name, before, after }) {
+  // A flag spells its own name.
+  const prefix = (after ?? before)?.startsWith(name) ? "" : `${name}: `;
+  return h(
+    "div",
+    "change",
+    before !== null && h("div", "removed", prefix + before),
+    after !== null && h("div", "added", prefix + after),
+  );
+}
+
+/** @param {Cause["shares"][number]} share */
+function shareRow({ name, spawns, seconds }) {
+  return h(
+    "div",
+    "share",
+    h("code", "", name),
+    h("span", "quiet", countOf(spawns, "action")),
+    seconds !== null && h("span", "", duration(toMillis(seconds))),
+  );
+}
+
+/**
+ * @param {HTMLElement} source
+ * @param {string} text
+ * @param {HTMLElement} control
+ */
+async function copy(source, text, control) {
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    // Browsers withhold the clipboard from pages that came over plain HTTP.
+    getSelection()?.selectAllChildren(source);
+    if (!document.execCommand("copy")) return;
+  }
+  fill(control, icon("tick"), "Copied");
+  setTimeout(() => fill(control, icon("copy"), "Copy"), 2000);
+}
+
+/** @param {NonNullable<Cause["fix"]>} fix */
+function fixBox(fix) {
+  const text = fix.bazelrc.join("\n");
+  const lines = h("pre", "", text);
+  const onCopy = (/** @type {HTMLElement} */ control) => copy(lines, `${text}\n`, control);
+  return h(
+    "div",
+    "fix",
+    h("p", "", h("strong", "", "Fix "), prose(fix.text)),
+    text && h("div", "snippet", lines, button("tool copy", onCopy, icon("copy"), "Copy")),
+  );
+}
+
+/**
+ * @param {Report} report
+ * @param {Cause} cause
+ */
+function explanation(report, cause) {
+  const showActions = () => {
+    select({ cause: String(cause.index + 1), kind: "", package: "", target: "" });
+    document.querySelector(".spread")?.scrollIntoView();
+  };
+  const untold = cause.changesTold ? [] : cause.changes;
+  const steps = cause.example.map((name) => h("li", "", h("code", "", name)));
+  return h(
+    "div",
+    "explanation",
+    cause.shares.length ? shortList(cause.shares, shareRow) : shortList(untold, changeRow),
+    cause.details.map((detail) => h("p", "", prose(detail))),
+    steps.length > 0 && h("ol", { class: "example", "aria-label": "For example" }, steps),
+    report.actions.length > 0 && button("link focus", showActions, "Show only this cause"),
+  );
+}
+
+/**
+ * @param {Report} report
+ * @param {Cause} cause
+ */
+function causeCard(report, cause) {
+  const actions = countOf(cause.spawns, "action");
+  const cost = report.timed
+    ? [h("span", "quiet", actions), h("strong", "", duration(toMillis(cause.seconds)))]
+    : [h("strong", "", actions)];
+  return h(
+    "details",
+    { class: `cause ${colourOf(cause.index)}`, open: cause.index < OPEN_CAUSES },
+    h(
+      "summary",
+      "",
+      badge(cause),
+      h("span", "title", cause.title),
+      h("span", "cost", cause.spawns > 0 ? cost : []),
+      icon("unfold"),
+      cause.spawns > 0 && bar(report, cause),
+    ),
+    h("div", "body", explanation(report, cause), cause.fix && fixBox(cause.fix)),
+  );
+}
+
+/** @param {Report} report */
+export function causesView(report) {
+  const cards = report.causes.map((cause) => causeCard(report, cause));
+  return h("section", { class: "panel causes", "aria-label": "Causes" }, cards);
+}

@@ -1,0 +1,43 @@
+// A whole report, as both pages show it.
+import { actionView } from "#action";
+import { causesView } from "#causes";
+import { h, icon, prose } from "#dom";
+import { filterBar, trackMatches } from "#filter";
+import { spreadView } from "#spread";
+import { tableView } from "#table";
+import { timelineView } from "#timeline";
+
+/** @param {import("#dom").Child[]} text */
+export const note = (...text) => h("p", { class: "note", role: "note" }, text);
+
+/**
+ * @param {string} title
+ * @param {string} text
+ */
+export function allClear(title, text) {
+  return h("section", "panel clear", icon("tick"), h("h2", "", title), h("p", "", prose(text)));
+}
+
+/**
+ * @param {import("#overview").Report} report
+ * @param {"h1" | "h2"} heading
+ */
+export function reportView(report, heading) {
+  const { causes, actions, schedule } = report;
+  const matches = trackMatches(report);
+  const isClear = causes.length === 0 && report.warnings.length === 0 && !report.pattern;
+  const reason = actions.length
+    ? "No work was repeated."
+    : "An execution log lists only what Bazel ran or took from a cache, and this one is empty.";
+  return [
+    h(heading, "verdict", report.verdict),
+    ...report.warnings.map((warning) => note(...prose(warning.text))),
+    isClear && allClear("Nothing to fix", reason),
+    causes.length > 0 && causesView(report),
+    causes.length > 0 && actions.length > 0 && spreadView(report),
+    schedule.lanes > 0 && timelineView(report, matches),
+    actions.length > 0 && tableView(report, matches),
+    filterBar(),
+    actionView(report),
+  ];
+}

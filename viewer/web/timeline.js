@@ -1,0 +1,143 @@
+// The build over time: drag to zoom, click to open an action.
+import { COLOURS, badge } from "#causes";
+import { button, clamp, h, iconButton, panel } from "#dom";
+import { FILTER_KEYS } from "#filter";
+import { countOf, duration } from "#format";
+import { outcomeOf } from "#overview";
+import { selection, select, watch } from "#selection";
+import { TimelineCanvas } from "#timeline_canvas";
+import { hideTooltip, showTooltip } from "#tooltip";
+
+/** @typedef {import("#overview").Report} Report */
+
+const SHORTEST_SPAN = 10;
+const DRAG_PIXELS = 5;
+
+/**
+ * @param {Report} report
+ * @param {number} from
+ * @param {number} to
+ */
+function showSpan(report, from, to) {
+  const whole = report.schedule.millis;
+  const length = Math.round(Math.max(to - from, SHORTEST_SPAN));
+  const start = Math.round(clamp(from, 0, whole - length));
+  select({ time: length >= whole ? "" : `${start}-${start + length}` });
+}
+
+/**
+ * @param {Report} report
+ * @param {TimelineCanvas} painter
+ * @param {HTMLCanvasElement} canvas
+ * @param {HTMLElement} brush
+ */
+function followPointer(report, painter, canvas, brush) {
+  /** @type {number | undefined} */
+  let pressedAt;
+  canvas.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0) return;
+    pressedAt = event.offsetX;
+    canvas.setPointerCapture(event.pointerId);
+  });
+  canvas.addEventListener("pointermove", (event) => {
+    const x = clamp(event.offsetX, 0, canvas.clientWidth);
+    const action = pressedAt === undefined && painter.actionAt(x, event.offsetY);
+    canvas.style.cursor = action ? "pointer" : "";
+    if (pressedAt !== undefined) {
+      brush.hidden = false;
+      brush.style.left = `${Math.min(x, pressedAt)}px`;
+      brush.style.width = `${Math.abs(x - pressedAt)}px`;
+    }
+    if (!action) return hideTooltip();
+    const cause = action.ran && report.causes[action.causes[0]];
+    const outcome = `${outcomeOf(action)}, ${duration(action.millis)}`;
+    showTooltip(
+      event,
+      action.subject,
+      `${action.kind} ${action.target}`,
+      outcome,
+      cause && cause.title,
+    );
+  });
+  canvas.addEventListener("pointerup", ({ offsetX: x, offsetY: y }) => {
+    if (pressedAt === undefined) return;
+    const action = painter.actionAt(x, y);
+    const [left, right] = [Math.min(x, pressedAt), Math.max(x, pressedAt)];
+    if (right - left >= DRAG_PIXELS) showSpan(report, painter.timeAt(left), painter.timeAt(right));
+    else if (action) select({ action: String(action.index) });
+  });
+  canvas.addEventListener("lostpointercapture", () => {
+    pressedAt = undefined;
+    brush.hidden = true;
+  });
+  canvas.addEventListener("pointerleave", hideTooltip);
+}
+
+/** @param {Report} report */
+function legend(report) {
+  const { chain, chainMillis } = report.schedule;
+  const listChain = () => {
+    select({ show: "chain", sort: "start" });
+    document.querySelector(".actions")?.scrollIntoView();
+  };
+  const entry = (/** @type {Node} */ mark, /** @type {Node | string} */ text) =>
+    h("li", "", mark, h("span", "", text));
+  const chainText = `Longest chain: ${countOf(chain.length, "action")}, ${duration(chainMillis)}`;
+  return h(
+    "ul",
+    "legend",
+    report.causes.slice(0, COLOURS).map((cause) => entry(badge(cause), cause.title)),
+    report.causes.length > COLOURS && entry(h("span", `swatch c${COLOURS}`), "Other causes"),
+    report.summary.cache_hits > 0 && entry(h("span", "swatch hit"), "Cache hit"),
+    chain.length > 0 && entry(h("span", "swatch chain"), button("link", listChain, chainText)),
+  );
+}
+
+/**
+ * @param {Report} report
+ * @param {Uint8Array} matches
+ */
+export function timelineView(report, matches) {
+  const whole = report.schedule.millis;
+  const label = "Timeline. Plus and minus zoom, arrows move. The table lists the same actions.";
+  const canvas = h("canvas", { tabindex: 0, role: "img", "aria-label": label });
+  const brush = h("div", { class: "brush", hidden: true });
+  const painter = new TimelineCanvas(canvas, report, matches);
+  followPointer(report, painter, canvas, brush);
+
+  /** Moves each end by a part of the length in view. */
+  const mover = (/** @type {number} */ left, /** @type {number} */ right) => () => {
+    const { from, to } = painter.span;
+    showSpan(report, from + left * (to - from), to + right * (to - from));
+  };
+  /** @type {Record<string, () => void>} */
+  const moves = {
+    "+": mover(0.25, -0.25),
+    "=": mover(0.25, -0.25),
+    "-": mover(-0.5, 0.5),
+    0: () => select({ time: "" }),
+    ArrowLeft: mover(-0.25, -0.25),
+    ArrowRight: mover(0.25, 0.25),
+  };
+  canvas.addEventListener("keydown", (event) => {
+    if (!moves[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    moves[event.key]();
+  });
+
+  const reset = button("tool", moves[0], "Whole build");
+  watch([...FILTER_KEYS, "time"], () => {
+    const [from, to] = selection.time.split("-").map(Number);
+    painter.span = from < to && to <= whole ? { from, to } : { from: 0, to: whole };
+    reset.hidden = !selection.time;
+    painter.draw();
+  });
+  new ResizeObserver(() => painter.draw()).observe(canvas);
+  addEventListener("themechange", () => painter.draw());
+
+  const zoomOut = iconButton("minus", "Zoom out", moves["-"]);
+  const zoomIn = iconButton("plus", "Zoom in", moves["+"]);
+  const hint = h("p", "", `${duration(whole)} from the first action to the last. Drag to zoom.`);
+  const beside = [hint, h("div", "tools", reset, zoomOut, zoomIn)];
+  return panel("timeline", "Timeline", beside, h("div", "plot", canvas, brush), legend(report));
+}
