@@ -1,19 +1,27 @@
 // `bzwhy BEFORE AFTER`: the command that has no name.
-#include "bzwhy/memory.h"
-#include "bzwhy/read.h"
+#include "operands.h"
 #include "progress.h"
 #include "report.h"
 
-enum { OPTION_VERSION = REPORT_OPTION_END };
+enum { OPTION_VERSION = REPORT_OPTION_END, OPTION_CACHE };
 
 static const char usage[] =
     "bzwhy tells you why Bazel ran actions again, what that cost, and how to stop it.\n"
     "\n"
     "Usage: bzwhy [OPTIONS] [OLDER...] BEFORE AFTER\n"
+    "       bzwhy [OPTIONS] [@N]\n"
     "       bzwhy COMMAND [--help]\n"
+    "\n"
+    "Alone, it explains the last recorded build that ran anything. Record builds with\n"
+    "`bzwhy bazel ARGS...`, or all of them with `bzwhy init`. @1 is the latest, @2 the one "
+    "before.\n"
     "\n"
     "BEFORE and AFTER are execution logs in any format, compressed or not; - is standard input.\n"
     "A log holds only what ran, so add OLDER logs, back to a full build, if BEFORE was small.\n"
+    "An operand may also be @N, an action cache, a disk cache, build events, an --explain file, "
+    "an\n"
+    "action key, or a directory of one build's files. A disk cache alone explains its latest "
+    "build.\n"
     "\n"
     "To get a log, add this to `bazel build`, `run` or `test`:\n"
     "  Bazel 7.4 and later   --execution_log_compact_file=/tmp/before.log\n"
@@ -23,9 +31,13 @@ static const char usage[] =
     "\n"
     "Options:\n";
 
+static const char own_options[] =
+    "  --cache DIR         a --disk_cache or store in which to look up keys and outputs\n"
+    "  --version\n";
+
 static int print_help(void) {
     Text help = {0};
-    text_printf(&help, "%s%s  --version\n\nCommands:\n", usage, report_options_help);
+    text_printf(&help, "%s%s%s\nCommands:\n", usage, report_options_help, own_options);
     for (const Command *const *command = cli_commands; *command; command++)
         text_printf(&help, "  %-9s %s\n", (*command)->name, (*command)->summary);
     text_add(
@@ -36,20 +48,20 @@ static int print_help(void) {
     return status;
 }
 
-static int explain_operands(const char *const *operands, size_t count, ReportOptions *options) {
-    Pool pool;
-    pool_init(&pool);
-    Run *runs = memory_alloc(count, sizeof *runs);
+static int explain_operands(EvidenceRequest request, ReportOptions *options) {
+    Operands operands;
     ProgressMeter meter;
     Error error;
     progress_start(&meter);
-    bool ok = read_runs(operands, count, &pool, runs, &meter.progress, &error);
+    request.progress = &meter.progress;
+    bool ok = operands_open(&operands, request, &error);
     progress_stop(&meter);
-    int status = ok ? report_explain(runs, count, options) : cli_fail(&error);
-    for (size_t i = 0; i < count; i++)
-        run_close(&runs[i]);
-    free(runs);
-    pool_close(&pool);
+    if (ok) {
+        operands_note_choice(&operands);
+        operands_inform(&operands, &options->explain);
+    }
+    int status = ok ? report_explain(operands.runs, operands.count, options) : cli_fail(&error);
+    operands_close(&operands);
     return status;
 }
 
@@ -58,20 +70,26 @@ int cli_why(int argc, char **argv) {
         REPORT_LONG_OPTIONS,
         {"help", no_argument, NULL, 'h'},
         {"version", no_argument, NULL, OPTION_VERSION},
+        {"cache", required_argument, NULL, OPTION_CACHE},
         {0},
     };
     ReportOptions options = {0};
+    EvidenceRequest request = {0};
     for (int option;
          (option = getopt_long(argc, argv, ":h" REPORT_SHORT_OPTIONS, known, NULL)) != -1;) {
         if (option == 'h')
             return print_help();
         if (option == OPTION_VERSION)
             return cli_print(str("bzwhy " BZWHY_VERSION "\n"));
+        if (option == OPTION_CACHE) {
+            request.cache = optarg;
+            continue;
+        }
         int status = report_take_option(&options, "", option, argv);
         if (status)
             return status;
     }
-    if (optind == argc)
-        return cli_usage_error("", "give two execution logs, the older first");
-    return explain_operands((const char *const *)argv + optind, argc - optind, &options);
+    request.operands = (const char *const *)argv + optind;
+    request.count = argc - optind;
+    return explain_operands(request, &options);
 }

@@ -174,7 +174,8 @@ bool invocation_parse(Invocation *invocation, const Surroundings *surroundings,
                       const char *const *arguments, size_t count, Error *error) {
     *invocation = (Invocation){0};
     Arena *arena = &invocation->arena;
-    Parser parser = {invocation, .rc = {surroundings, arena}};
+    Parser parser = {.invocation = invocation,
+                     .rc = {.surroundings = surroundings, .arena = arena}};
     RcLine typed = {COMMAND_LINE_SOURCE, NULL, arguments, count};
     Options typed_startup = {0};
     size_t index = invocation->command_index = add_startup_options(&typed_startup, &typed, arena);

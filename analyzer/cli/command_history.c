@@ -1,0 +1,219 @@
+#include <time.h>
+
+#include "bzwhy/history.h"
+#include "bzwhy/timeline.h"
+#include "bzwhy/units.h"
+#include "bzwhy/utf8.h"
+#include "cli.h"
+#include "json_output.h"
+
+enum { USUAL_RUNS = 15, USUAL_TOTALS = 6, COMMAND_COLUMNS = 44, TITLE_COLUMNS = 64 };
+
+static const char HELP[] =
+    "Usage: bzwhy history [--all] [--format text|json]\n"
+    "\n"
+    "Lists this workspace's recorded builds, with what each ran and why, and totals the action\n"
+    "time that went to each cause. @1 is the latest. `bzwhy @3` explains one, and `bzwhy @3 @1`\n"
+    "compares two.\n"
+    "\n"
+    "  --all    list every run and cause, in full\n";
+
+typedef struct {
+    HistoryCause cause;
+    uint32_t runs, last_run;
+} Total;
+
+typedef VEC(Total) Totals;
+
+static int compare_totals(const void *a, const void *b) {
+    return COMPARE(((const Total *)b)->cause.cost.millis, ((const Total *)a)->cause.cost.millis);
+}
+
+// Edits are the work itself, and one line for them all keeps them from burying what can be fixed.
+static const char *heading(const HistoryCause *cause) {
+    if (strcmp(cause->kind, cause_kind_name(CAUSE_SOURCE)) == 0)
+        return "Source edits";
+    bool first = str_is_one_of(str(cause->kind), "new_target no_baseline");
+    return first ? "Actions recorded for the first time" : cause->title;
+}
+
+static void add_up(const History *history, Totals *totals) {
+    vec_each (entry, &history->entries) {
+        vec_each (cause, &entry->causes) {
+            Total *found = NULL;
+            vec_each (total, totals)
+                found = strcmp(total->cause.title, heading(cause)) == 0 ? total : found;
+            if (!found) {
+                vec_push(totals, (Total){.cause = {cause->kind, heading(cause), {0}}});
+                found = vec_last(totals);
+            }
+            found->cause.cost.spawns += cause->cost.spawns;
+            found->cause.cost.millis += cause->cost.millis;
+            found->runs += found->last_run != entry->number;
+            found->last_run = entry->number;
+        }
+    }
+    vec_sort(totals, compare_totals);
+}
+
+// Shortened to `limit` columns, and padded to `width`.
+static void add_cell(Text *text, const char *value, size_t limit, size_t width) {
+    Text safe = {0};
+    utf8_add_printable(&safe, str(value));
+    bool cut = utf8_width(text_str(&safe)) > limit;
+    Str shown = cut ? utf8_prefix(text_str(&safe), limit - 1) : text_str(&safe);
+    size_t used = utf8_width(shown) + cut;
+    text_printf(text, "%.*s%s%*s", STR_ARG(shown), cut ? "…" : "",
+                (int)(width > used ? width - used : 0), "");
+    text_close(&safe);
+}
+
+static const char *command_of(const HistoryEntry *entry) {
+    const char *line = entry->facts.values[FACT_COMMAND_LINE];
+    return line                                ? line
+           : entry->facts.values[FACT_COMMAND] ? entry->facts.values[FACT_COMMAND]
+                                               : "?";
+}
+
+static void add_outcome(Text *text, const HistoryEntry *entry, size_t limit) {
+    const Facts *facts = &entry->facts;
+    Text outcome = {0};
+    if (facts->values[FACT_CONTAINER])
+        text_add(&outcome, str("[container] "));
+    if (facts->values[FACT_EXIT_CODE] && !facts_value_is(facts, FACT_EXIT_CODE, "0"))
+        text_add(&outcome,
+                 str(facts_value_is(facts, FACT_EXIT_CODE, "8") ? "[interrupted] " : "[failed] "));
+    if (entry->gap)
+        text_printf(&outcome, "Not captured: %s", entry->gap);
+    else if (entry->causes.count)
+        text_add(&outcome, str(entry->causes.items[0].title));
+    else if (entry->cache_hits)
+        text_add(&outcome, str(units_of(entry->cache_hits, "cache hit").text));
+    add_cell(text, text_str(&outcome).data, limit, 0);
+    text_close(&outcome);
+}
+
+static void add_runs(Text *text, const History *history, bool all) {
+    size_t count = history->entries.count;
+    size_t first = all || count <= USUAL_RUNS ? 0 : count - USUAL_RUNS;
+    size_t width = strlen("COMMAND");
+    for (size_t i = first; i < count; i++) {
+        size_t length = strlen(command_of(&history->entries.items[i]));
+        width = length > COMMAND_COLUMNS ? COMMAND_COLUMNS : length > width ? length : width;
+    }
+    text_printf(text, "%-5s %-12s  %-*s  %7s  %7s  TOP CAUSE\n", "RUN", "FINISHED", (int)width,
+                "COMMAND", "RAN", "TIME");
+    if (first)
+        text_printf(text, "      %s; --all lists them\n", units_of(first, "earlier run").text);
+    for (size_t i = first; i < count; i++) {
+        const HistoryEntry *entry = &history->entries.items[i];
+        char when[32] = "";
+        struct tm local;
+        if (localtime_r(&(time_t){(time_t)(entry->finished / 1000)}, &local))
+            strftime(when, sizeof when, "%b %d %H:%M", &local);
+        text_printf(text, "@%-4zu %-12s  ", count - i, when);
+        add_cell(text, command_of(entry), all ? SIZE_MAX : width, width);
+        text_printf(text, "  %7s  %7s  ", entry->gap ? "?" : units_count(entry->ran.spawns).text,
+                    entry->wall_millis ? units_duration(entry->wall_millis).text : "?");
+        add_outcome(text, entry, all ? SIZE_MAX : TITLE_COLUMNS);
+        while (text->data[text->size - 1] == ' ')
+            text->size--;
+        text_add_char(text, '\n');
+    }
+}
+
+static int print_text(const History *history, const Totals *totals, bool all) {
+    Text text = {0};
+    add_runs(&text, history, all);
+    if (totals->count)
+        text_printf(&text, "\nAction time by cause, over %s:\n",
+                    units_of(history->entries.count, "run").text);
+    for (size_t i = 0; i < totals->count && (all || i < USUAL_TOTALS); i++) {
+        const Total *total = &totals->items[i];
+        text_printf(&text, "%9s  ", units_duration(total->cause.cost.millis).text);
+        add_cell(&text, total->cause.title, all ? SIZE_MAX : TITLE_COLUMNS, 0);
+        text_printf(&text, " (%s in %s)\n", units_of(total->cause.cost.spawns, "action").text,
+                    units_of(total->runs, "run").text);
+    }
+    int status = cli_print(text_str(&text));
+    text_close(&text);
+    return status;
+}
+
+static json_t *entry_json(const History *history, const HistoryEntry *entry) {
+    json_t *facts = json_object();
+    json_t *causes = json_array();
+    for (Fact fact = 0; fact < FACT_COUNT; fact++)
+        if (entry->facts.values[fact] && fact != FACT_CONTAINER_ENV && fact != FACT_INHERITED_ENV)
+            json_object_set_new(facts, fact_name(fact),
+                                json_output_text(entry->facts.values[fact]));
+    vec_each (cause, &entry->causes)
+        json_array_append_new(causes, json_output_cause(cause->kind, cause->title, cause->cost));
+    return json_pack("{so so sI sI sf sf so so so}", "run",
+                     json_sprintf("@%zu", history_position(history, entry)), "command",
+                     json_output_text(command_of(entry)), "reran", (json_int_t)entry->ran.spawns,
+                     "cache_hits", (json_int_t)entry->cache_hits, "seconds",
+                     (double)entry->ran.millis / 1000, "wall_seconds",
+                     (double)entry->wall_millis / 1000, "gap", json_output_text(entry->gap),
+                     "causes", causes, "facts", facts);
+}
+
+static int print_json(const History *history, const Totals *totals) {
+    json_t *runs = json_array();
+    json_t *sums = json_array();
+    for (size_t i = history->entries.count; i--;)
+        json_array_append_new(runs, entry_json(history, &history->entries.items[i]));
+    vec_each (total, totals) {
+        json_t *sum = json_output_cause(total->cause.kind, total->cause.title, total->cause.cost);
+        json_object_set_new(sum, "runs", json_integer(total->runs));
+        json_array_append_new(sums, sum);
+    }
+    return json_output_print(json_pack("{si so so so}", "schema", 1, "project",
+                                       json_output_text(history->project), "runs", runs, "totals",
+                                       sums));
+}
+
+static int list(bool all, bool json) {
+    History history;
+    Totals totals = {0};
+    Error error;
+    int status;
+    if (history_open(&history, &error) && history_find(&history, NULL, &error)) {
+        history_release(&history);
+        if (history.elsewhere)
+            cli_note("no build is recorded here; showing those of %s", history.project);
+        add_up(&history, &totals);
+        status = json ? print_json(&history, &totals) : print_text(&history, &totals, all);
+    } else {
+        status = cli_fail(&error);
+    }
+    vec_close(&totals);
+    history_close(&history);
+    return status;
+}
+
+static int run(int argc, char **argv) {
+    static const struct option options[] = {{"all", no_argument, NULL, 'a'},
+                                            {"format", required_argument, NULL, 'f'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
+    bool all = false;
+    const char *format = "text";
+    for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
+        if (option == 'h')
+            return cli_print(str(HELP));
+        if (option == 'a')
+            all = true;
+        else if (option == 'f')
+            format = optarg;
+        else
+            return cli_option_error("history", option, argv);
+    }
+    if (optind < argc)
+        return cli_usage_error("history", "history takes no operand");
+    if (!str_is_one_of(str(format), "text json"))
+        return cli_usage_error("history", "--format is text or json");
+    return list(all, strcmp(format, "json") == 0);
+}
+
+const Command command_history = {"history", "list recorded builds and what they cost", run};

@@ -1,0 +1,31 @@
+#include "json_output.h"
+
+#include "bzwhy/memory.h"
+#include "bzwhy/utf8.h"
+#include "cli.h"
+
+json_t *json_output_text(const char *text) {
+    if (!text)
+        return json_null();
+    Text valid = {0};
+    utf8_add_valid(&valid, str(text));
+    json_t *string = json_string(text_str(&valid).data);
+    text_close(&valid);
+    return string;
+}
+
+json_t *json_output_cause(const char *kind, const char *title, Cost cost) {
+    return json_pack("{so so sI sf}", "kind", json_output_text(kind), "title",
+                     json_output_text(title), "spawns", (json_int_t)cost.spawns, "seconds",
+                     (double)cost.millis / 1000);
+}
+
+int json_output_print(json_t *document) {
+    char *dump = json_dumps(document, JSON_INDENT(1) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12));
+    if (!dump)
+        memory_exhausted();
+    int status = cli_print(str(dump));
+    free(dump);
+    json_decref(document);
+    return status == EXIT_ANSWERED ? cli_print(str("\n")) : status;
+}

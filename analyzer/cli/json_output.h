@@ -1,0 +1,16 @@
+// What the JSON forms of `bzwhy history` and `bzwhy predict` share.
+#ifndef BZWHY_CLI_JSON_OUTPUT_H
+#define BZWHY_CLI_JSON_OUTPUT_H
+
+#include <jansson.h>
+
+#include "bzwhy/report.h"
+
+// Any bytes as a string, and NULL as null.
+json_t *json_output_text(const char *text);
+json_t *json_output_cause(const char *kind, const char *title, Cost cost);
+
+// Takes over `document`. Returns the exit status.
+int json_output_print(json_t *document);
+
+#endif

@@ -1,0 +1,91 @@
+#include "operands.h"
+
+#include <time.h>
+
+#include "bzwhy/units.h"
+#include "cli.h"
+
+static bool read_one(Operands *operands, const char *operand, Progress *progress, Error *error) {
+    Pool *pool = &operands->pool;
+    if (!history_is_operand(operand))
+        return read_run(operand, runs_add(&operands->recalled, pool, operand), progress, error);
+    const HistoryEntry *entry = history_find(&operands->history, operand, error);
+    return entry && history_load(&operands->history, entry, pool, &operands->recalled, error);
+}
+
+static bool recall(Operands *operands, EvidenceRequest request, Error *error) {
+    History *history = &operands->history;
+    if (!history_open(history, error) ||
+        (request.cache && !caches_add(&operands->evidence.caches, request.cache, NULL, error)))
+        return false;
+    if (request.count <= 1) {
+        const HistoryEntry *entry =
+            history_find(history, request.count ? request.operands[0] : NULL, error);
+        operands->chosen = request.count ? NULL : entry;
+        return entry && history_recall(history, entry, &operands->pool, &operands->recalled, error);
+    }
+    for (size_t i = 0; i < request.count; i++)
+        if (!read_one(operands, request.operands[i], request.progress, error))
+            return false;
+    return true;
+}
+
+bool operands_open(Operands *operands, EvidenceRequest request, Error *error) {
+    *operands = (Operands){.uses_history = request.count == 0};
+    pool_init(&operands->pool);
+    for (size_t i = 0; i < request.count; i++)
+        operands->uses_history |= history_is_operand(request.operands[i]);
+    bool ok;
+    if (operands->uses_history) {
+        ok = recall(operands, request, error);
+        history_release(&operands->history);
+        operands->runs = operands->recalled.items;
+        operands->count = operands->recalled.count;
+    } else {
+        ok = evidence_open(&operands->evidence, request, &operands->pool, error);
+        operands->runs = operands->evidence.runs.items;
+        operands->count = operands->evidence.runs.count;
+    }
+    return ok;
+}
+
+void operands_close(Operands *operands) {
+    runs_close(&operands->recalled);
+    if (operands->uses_history)
+        history_close(&operands->history);
+    evidence_close(&operands->evidence);
+    pool_close(&operands->pool);
+}
+
+static bool load_contents(void *context, Str digest, size_t limit, Text *bytes) {
+    Operands *operands = context;
+    const Contents *kept = &operands->kept;
+    return (kept->load && kept->load(kept->context, digest, limit, bytes)) ||
+           caches_load(&operands->evidence.caches, digest, limit, bytes);
+}
+
+void operands_inform(Operands *operands, ExplainOptions *options) {
+    if (operands->uses_history)
+        history_inform(&operands->history, options);
+    operands->kept = options->contents;
+    options->contents = (Contents){load_contents, operands};
+}
+
+void operands_note_choice(const Operands *operands) {
+    const History *history = &operands->history;
+    const HistoryEntry *entry = operands->chosen;
+    if (history->elsewhere)
+        cli_note("no build is recorded here; using those of %s", history->project);
+    if (!entry)
+        return;
+    const char *line = entry->facts.values[FACT_COMMAND_LINE];
+    int64_t seconds = (int64_t)time(NULL) - entry->finished / 1000;
+    size_t position = history_position(history, entry);
+    const char *since = position > 1 ? "; later builds ran nothing" : "";
+    for (size_t i = 1; i < position; i++)
+        if (entry[i].gap)
+            since = "; a later build was not captured (see `bzwhy history`)";
+    cli_note("@%zu, `bazel %s`, %s%s%s", position, line ? line : "...",
+             seconds < 60 ? "just now" : units_duration(seconds * 1000).text,
+             seconds < 60 ? "" : " ago", since);
+}

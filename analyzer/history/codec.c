@@ -1,0 +1,218 @@
+#include "codec.h"
+
+#include <zstd.h>
+
+#include "bzwhy/files.h"
+#include "bzwhy/memory.h"
+#include "bzwhy/proto.h"
+
+enum { CHUNK_SIZE = 64 << 10, VARINT_LIMIT = 10 };
+
+static void add_varint(Text *text, uint64_t value) {
+    if (text->capacity - text->size <= VARINT_LIMIT)
+        text_reserve(text, VARINT_LIMIT);
+    for (; value >= 0x80; value >>= 7)
+        text->data[text->size++] = (char)(value | 0x80);
+    text->data[text->size++] = (char)value;
+}
+
+static void end_chunk(Codec *codec) {
+    add_varint(&codec->written, codec->chunk.size);
+    text_add(&codec->written, (Str){codec->chunk.data, codec->chunk.size});
+    codec->chunk.size = 0;
+}
+
+static inline uint64_t take_number(Codec *codec) {
+    uint64_t value = 0;
+    if (codec->unread.size == 0 && !codec->failed)
+        codec->failed = stream_record(codec->stream, &codec->unread) != STREAM_OK;
+    codec->failed = codec->failed || !proto_take_varint(&codec->unread, &value);
+    return codec->failed ? 0 : value;
+}
+
+static inline void put_number(Codec *codec, uint64_t value) {
+    if (codec->chunk.size >= CHUNK_SIZE)
+        end_chunk(codec);
+    add_varint(&codec->chunk, value);
+}
+
+void codec_u64(Codec *codec, uint64_t *value) {
+    if (codec_reads(codec))
+        *value = take_number(codec);
+    else
+        put_number(codec, *value);
+}
+
+void codec_i64(Codec *codec, int64_t *value) {
+    codec_u64(codec, (uint64_t *)value);
+}
+
+void codec_index(Codec *codec, uint32_t *value, size_t bound) {
+    uint64_t wide = *value;
+    codec_u64(codec, &wide);
+    codec->failed |= wide >= bound && codec_reads(codec);
+    *value = codec->failed ? 0 : (uint32_t)wide;
+}
+
+void codec_u32(Codec *codec, uint32_t *value) {
+    uint64_t wide = *value;
+    codec_u64(codec, &wide);
+    *value = (uint32_t)wide;
+}
+
+void codec_bool(Codec *codec, bool *value) {
+    uint32_t number = *value;
+    codec_index(codec, &number, 2);
+    *value = number;
+}
+
+size_t codec_count(Codec *codec, size_t count) {
+    uint32_t narrow = (uint32_t)count;
+    codec_u32(codec, &narrow);
+    return narrow;
+}
+
+// The next unused number announces a new string, whose bytes share a chunk with their length.
+static void put_id(Codec *codec, Id id) {
+    while (codec->ids.count <= id)
+        vec_push(&codec->ids, 0);
+    uint32_t *number = &codec->ids.items[id];
+    if (id == 0 || *number) {
+        put_number(codec, *number);
+        return;
+    }
+    *number = ++codec->strings;
+    Str string = pool_str(codec->pool, id);
+    put_number(codec, *number);
+    put_number(codec, string.size);
+    text_add(&codec->chunk, string);
+}
+
+static Id take_id(Codec *codec) {
+    uint64_t number = take_number(codec);
+    if (number < codec->ids.count)
+        return codec->ids.items[number];
+    uint64_t size = take_number(codec);
+    codec->failed |= number != codec->ids.count || size > codec->unread.size;
+    if (codec->failed)
+        return 0;
+    vec_push(&codec->ids, pool_intern(codec->pool, (Str){codec->unread.data, (size_t)size}));
+    codec->unread = str_from(codec->unread, (size_t)size);
+    return *vec_last(&codec->ids);
+}
+
+void codec_id(Codec *codec, Id *id) {
+    if (codec_reads(codec))
+        *id = take_id(codec);
+    else
+        put_id(codec, *id);
+}
+
+void codec_string(Codec *codec, const char **string) {
+    bool present = *string != NULL;
+    codec_bool(codec, &present);
+    if (codec_reads(codec))
+        *string = present ? pool_text(codec->pool, take_id(codec)) : NULL;
+    else if (*string)
+        put_id(codec, pool_intern(codec->pool, str(*string)));
+}
+
+static void read_fact(Codec *codec, Facts *facts) {
+    const char *name = NULL;
+    const char *value = NULL;
+    codec_string(codec, &name);
+    codec_string(codec, &value);
+    for (Fact fact = 0; name && fact < FACT_COUNT; fact++)
+        if (strcmp(name, fact_name(fact)) == 0)
+            facts->values[fact] = value;
+}
+
+void codec_facts(Codec *codec, Facts *facts) {
+    size_t known = 0;
+    for (Fact fact = 0; fact < FACT_COUNT; fact++)
+        known += facts->values[fact] != NULL;
+    known = codec_count(codec, known);
+    for (size_t i = 0; codec_reads(codec) && i < known && !codec->failed; i++)
+        read_fact(codec, facts);
+    for (Fact fact = 0; !codec_reads(codec) && fact < FACT_COUNT; fact++) {
+        const char *name = fact_name(fact);
+        if (facts->values[fact]) {
+            codec_string(codec, &name);
+            codec_string(codec, &facts->values[fact]);
+        }
+    }
+    codec_bool(codec, &facts->has_options);
+    codec_each (codec, option, &facts->options, 0) {
+        codec_string(codec, &option->name);
+        codec_string(codec, &option->text);
+        codec_string(codec, &option->source);
+        codec_string(codec, &option->section);
+        codec->failed |= !option->name || !option->text;
+    }
+}
+
+static void codec_close(Codec *codec) {
+    if (codec->stream)
+        stream_close(codec->stream);
+    text_close(&codec->chunk);
+    text_close(&codec->written);
+    vec_close(&codec->ids);
+}
+
+void codec_start_writing(Codec *codec, const char *format, Pool *pool) {
+    *codec = (Codec){.pool = pool};
+    codec_string(codec, &format);
+}
+
+void codec_finish_writing(Codec *codec, Text *file) {
+    end_chunk(codec);
+    size_t bound = ZSTD_compressBound(codec->written.size);
+    text_reserve(file, bound);
+    ZSTD_CCtx *zstd = ZSTD_createCCtx();
+    if (!zstd)
+        memory_exhausted();
+    ZSTD_CCtx_setParameter(zstd, ZSTD_c_checksumFlag, 1);
+    size_t size = ZSTD_compress2(zstd, file->data + file->size, bound, codec->written.data,
+                                 codec->written.size);
+    // With room for the bound, only an allocation can fail.
+    if (ZSTD_isError(size))
+        memory_exhausted();
+    text_truncate(file, file->size + size);
+    ZSTD_freeCCtx(zstd);
+    codec_close(codec);
+}
+
+bool codec_save(Codec *codec, const char *path, uint64_t *size, Error *error) {
+    Text file = {0};
+    codec_finish_writing(codec, &file);
+    bool ok = files_replace(path, text_str(&file), error);
+    if (size)
+        *size = file.size;
+    text_close(&file);
+    return ok;
+}
+
+bool codec_start_reading(Codec *codec, const char *format, const char *path, Pool *pool,
+                         Error *error) {
+    *codec = (Codec){.pool = pool, .stream = stream_open(path, NULL, error)};
+    if (!codec->stream)
+        return error_prefix(error, "%s", path);
+    vec_push(&codec->ids, 0);
+    const char *found = NULL;
+    codec_string(codec, &found);
+    if (found && strcmp(found, format) == 0)
+        return true;
+    codec_close(codec);
+    if (found && str_starts(str(found), "bzwhy "))
+        return error_set(error, "%s was written by a newer bzwhy (%s); upgrade to read it", path,
+                         found);
+    return error_set(error, "%s is damaged", path);
+}
+
+bool codec_finish_reading(Codec *codec, const char *path, Error *error) {
+    // Reaching the end is what makes zstd verify its checksum.
+    bool ok = !codec->failed && codec->unread.size == 0 &&
+              stream_record(codec->stream, &codec->unread) == STREAM_END;
+    codec_close(codec);
+    return ok || error_set(error, "%s is damaged", path);
+}

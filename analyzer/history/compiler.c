@@ -1,0 +1,109 @@
+#include "compiler.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "bzwhy/hash.h"
+#include "bzwhy/invocation.h"
+#include "bzwhy/memory.h"
+#include "bzwhy/timeline.h"
+#include "client_env.h"
+#include "launcher.h"
+
+// All of gcc's driver. Larger ones have their build id near the start.
+enum { HASHED_BYTES = 2 << 20 };
+
+// Repository rules see --action_env too, until Bazel 9.
+static const char *repository_variable(const Facts *facts, const char *name) {
+    int version = invocation_version(facts->values[FACT_BAZEL_VERSION]);
+    const char *flags = version && version < 900 ? "repo_env action_env" : "repo_env";
+    const char *value = getenv(name);
+    vec_each (option, &facts->options) {
+        if (!str_is_one_of(str(option->name), flags) || !option_value(option))
+            continue;
+        Str setting = str(option_value(option));
+        if (str_skip(&setting, name) && str_skip(&setting, "="))
+            value = setting.data;
+    }
+    return value;
+}
+
+const char *compiler_expected(const Facts *facts, Arena *arena) {
+    const char *name = repository_variable(facts, "CC");
+    Str path = str(repository_variable(facts, "PATH") ? repository_variable(facts, "PATH") : "");
+    if (name && name[0] == '/')
+        return name;
+    return launcher_search(&path, name && *name ? name : "gcc", arena);
+}
+
+const char *compiler_identity(const char *path, Arena *arena) {
+    char *real = realpath(path, NULL);
+    int fd = real ? open(real, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+    char *start = memory_resize(NULL, HASHED_BYTES, 1);
+    struct stat status;
+    ssize_t size = fd >= 0 && fstat(fd, &status) == 0 ? read(fd, start, HASHED_BYTES) : -1;
+    const char *identity = NULL;
+    if (size >= 0)
+        identity = arena_printf(arena, "%s (%08" PRIx32 ")", real,
+                                (uint32_t)hash_pair(hash_bytes(start, size), status.st_size));
+    if (fd >= 0)
+        close(fd);
+    free(start);
+    free(real);
+    return identity;
+}
+
+static const char *last_compiler(const History *history, const Facts *facts) {
+    const char *path = NULL;
+    vec_each (entry, &history->entries)
+        if (entry->facts.values[FACT_COMPILER] && facts_same_place(&entry->facts, facts))
+            path = entry->facts.values[FACT_COMPILER];
+    return path;
+}
+
+void compiler_observe(History *history, Job *job) {
+    const char *expected = compiler_expected(&job->entry.facts, &history->arena);
+    const char *last = last_compiler(history, &job->entry.facts);
+    if (expected) {
+        job->compilers[0] = (Compiler){expected, compiler_identity(expected, &history->arena)};
+        vec_push(&job->inherited, client_env_mark("CC", str(expected)));
+    }
+    if (last && !(expected && strcmp(last, expected) == 0))
+        job->compilers[1] = (Compiler){last, compiler_identity(last, &history->arena)};
+}
+
+// The program outside the workspace that most C++ compiles ran.
+static const char *find_compiler(const Run *run) {
+    Id compile = pool_find(run->pool, str("CppCompile"));
+    Id leader = 0;
+    size_t lead = 0;
+    vec_each (spawn, &run->spawns) {
+        if (!compile || spawn->mnemonic != compile || !spawn->args.count ||
+            run_text(run, spawn->args.items[0])[0] != '/')
+            continue;
+        if (lead == 0)
+            leader = spawn->args.items[0];
+        lead = spawn->args.items[0] == leader ? lead + 1 : lead - 1;
+    }
+    return leader ? run_text(run, leader) : NULL;
+}
+
+void compiler_settle(History *history, const Job *job, Run *run) {
+    Facts *facts = &run->facts;
+    if (facts->values[FACT_CONTAINER] || facts->values[FACT_COMPILER])
+        return;
+    const char *path = find_compiler(run);
+    path = path ? path : last_compiler(history, facts);
+    if (!path)
+        return;
+    const char *identity = NULL;
+    for (const Compiler *seen = job->compilers; seen < job->compilers + 2; seen++)
+        if (seen->path && strcmp(seen->path, path) == 0)
+            identity = seen->identity;
+    if (!identity && archive_modified(path) < job->entry.finished)
+        identity = compiler_identity(path, &history->arena);
+    facts_set(facts, FACT_COMPILER, path);
+    facts_set(facts, FACT_COMPILER_IDENTITY, identity);
+}

@@ -1,0 +1,87 @@
+"""Times plain `bzwhy` on a long history of large builds, beside `bzwhy BEFORE AFTER` on two of them.
+
+usage: BZWHY=build/bzwhy history.py [RUNS [DIRECTORY]]
+
+Recording 500 runs takes some minutes. A DIRECTORY keeps them for the next time.
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+LOGS = Path(__file__).resolve().parents[3] / "shared/bench"
+BZWHY = str(Path(os.environ["BZWHY"]).resolve())
+TARGET_RATIO = 2
+# Stands in for Bazel: `build --execution_log_compact_file=PATH` copies $LOG there.
+LAUNCHER = '#!/bin/sh\n[ "$1" != --version ] || exec echo bazel 7.7.1\nexec cp "$LOG" "${2#*=}"\n'
+BUILDS = [("header", []), ("base", []), ("copt", ["--copt=-DBIG_ENABLE_TRACING=1"])]
+
+
+class Project:
+    def __init__(self, root: Path) -> None:
+        root.mkdir(exist_ok=True)
+        (root / "MODULE.bazel").touch()
+        (root / ".bazelrc").write_text(f"startup --output_base={root}/base\n")
+        (root / "base/execroot/_main/bazel-out").mkdir(parents=True, exist_ok=True)
+        launcher = root / "bazel"
+        launcher.write_text(LAUNCHER)
+        launcher.chmod(0o755)
+        self.root = root
+        self.env = {"HOME": str(root), "PATH": "/usr/bin:/bin", "BZWHY_BAZEL": str(launcher)}
+
+    def run(self, *args: str, log: str = "") -> bytes:
+        env = {**self.env, "LOG": str(LOGS / f"{log}.compact.zst")}
+        return subprocess.run([BZWHY, *args], env=env, cwd=self.root, capture_output=True).stdout
+
+    def record_up_to(self, count: int) -> None:
+        """Ends on base and copt. Listing the history waits for each run to be settled."""
+        listing = self.run("history", "--format=json")
+        for left in range(count - len(json.loads(listing)["runs"]) if listing else count, 0, -1):
+            log, options = BUILDS[-left % len(BUILDS)]
+            self.run("bazel", "build", *options, "//...", log=log)
+            self.run("history")
+
+    def median_seconds(self, *args: str) -> float:
+        times = []
+        for _ in range(7):
+            start = time.perf_counter()
+            assert self.run(*args)
+            times.append(time.perf_counter() - start)
+        return statistics.median(times)
+
+
+def measure(runs: int, root: Path) -> int:
+    project = Project(root)
+    project.record_up_to(runs)
+    assert b"BIG_ENABLE_TRACING" in project.run()
+    pair = project.median_seconds(str(LOGS / "base.compact.zst"), str(LOGS / "copt.compact.zst"))
+    print(f"two logs           {pair:6.3f} s")
+    ratios = {}
+    for args in [[], ["@3"], ["@2", "@1"], ["history"], ["predict", "build", "//..."]]:
+        seconds = project.median_seconds(*args)
+        name = " ".join(["bzwhy", *args[:2]])
+        ratios[name] = seconds / pair
+        print(f"{name:20} {seconds:.3f} s  {seconds / pair:4.2f} x")
+    size = sum(path.stat().st_size for path in (root / ".local").rglob("*") if path.is_file())
+    print(f"{runs} runs take {size >> 20} MiB; the target for plain bzwhy is {TARGET_RATIO} x")
+    return int(ratios["bzwhy"] > TARGET_RATIO)
+
+
+def main() -> int:
+    if not LOGS.exists():
+        print(f"skipped: there are no logs in {LOGS}")
+        return 0
+    runs = int(sys.argv[1]) if sys.argv[1:] else 500
+    if sys.argv[2:]:
+        return measure(runs, Path(sys.argv[2]).resolve())
+    with tempfile.TemporaryDirectory() as root:
+        return measure(runs, Path(root))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,31 @@
+// An rc file, and a command that reads its configs.
+#include <stdio.h>
+
+#include "bzwhy/invocation.h"
+#include "bzwhy/memory.h"
+#include "support/support.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static const char *root;
+    static const char *path;
+    Str bytes = {(const char *)data, size};
+    // An import could name any file on the machine.
+    if (str_contains(bytes, "/"))
+        return 0;
+    root = root ? root : support_path("");
+    path = path ? path : support_path(".bazelrc");
+    FILE *file = fopen(path, "w");
+    fwrite(data, 1, size, file);
+    fclose(file);
+
+    const char *arguments[] = {"run", "--config=a", "//app"};
+    Surroundings around = {.directory = root, .workspace = root, .version = 900};
+    Invocation invocation;
+    Error error;
+    if (invocation_parse(&invocation, &around, arguments, COUNT_OF(arguments), &error))
+        invocation_own_log(&invocation, &around);
+    invocation_close(&invocation);
+    return 0;
+}
