@@ -1,0 +1,91 @@
+// Bazel keeps only the latest result of each action, so two commands or branches that take turns
+// each rebuild what the other replaced.
+#include "bzwhy/option_reach.h"
+#include "recall.h"
+
+static bool same_branch(const Facts *a, const Facts *b) {
+    return facts_agree(a, b, FACT_GIT_BRANCH);
+}
+
+// How often builds went from one side to the other.
+static size_t count_switches(const Inquiry *inquiry, const Facts *then,
+                             bool (*same)(const Facts *, const Facts *)) {
+    const Facts *now = &inquiry->after->facts;
+    Timeline past = timeline_between(recall_timeline(inquiry), NULL, now);
+    const Facts *last = NULL;
+    size_t switches = 0;
+    vec_each (facts, &past) {
+        if (!facts_same_place(facts, now) || facts_value_is(facts, FACT_COMMAND, "clean"))
+            continue;
+        const Facts *side = same(facts, now) ? now : same(facts, then) ? then : last;
+        switches += last && side != last;
+        last = side;
+    }
+    return switches;
+}
+
+static void say_commands(const Scope *scope, const Facts *then) {
+    Inquiry *inquiry = scope->inquiry;
+    const Facts *now = &inquiry->after->facts;
+    if (!then->has_options || !now->has_options || options_are_equivalent(then, now))
+        return;
+    size_t switches = count_switches(inquiry, then, options_are_equivalent);
+    if (switches >= 2) {
+        say_detail(scope, "%s and %s keep overwriting each other's outputs: %zu switches so far.",
+                   recall_name(inquiry, then), recall_name(inquiry, now), switches);
+        recall_lead_with_last(scope);
+    }
+    if (scope->cause->fix.bazelrc.count && scope->cause->kind != CAUSE_ENV &&
+        !facts_agree(then, now, FACT_COMMAND_LINE) && scope->cause->changes.count &&
+        !scope->cause->changes.items[0].after)
+        say_detail(scope,
+                   "What is built now lacks it, so the fix costs one more rebuild. If you "
+                   "can do without it, drop it from %s instead, and nothing runs again.",
+                   recall_name(inquiry, then));
+}
+
+static void say_branches(const Scope *scope, const Facts *then) {
+    Inquiry *inquiry = scope->inquiry;
+    Cause *cause = scope->cause;
+    const Facts *now = &inquiry->after->facts;
+    const char *from = then->values[FACT_GIT_BRANCH];
+    const char *to = now->values[FACT_GIT_BRANCH];
+    // A new branch starts at the same commit, and changes no file.
+    if (!from || !to || same_branch(then, now) || facts_agree(then, now, FACT_GIT_COMMIT))
+        return;
+    from = say_brief(inquiry, str(from), 40);
+    to = say_brief(inquiry, str(to), 40);
+    size_t switches = count_switches(inquiry, then, same_branch);
+    if (switches < 2) {
+        say_detail(scope, "The branch changed from %s to %s.", from, to);
+        return;
+    }
+    say_detail(scope, "%s.", cause->title);
+    say_detail(scope, "Bazel keeps only the latest result of each action: %zu switches so far.",
+               switches);
+    cause->title = say(inquiry, "Branches %s and %s keep overwriting each other", from, to);
+    if (!inquiry->uses_cache) {
+        cause->fix.text = "Make switching back cheap with a cache that keeps both:";
+        say_disk_cache(scope);
+    }
+}
+
+void recall_overwriting(const Scope *scope) {
+    const Facts *then = recall_baseline(scope);
+    if (!then || !facts_run_number(then) || !facts_same_place(then, &scope->inquiry->after->facts))
+        return;
+    switch (scope->cause->kind) {
+    case CAUSE_SOURCE:
+        say_branches(scope, then);
+        break;
+    case CAUSE_FLAG:
+    case CAUSE_PARAM_FILE:
+    case CAUSE_ENV:
+    case CAUSE_TOOLCHAIN:
+    case CAUSE_PLATFORM:
+        say_commands(scope, then);
+        break;
+    default:
+        break;
+    }
+}

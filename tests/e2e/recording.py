@@ -1,0 +1,74 @@
+"""A user whose builds go through the recorder."""
+
+import json
+import subprocess
+import time
+
+from harness import BZWHY, run
+
+
+class Recorded:
+    """`bazel` is a harness.Bazel, or anything with its `launcher`, `workspace` and `env`."""
+
+    def __init__(self, bazel):
+        self.bazel = bazel
+        self.workspace = bazel.workspace
+        self.env = {**bazel.env, "PATH": f"{bazel.launcher.parent}:{BZWHY.parent}:/usr/bin:/bin"}
+        self.state = bazel.workspace.parent / f"{bazel.workspace.name}-state"
+        self.forget()
+
+    def forget(self):
+        """Starts an empty history, and leaves Bazel's server and outputs as they are."""
+        self.histories = getattr(self, "histories", 0) + 1
+        self.env["XDG_STATE_HOME"] = str(self.state / str(self.histories))
+
+    @property
+    def directory(self):
+        (only,) = (self.state / str(self.histories) / "bzwhy/history").iterdir()
+        return only
+
+    def bzwhy(self, *args, env=None, cwd=None, **options):
+        return run([BZWHY, *args], {**self.env, **(env or {})}, cwd=cwd or self.workspace, **options)
+
+    def __call__(self, *args, **options):
+        return self.bzwhy("bazel", *args, **options)
+
+    def unrecorded(self, *args, **options):
+        return run([self.bazel.launcher, *args], self.env, cwd=self.workspace, **options)
+
+    def start(self, *args, env=None):
+        """Starts a recorded command in a process group of its own."""
+        return subprocess.Popen(
+            [BZWHY, "bazel", *args], env={**self.env, **(env or {})}, cwd=self.workspace,
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+            encoding="utf-8", start_new_session=True,
+        )
+
+    def json(self, *args, **options):
+        return json.loads(self.bzwhy(*args, "--format=json", **options).stdout)
+
+    def runs(self):
+        """The latest first."""
+        return self.json("history")["runs"]
+
+    def reran(self, *args, **options):
+        self(*args, **options)
+        return self.runs()[0]["reran"]
+
+    def cause(self, *operands, **options):
+        """The only cause of the last build that ran anything."""
+        causes = self.json(*operands, **options)["causes"]
+        assert len(causes) == 1, causes
+        return causes[0]
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def words_of(cause):
+    """All that a cause says, for looking in."""
+    return json.dumps(cause, ensure_ascii=False)
