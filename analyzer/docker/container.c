@@ -1,0 +1,129 @@
+#include "container.h"
+
+#include "bzwhy/store.h"
+#include "protocol.h"
+
+enum { SHORT_ID = 12 };
+
+json_t *image_inspect(Engine *engine, const char *name, bool *is_missing, Error *error) {
+    EngineRequest request = {"GET", .path = arena_printf(&engine->arena, "/images/%s/json",
+                                                         engine_escape(engine, name))};
+    json_t *image = NULL;
+    engine_call(engine, &request, &image, error);
+    if (request.status == 404)
+        error_set(error, "the engine has no image %s; pull or build it first", name);
+    if (is_missing)
+        *is_missing = request.status == 404;
+    return image;
+}
+
+bool container_open(Container *container, Engine *engine, const char *name, Error *error) {
+    *container = (Container){0};
+    EngineRequest request = {"GET", .path = arena_printf(&engine->arena, "/containers/%s/json",
+                                                         engine_escape(engine, name))};
+    if (!engine_call(engine, &request, &container->json, error))
+        return request.status == 404 &&
+               error_set(error, "there is no container %s; see `docker ps`", name);
+    container->id = engine_escape(engine, json_text_at(container->json, "Id"));
+    container->name = json_text_at(container->json, "Name");
+    container->name += container->name[0] == '/';
+    if (json_is_true(json_at(container->json, "State.Paused")))
+        return error_set(error, "container %s is paused; run `docker unpause %s` first", name,
+                         name);
+    if (!json_is_true(json_at(container->json, "State.Running")))
+        return error_set(error, "container %s is stopped; run `docker start %s` first", name, name);
+    container->image = image_inspect(engine, json_text_at(container->json, "Image"), NULL, error);
+    return container->image != NULL;
+}
+
+void container_close(Container *container) {
+    json_decref(container->json);
+    json_decref(container->image);
+}
+
+static const char *image_id(const Container *container) {
+    Str id = str(json_text_at(container->image, "Id"));
+    str_skip(&id, "sha256:");
+    return id.data;
+}
+
+const char *container_prefix(const Container *container, Arena *arena) {
+    return arena_printf(arena, "docker/%.32s-%s", image_id(container),
+                        json_text_at(container->image, "Architecture"));
+}
+
+static bool has_string(const json_t *array, const json_t *string) {
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (json_equal(json_array_get(array, i), string))
+            return true;
+    return false;
+}
+
+// Ours, and those that Podman adds of its own accord.
+static bool is_automatic(Str variable) {
+    return str_is_one_of(str_cut(&variable, '='), RELAY_ENTRYPOINT_VARIABLE
+                         " " RELAY_COMMAND_VARIABLE " HOSTNAME container");
+}
+
+void container_add_facts(const Container *container, const char *salt, Facts *facts) {
+    facts_set(facts, FACT_CONTAINER, arena_printf(&facts->arena, "%.*s", SHORT_ID, container->id));
+    facts_set(facts, FACT_CONTAINER_IMAGE,
+              arena_printf(&facts->arena, "%s (%.*s)",
+                           json_text_at(container->json, "Config.Image"), SHORT_ID,
+                           image_id(container)));
+    const json_t *variables = json_at(container->json, "Config.Env");
+    Text given = {0};
+    for (size_t i = 0; i < json_array_size(variables); i++) {
+        const json_t *variable = json_array_get(variables, i);
+        const char *text = json_string_value(variable);
+        if (!text || is_automatic(str(text)) ||
+            has_string(json_at(container->image, "Config.Env"), variable))
+            continue;
+        Digest digest = digest_of(str(arena_printf(&facts->arena, "%s %s", salt, text)));
+        text_printf(&given, "%.*s=%.16s\n", (int)strcspn(text, "=\n"), text,
+                    digest_hex(&digest).text);
+    }
+    facts_set(facts, FACT_CONTAINER_ENV, text_str(&given).data);
+    text_close(&given);
+}
+
+// What `path` has after `directory`, or NULL if it does not lie there.
+static const char *path_below(const char *path, const char *directory) {
+    Str rest = str(path);
+    if (strcmp(directory, "/") == 0)
+        return path;
+    return str_skip(&rest, directory) && (!rest.size || rest.data[0] == '/') ? rest.data : NULL;
+}
+
+static const char *real_path(const char *path, Arena *arena) {
+    char *real = realpath(path, NULL);
+    const char *copy = real ? arena_strdup(arena, real) : NULL;
+    free(real);
+    return copy;
+}
+
+// Links and ".." must not lead out of the mounted folder.
+static const char *host_path(const json_t *mount, const char *rest, Arena *arena) {
+    Str source = str(json_text_at(mount, "Source"));
+    str_skip(&source, "/host_mnt"); // as Docker Desktop's virtual machine sees it
+    const char *root = real_path(source.data, arena);
+    const char *path = root ? real_path(arena_printf(arena, "%s%s", root, rest), arena) : NULL;
+    return path && path_below(path, root) ? path : NULL;
+}
+
+const char *container_project(const Container *container, const char *workspace, Arena *arena) {
+    const json_t *mounts = json_at(container->json, "Mounts"), *innermost = NULL;
+    const char *rest = NULL;
+    for (size_t i = 0; workspace && i < json_array_size(mounts); i++) {
+        const json_t *mount = json_array_get(mounts, i);
+        const char *below = path_below(workspace, json_text_at(mount, "Destination"));
+        if (below && (!rest || below > rest)) {
+            innermost = mount;
+            rest = below;
+        }
+    }
+    const char *path = strcmp(json_text_at(innermost, "Type"), "bind") == 0
+                           ? host_path(innermost, rest, arena)
+                           : NULL;
+    return path ? path : arena_printf(arena, "container:%.1000s", workspace ? workspace : "");
+}

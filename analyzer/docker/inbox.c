@@ -1,0 +1,200 @@
+#include "inbox.h"
+
+#include <time.h>
+
+#include "bzwhy/memory.h"
+#include "protocol.h"
+
+enum { ARRIVAL_LIMIT = 4 * RELAY_BUILD_LIMIT, FACTS_LIMIT = 64 << 20, NOTE_LIMIT = 100 };
+
+// Bazel retries a broken connection for seconds, but takes this as final.
+static const char refusal[] = "HTTP/1.1 403 Forbidden\r\nContent-Length: 31\r\n"
+                              "Connection: close\r\n\r\nthe host's cache is not running";
+
+// The rest are the host's to say, or would name a file on the host.
+static const Fact claimable[] = {
+    FACT_BAZEL_VERSION, FACT_COMMAND,     FACT_COMMAND_LINE,      FACT_USER,
+    FACT_WORKSPACE,     FACT_OUTPUT_BASE, FACT_OUTPUT_BASE_STATE, FACT_TARGETS};
+
+static const char *take_optional(Str *words) {
+    const char *word = words_take(words);
+    return *word ? word : NULL;
+}
+
+static bool take_fields(Inbox *inbox, Arrival *arrival, Str words, Error *error) {
+    arrival->bytes += words.size;
+    inbox->fact_bytes += words.size;
+    if (inbox->fact_bytes > FACTS_LIMIT)
+        return error_set(error, "too much about its builds");
+    while (words.size) {
+        const char *field = words_take(&words), *value = words_take(&words);
+        for (size_t i = 0; i < COUNT_OF(claimable); i++)
+            if (strcmp(field, fact_name(claimable[i])) == 0)
+                facts_set(&arrival->facts, claimable[i], value);
+        if (strcmp(field, "option") != 0)
+            continue;
+        Option option = {.name = value, .text = words_take(&words)};
+        option.source = take_optional(&words);
+        option.section = take_optional(&words);
+        facts_add_option(&arrival->facts, option);
+    }
+    return true;
+}
+
+static uint32_t take_id(Str *words) {
+    return (uint32_t)strtoul(words_take(words), NULL, 10);
+}
+
+static bool begin_build(Inbox *inbox, Str words, Error *error) {
+    if (inbox->running.count + inbox->ended.count >= ARRIVAL_LIMIT)
+        return error_set(error, "too many builds at once");
+    Arrival *arrival = memory_alloc(1, sizeof *arrival);
+    arrival->id = take_id(&words);
+    facts_set(&arrival->facts, FACT_START_TIME,
+              arena_printf(&arrival->facts.arena, "%lld", (long long)time(NULL)));
+    vec_push(&inbox->running, arrival);
+    return take_fields(inbox, arrival, words, error);
+}
+
+static Arrival **find_running(Inbox *inbox, Str *words, Error *error) {
+    uint32_t id = take_id(words);
+    vec_each (arrival, &inbox->running)
+        if ((*arrival)->id == id)
+            return arrival;
+    error_set(error, "news of a build that never began");
+    return NULL;
+}
+
+static Arrival *stop_running(Inbox *inbox, Arrival **place) {
+    Arrival *arrival = *place;
+    *place = vec_pop(&inbox->running);
+    return arrival;
+}
+
+static void free_arrival(Inbox *inbox, Arrival *arrival) {
+    inbox->fact_bytes -= arrival->bytes;
+    facts_close(&arrival->facts);
+    free(arrival);
+}
+
+static bool on_build_message(Inbox *inbox, Str verb, Str words, Error *error) {
+    if (!str_is_one_of(verb, "learned gap dropped"))
+        return error_set(error, "an unknown message");
+    Arrival **place = find_running(inbox, &words, error);
+    if (!place)
+        return false;
+    if (str_is(verb, "learned"))
+        return take_fields(inbox, *place, words, error);
+    Arrival *arrival = stop_running(inbox, place);
+    if (str_is(verb, "gap")) {
+        arrival->gap = arena_printf(&arrival->facts.arena, "%.500s", words_take(&words));
+        vec_push(&inbox->ended, arrival);
+    } else {
+        free_arrival(inbox, arrival);
+    }
+    return true;
+}
+
+static bool on_message(void *context, Str words, Error *error) {
+    Inbox *inbox = context;
+    Str verb = str(words_take(&words));
+    if (str_is(verb, "began"))
+        return begin_build(inbox, words, error);
+    if (str_is(verb, "failed")) {
+        inbox->has_failed = true;
+        return error_set(error, "%s", words_take(&words));
+    }
+    if (str_is(verb, "ready")) {
+        inbox->is_ready = strcmp(words_take(&words), RELAY_REVISION) == 0;
+        return inbox->is_ready || error_set(error, "the revision of another bzwhy");
+    }
+    if (!str_is(verb, "note"))
+        return on_build_message(inbox, verb, words, error);
+    Error note;
+    error_set(&note, "%s", words_take(&words));
+    if (inbox->notes++ < NOTE_LIMIT)
+        inbox->handlers.note(inbox->handlers.context, note.message);
+    return true;
+}
+
+static bool accept_log(Inbox *inbox, Channel *channel, Str words, Error *error) {
+    Arrival **place = find_running(inbox, &words, error);
+    if (!place)
+        return false;
+    Arrival *arrival = stop_running(inbox, place);
+    vec_push(&inbox->ended, arrival);
+    arrival->channel = channel;
+    channel->is_sink = true;
+    channel->limit = strtoull(words_take(&words), NULL, 10);
+    if (channel->limit > RELAY_LOG_LIMIT - inbox->log_bytes)
+        arrival->gap = "its log is too large";
+    else if ((channel->fd = inbox->handlers.create_file(inbox->handlers.context)) < 0)
+        arrival->gap = "the host could not store its log";
+    else
+        inbox->log_bytes += channel->limit;
+    return true;
+}
+
+static bool on_channel(void *context, Channel *channel, Str words, Error *error) {
+    Inbox *inbox = context;
+    Str kind = str(words_take(&words));
+    if (str_is(kind, "log"))
+        return accept_log(inbox, channel, words, error);
+    if (!str_is(kind, "cache"))
+        return error_set(error, "an unknown channel");
+    channel->fd = inbox->handlers.connect(inbox->handlers.context);
+    if (channel->fd < 0) {
+        tunnel_send_data(&inbox->tunnel, channel, str(refusal));
+        tunnel_end(&inbox->tunnel, channel);
+    }
+    return true;
+}
+
+void inbox_init(Inbox *inbox, InboxHandlers handlers) {
+    *inbox = (Inbox){.tunnel.handlers = {inbox, on_message, on_channel}, .handlers = handlers};
+}
+
+void inbox_close(Inbox *inbox) {
+    vec_each (arrival, &inbox->running)
+        free_arrival(inbox, *arrival);
+    vec_each (arrival, &inbox->ended)
+        free_arrival(inbox, *arrival);
+    vec_close(&inbox->running);
+    vec_close(&inbox->ended);
+    tunnel_close(&inbox->tunnel);
+}
+
+void inbox_cut_off(Inbox *inbox) {
+    inbox->is_cut_off = true;
+    vec_each (arrival, &inbox->running) {
+        (*arrival)->gap = "the container stopped, or lost its relay, before the build ended";
+        vec_push(&inbox->ended, *arrival);
+    }
+    inbox->running.count = 0;
+}
+
+Arrival *inbox_next(Inbox *inbox) {
+    Arrival *arrival = inbox->ended.count ? inbox->ended.items[0] : NULL;
+    const Channel *channel = arrival ? arrival->channel : NULL;
+    if (!channel)
+        return arrival;
+    if (!channel->drained && !inbox->is_cut_off)
+        return NULL;
+    if (!arrival->gap && channel->failure)
+        arrival->gap = arena_printf(&arrival->facts.arena, "the host could not store its log: %s",
+                                    strerror(channel->failure));
+    if (!arrival->gap &&
+        (channel->received < channel->limit || backlog_peek(&channel->pending).size))
+        arrival->gap = "the container stopped before it had handed over the whole log";
+    return arrival;
+}
+
+void inbox_remove(Inbox *inbox) {
+    Arrival *arrival = inbox->ended.items[0];
+    memmove(inbox->ended.items, inbox->ended.items + 1, --inbox->ended.count * sizeof arrival);
+    if (arrival->channel && arrival->channel->fd >= 0)
+        inbox->log_bytes -= arrival->channel->limit;
+    if (arrival->channel)
+        tunnel_end(&inbox->tunnel, arrival->channel);
+    free_arrival(inbox, arrival);
+}

@@ -1,0 +1,263 @@
+// The host's side of one attached container.
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+#include <uv.h>
+
+#include "bzwhy/history.h"
+#include "bzwhy/memory.h"
+#include "bzwhy/serve_client.h"
+#include "bzwhy/store.h"
+#include "container.h"
+#include "inbox.h"
+#include "payload.h"
+#include "protocol.h"
+#include "state.h"
+
+// A relay that does not read what it asked for is not listened to either.
+enum { UNSENT_LIMIT = 16 << 20, READY_MILLIS = 60 * 1000 };
+enum { POLL_RELAY, POLL_RECORDER };
+
+typedef struct {
+    const DockerHost *host;
+    Container container;
+    const char *salt;
+    const char *store, *prefix; // NULL without a cache
+    EngineStream stream;
+    Inbox inbox;
+    int announcement; // to the history, while builds are on their way into it; or -1
+
+    // The history takes one build at a time, on a thread, so that the cache keeps answering.
+    Arrival *recording;
+    uv_thread_t recorder;
+    int recorded[2]; // a pipe
+} Session;
+
+static void note(void *context, const char *text) {
+    const Session *session = context;
+    Error line;
+    error_set(&line, "%s: %s", session->container.name, text);
+    session->host->note(line.message);
+}
+
+static int connect_cache(void *context) {
+    const Session *session = context;
+    Error ignored;
+    int fd =
+        session->store ? serve_connect_confined(session->store, session->prefix, &ignored) : -1;
+    if (fd >= 0)
+        fcntl(fd, F_SETFL, O_NONBLOCK);
+    return fd;
+}
+
+static int create_file(void *context) {
+    (void)context;
+    Arena arena = {0};
+    Error ignored;
+    char *path = state_path("incoming-XXXXXX", &arena, &ignored);
+    int fd = path ? mkostemp(path, O_CLOEXEC) : -1;
+    if (fd >= 0)
+        unlink(path);
+    arena_close(&arena);
+    return fd;
+}
+
+static void record(void *context) {
+    Session *session = context;
+    Arrival *arrival = session->recording;
+    Facts *facts = &arrival->facts;
+    container_add_facts(&session->container, session->salt, facts);
+    HistoryBuild build = {
+        container_project(&session->container, facts->values[FACT_WORKSPACE], &facts->arena),
+        .facts = facts, .gap = arrival->gap};
+    if (!arrival->gap && lseek(arrival->channel->fd, 0, SEEK_SET) == 0)
+        build.log = arena_printf(&facts->arena, "/dev/fd/%d", arrival->channel->fd);
+    Error error;
+    if (!history_add(&build, &error))
+        note(session, error.message);
+    files_write_all(session->recorded[1], "", 1);
+}
+
+static void start_recording(Session *session) {
+    Inbox *inbox = &session->inbox;
+    if (inbox->ended.count && session->announcement < 0)
+        session->announcement = history_announce();
+    if (!inbox->ended.count && session->announcement >= 0) {
+        close(session->announcement);
+        session->announcement = -1;
+    }
+    if (session->recording)
+        return;
+    session->recording = inbox_next(inbox);
+    if (session->recording && uv_thread_create(&session->recorder, record, session) != 0)
+        memory_exhausted();
+}
+
+static void finish_recording(Session *session) {
+    char byte;
+    uv_thread_join(&session->recorder);
+    while (read(session->recorded[0], &byte, 1) < 0 && errno == EINTR)
+        continue;
+    session->recording = NULL;
+    inbox_remove(&session->inbox);
+}
+
+// Returns false once the relay has gone, with an empty message if that was in order.
+static bool receive(Session *session, Text *bytes, Error *error) {
+    text_truncate(bytes, 0);
+    bool is_open = engine_stream_read(&session->stream, bytes);
+    Inbox *inbox = &session->inbox;
+    if (tunnel_receive(&inbox->tunnel, text_str(bytes), error))
+        return is_open || error_set(error, "%s", text_str(&session->stream.errors).data);
+    // Where the relay cannot be started, the engine says why in its place.
+    Str said = backlog_peek(&inbox->tunnel.input);
+    if (!inbox->is_ready && !inbox->has_failed && str_contains(said, "exec"))
+        return error_set(error, "cannot start the relay: %.*s", (int)strcspn(said.data, "\r\n"),
+                         said.data);
+    return inbox->has_failed ? false : error_prefix(error, "the relay sent what it must not");
+}
+
+static bool turn(Session *session, PollSet *polled, Text *bytes, Error *error) {
+    Tunnel *tunnel = &session->inbox.tunnel;
+    size_t unsent = backlog_peek(&tunnel->output).size;
+    int events = (unsent < UNSENT_LIMIT ? POLLIN : 0) | (unsent ? POLLOUT : 0);
+    polled->count = 0;
+    vec_push(polled, (struct pollfd){session->stream.fd, (short)events, 0});
+    vec_push(polled, (struct pollfd){session->recorded[0], POLLIN, 0});
+    tunnel_watch(tunnel, polled);
+    if (poll(polled->items, polled->count, session->inbox.is_ready ? -1 : READY_MILLIS) == 0)
+        return error_set(error, "the relay does not answer");
+
+    if (polled->items[POLL_RECORDER].revents)
+        finish_recording(session);
+    if (polled->items[POLL_RELAY].revents & ~POLLOUT && !receive(session, bytes, error))
+        return false;
+    tunnel_serve(tunnel, polled);
+    start_recording(session);
+    Str output = backlog_peek(&tunnel->output);
+    if (output.size)
+        backlog_take(&tunnel->output, engine_stream_write(&session->stream, output));
+    return true;
+}
+
+static bool serve(Session *session, const char *summary, Error *error) {
+    PollSet polled = {0};
+    Text bytes = {0};
+    for (bool was_ready = false; turn(session, &polled, &bytes, error);) {
+        if (session->inbox.is_ready && !was_ready)
+            session->host->ready(summary);
+        was_ready = session->inbox.is_ready;
+    }
+    vec_close(&polled);
+    text_close(&bytes);
+
+    inbox_cut_off(&session->inbox);
+    for (start_recording(session); session->recording; start_recording(session))
+        finish_recording(session);
+    if (!session->inbox.is_ready && !error->message[0])
+        error_set(error, "the container stopped");
+    return !error->message[0];
+}
+
+// Returns the relay's path in the container.
+static const char *provide_relay(Engine *engine, const Container *container, Error *error) {
+    if (json_is_true(json_at(container->json, "HostConfig.ReadonlyRootfs"))) {
+        error_set(error,
+                  "it is read-only, so no rc file can be added; start it without --read-only");
+        return NULL;
+    }
+    if (strcmp(json_text_at(container->json, "Path"), RELAY_START) == 0)
+        return RELAY_VOLUME "/relay";
+    Text program = {0};
+    bool ok = payload_load(container->image, &program, error) &&
+              payload_install(engine, container->id, RELAY_HOME, text_str(&program), false, error);
+    text_close(&program);
+    return ok ? RELAY_PROGRAM : NULL;
+}
+
+static bool start(Session *session, Engine *engine, const DockerOptions *options, Error *error) {
+    Arena *arena = &engine->arena;
+    session->salt = state_label(arena, error);
+    if (!session->salt)
+        return false;
+    if (!options->no_cache) {
+        session->prefix =
+            options->prefix ? options->prefix : container_prefix(&session->container, arena);
+        session->store = store_default_directory(arena, error);
+        if (!session->store || !serve_ensure(session->host->program, session->store, error))
+            return false;
+    }
+    const char *command[5] = {provide_relay(engine, &session->container, error), "serve"};
+    size_t count = 2;
+    if (options->no_cache)
+        command[count++] = "--no-cache";
+    if (options->may_invalidate)
+        command[count++] = "--yes";
+    const char *exec_id;
+    return command[0] &&
+           engine_exec(engine, session->container.id, command, &session->stream, &exec_id, error);
+}
+
+bool docker_session(Engine *engine, const char *container, const DockerOptions *options,
+                    const DockerHost *host, Error *error) {
+    Session session = {.host = host, .announcement = -1};
+    if (uv_pipe(session.recorded, 0, 0) != 0)
+        return error_errno(error, "cannot create a pipe");
+    inbox_init(&session.inbox, (InboxHandlers){&session, connect_cache, create_file, note});
+    bool ok = container_open(&session.container, engine, container, error);
+    if (ok) {
+        Arena *arena = &engine->arena;
+        const char *name = session.container.name;
+        ok = start(&session, engine, options, error) &&
+             serve(&session,
+                   session.prefix
+                       ? arena_printf(arena,
+                                      "Attached to %s: builds are recorded, and cached under %s.",
+                                      name, session.prefix)
+                       : arena_printf(arena, "Attached to %s: builds are recorded.", name),
+                   error);
+        if (!ok)
+            error_prefix(error, "container %s", name);
+    }
+    engine_stream_close(&session.stream);
+    inbox_close(&session.inbox);
+    container_close(&session.container);
+    close(session.recorded[0]);
+    close(session.recorded[1]);
+    return ok;
+}
+
+static bool run_detach(Engine *engine, const Container *container, bool may_invalidate,
+                       Detachment *result, Error *error) {
+    Arena *arena = &engine->arena;
+    EngineRequest look = {
+        "HEAD",
+        .path = arena_printf(arena, "/containers/%s/archive?path=" RELAY_HOME, container->id)};
+    result->was_attached = engine_call(engine, &look, NULL, error);
+    if (!result->was_attached)
+        return look.status == 404;
+
+    const char *command[] = {provide_relay(engine, container, error), "detach",
+                             may_invalidate ? "--yes" : NULL, NULL};
+    Text output = {0};
+    int status = 0;
+    bool ok =
+        command[0] && engine_exec_wait(engine, container->id, command, &output, &status, error);
+    const char *said = text_finish(&output, arena);
+    if (ok && status == RELAY_NEEDS_CONSENT)
+        result->warm_output_base = said;
+    else if (ok && status)
+        ok = error_set(error, "%s", said);
+    return ok;
+}
+
+bool docker_detach(Engine *engine, const char *name, bool may_invalidate, Detachment *result,
+                   Error *error) {
+    *result = (Detachment){0};
+    Container container;
+    bool ok = container_open(&container, engine, name, error) &&
+              (run_detach(engine, &container, may_invalidate, result, error) ||
+               error_prefix(error, "container %s", container.name));
+    container_close(&container);
+    return ok;
+}
