@@ -1,0 +1,93 @@
+"""How long attaching takes, and a warm build through the relay beside one that reaches the cache
+directly. Needs what the end-to-end tests need, since it uses their engine and Bazel.
+
+usage: docker.py [WORKLOAD...]
+"""
+
+import importlib
+import signal
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any, Callable
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
+engines: Any = importlib.import_module("engine")
+harness: Any = importlib.import_module("harness")
+
+ROUNDS = 7
+# Actions, and the bytes that each writes. The sample workspace needs no generated package.
+WORKLOADS = {"sample": (0, 0), "many": (1000, 20_000), "large": (20, 20_000_000)}
+GENRULES = """[genrule(name = "g%d" % i, outs = ["g%d.bin" % i],
+         cmd = "head -c {size} /dev/urandom > $@") for i in range({count})]"""
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def measure_starts(host: Any) -> None:
+    host.start("idle")
+    attach = []
+    for _ in range(ROUNDS):
+        attach.append(seconds(lambda: host.bzwhy("docker", "attach", "idle")))
+        host.bzwhy("docker", "detach", "idle")
+    print(f"attach: {statistics.median(attach):.2f} s; {attach[0]:.2f} s with the cache to start")
+    words = ["run", "--rm", "--network=none", *engines.BORROWED, "skeleton", "true"]
+    plain = [seconds(lambda: host.docker(*words)) for _ in range(ROUNDS)]
+    wrapped = [seconds(lambda: host.bzwhy("docker", *words)) for _ in range(ROUNDS)]
+    print(f"docker run: {statistics.median(plain):.2f} s; "
+          f"bzwhy docker run: {statistics.median(wrapped):.2f} s")
+
+
+def measure_build(host: Any, bazel: Any, name: str) -> None:
+    count, size = WORKLOADS[name]
+    (bazel.workspace / name).mkdir()
+    (bazel.workspace / name / "BUILD").write_text(GENRULES.format(count=count, size=size))
+    target = f"//{name}:all" if count else "//app"
+    secret = host.bzwhy("docker", "args", "--build", "--prefix=bench").stdout.split("src=")[1]
+    direct = Path(secret.strip()).read_text().split()[1::2]
+    ways = {"direct": ["--nosystem_rc", "build", *direct], "relay": ["build"]}
+
+    def build(way: str) -> float:
+        host.docker("exec", "box", "bazel", "clean")
+        return seconds(lambda: host.docker("exec", "box", "bazel", *ways[way],
+                                           "--spawn_strategy=local", target))
+
+    for way in "relay", "direct", "relay":
+        build(way)
+    times: dict[str, list[float]] = {way: [] for way in ways}
+    for turn in range(ROUNDS):
+        for way in sorted(ways, reverse=turn % 2 == 0):
+            times[way].append(build(way))
+    plain, relayed = (statistics.median(times[way]) for way in ways)
+    print(f"{name}: direct {plain:.2f} s, through the relay and recorded {relayed:.2f} s, "
+          f"ratio {relayed / plain:.2f}", flush=True)
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    names = sys.argv[1:] or ["starts", *WORKLOADS]
+    with tempfile.TemporaryDirectory() as folder:
+        engine = engines.Engine()
+        host = engines.Host(engine, Path(folder) / "home")
+        try:
+            if "starts" in names:
+                measure_starts(host)
+            bazel = harness.Bazel("7.7.1", host.home, Path(folder) / "ws")
+            host.start("box", *engines.bazel_mounts(bazel), network="host")
+            host.bzwhy("docker", "attach", "--prefix=bench", "box")
+            for name in WORKLOADS:
+                if name in names:
+                    measure_build(host, bazel, name)
+        finally:
+            host.close()
+            engine.close()
+
+
+if __name__ == "__main__":
+    main()

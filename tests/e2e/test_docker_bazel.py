@@ -1,0 +1,169 @@
+"""Real Bazel in real containers."""
+
+import re
+import signal
+import subprocess
+
+import pytest
+from engine import BORROWED, Engine, Host, bazel_mounts, wait_until
+from harness import Bazel
+
+pytestmark = pytest.mark.bazel
+
+# Small, and free of toolchains, whose analysis is most of a cold build.
+RULES = """
+def _step(ctx):
+    out = ctx.actions.declare_file(ctx.label.name + ".txt")
+    ctx.actions.run_shell(
+        inputs = ctx.files.deps, outputs = [out], use_default_shell_env = True,
+        command = "%s; cat /dev/null %s > %s" % (
+            ctx.var.get(ctx.label.name, ":"), " ".join([f.path for f in ctx.files.deps]), out.path))
+    return [DefaultInfo(files = depset([out]))]
+
+step = rule(_step, attrs = {"deps": attr.label_list()})
+"""
+STEPS = """
+load(":rules.bzl", "step")
+step(name = "first")
+step(name = "second", deps = ["first"])
+step(name = "steps", deps = ["second"])
+"""
+
+
+@pytest.fixture(scope="module")
+def engine():
+    engine = Engine()
+    engine.add_image("other")
+    yield engine
+    engine.close()
+
+
+@pytest.fixture
+def host(engine, tmp_path):
+    host = Host(engine, tmp_path / "home")
+    yield host
+    host.close()
+
+
+def workspace(version, tmp_path):
+    bazel = Bazel(version, tmp_path / "home", tmp_path / "ws")
+    (bazel.workspace / "steps").mkdir()
+    (bazel.workspace / "steps/rules.bzl").write_text(RULES)
+    (bazel.workspace / "steps/BUILD").write_text(STEPS)
+    return bazel
+
+
+def inside(host, *args):
+    return host.docker("exec", "box", "bazel", *args).stderr
+
+
+def counts(output):
+    """How many spawns Bazel says it ran, and how many it took from the cache."""
+    summary = re.search(r"INFO: \d+ process.*", output)[0]
+    return tuple(sum(map(int, re.findall(rf"(\d+) {runner}", summary)))
+                 for runner in (r"(?:\S+-sandbox|local)", "remote cache hit"))
+
+
+def explain(host, bazel):
+    return host.bzwhy(cwd=bazel.workspace).stdout
+
+
+def history(host, bazel):
+    return host.bzwhy("history", cwd=bazel.workspace).stdout
+
+
+def test_removed_containers_share_results_by_image(host, tmp_path):
+    bazel = workspace("7.7.1", tmp_path)
+
+    def build(*args, image="skeleton", at="/src"):
+        return host.bzwhy("docker", "run", *args, "--rm", "--network=none", *BORROWED,
+                          *bazel_mounts(bazel, at), image,
+                          "bazel", "--batch", "build", "--action_env=MODE", "//steps").stderr
+
+    assert counts(build()) == (3, 0)
+    assert counts(build()) == (0, 3)
+    assert counts(build(image="other")) == (3, 0)
+    assert re.search(r"Another image: skeleton \(\w+\) → other", explain(host, bazel))
+    assert counts(build("-e", "MODE=fast", image="other")) == (3, 0)
+    assert "-e MODE was added" in explain(host, bazel)
+    assert counts(build("--no-cache", "-e", "MODE=fast", image="other")) == (3, 0)
+    assert "Fresh container" in explain(host, bazel)
+
+
+def test_attached_container_of_an_ordinary_user(host, tmp_path):
+    bazel = workspace("7.7.1", tmp_path)
+    bazel.run("--batch", "license")  # only root can unpack the shared installation
+    bazel.workspace.chmod(0o777)
+    host.start("box", "--user=1000", *bazel_mounts(bazel))
+    host.bzwhy("docker", "attach", "box")
+    assert counts(inside(host, "build", "//app")) == (13, 0)
+    inside(host, "run", "--copt=-DLOUD", "//app")
+    assert "--copt=-DLOUD" in explain(host, bazel)
+    inside(host, "clean")
+    assert counts(inside(host, "build", "//app")) == (0, 13)
+
+    # The workspace's flags win, even from a `common` line, and its own log is the one recorded.
+    with open(bazel.workspace / ".bazelrc", "a") as rc:
+        rc.write("common:own --remote_cache= --execution_log_json_file=/tmp/own.json\n")
+    output = inside(host, "build", "--config=own", "--copt=-DOWN", "//app")
+    assert "cache is not used, because /src/.bazelrc sets --remote_cache" in output
+    assert "--copt=-DOWN" in explain(host, bazel)
+    host.sh("box", "mv /tmp/own.json /tmp/old.json; ln -s old.json /tmp/link")
+    inside(host, "build", "--config=own", "--copt=-DNEW", "//app")
+    assert "-DOWN → -DNEW" in host.bzwhy("box:/tmp/link", "box:/tmp/own.json").stdout
+    assert "has no /tmp/none" in host.bzwhy("box:/tmp/none", "box:/tmp/link", status=2).stderr
+
+    # Commands that start together each get a log of their own.
+    host.sh("box", "for n in 1 2 3 4; do bazel build --define=first=true$n\\|\\|: //steps & done; wait")
+    assert len(set(re.findall(r"first=true\d", history(host, bazel)))) == 4
+    assert "not captured" not in history(host, bazel)
+
+    # The host dies during a build that has had hits.
+    inside(host, "build", "//steps")
+    inside(host, "clean")
+    waits = "--define=steps=touch /tmp/up; until test -e /tmp/go; do sleep 0.1; done"
+    with subprocess.Popen(["docker", "exec", "box", "bazel", "build", "--spawn_strategy=local",
+                           waits, "//steps"], env=host.engine.env) as building:
+        wait_until(lambda: "up" in host.sh("box", "ls /tmp").split(), "the build is under way")
+        assert "is building" in host.bzwhy("docker", "detach", "box", status=2).stderr
+        host.kill("attach", signal.SIGKILL)
+        host.sh("box", "touch /tmp/go")
+        assert building.wait(120) == 0
+    assert counts(inside(host, "build", "--define=second=true", "//steps"))[0] > 0
+    host.bzwhy("docker", "attach", "box")
+    inside(host, "build", "//steps")
+    assert "not attached" in history(host, bazel)
+    host.bzwhy("docker", "detach", "box")
+    assert host.sh("box", "find /etc /home/dev -name 'bzwhy-*' -o -name bazel.bazelrc") == ""
+
+
+def test_warm_output_base_of_bazel_9_stays_warm(host, tmp_path):
+    bazel = workspace("9.0.0", tmp_path)
+    host.start("box", *bazel_mounts(bazel))
+
+    def build(*args):
+        # Bazel looks at whether a cache is on only as it loads its records.
+        return inside(host, "--batch", "build", *args, "//steps")
+
+    build()
+    assert "--yes" in host.bzwhy("docker", "attach", "box").stderr
+    output = build()
+    assert counts(output) == (0, 0) and "recording only" in output
+    host.bzwhy("docker", "attach", "--yes", "box")
+    assert counts(build()) == (3, 0)
+    assert "--yes" in host.bzwhy("docker", "detach", "box", status=2).stderr
+    host.docker("restart", "box")
+    assert counts(build("--define=steps=true")) == (1, 0)
+    host.bzwhy("docker", "detach", "--yes", "box")
+
+
+@pytest.mark.parametrize("version", ["0.24.1", "6.5.0"])
+def test_old_versions_get_their_own_flags(host, tmp_path, version):
+    bazel = workspace(version, tmp_path)
+    host.start("box", *bazel_mounts(bazel))
+    host.bzwhy("docker", "attach", "box")
+    assert counts(inside(host, "build", "//steps")) == (3, 0)
+    inside(host, "clean")
+    assert counts(inside(host, "build", "//steps")) == (0, 3)
+    inside(host, "build", "--action_env=MODE=fast", "//steps")
+    assert "MODE=fast" in explain(host, bazel)
