@@ -97,7 +97,7 @@ def main() -> int:
     count = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
     print(f"two action caches of {count:,} entries, in which every compile changed")
     ratios = []
-    for version, includes in (16, 10), (16, 300), (23, 10), (23, 300):
+    for version, includes in (16, 0), (16, 300), (23, 0), (23, 300):
         with tempfile.TemporaryDirectory() as root:
             ratios.append(measure(Path(root), version, count, includes))
     return int(max(ratios) > TARGET_RATIO)
