@@ -49,6 +49,7 @@ static void (*const steps[])(Inquiry *) = {
     options_step,
     inherited_step,
     outputs_step,
+    entries_step,
     events_alone_step,
     unseen_work_step,
     causes_rank,

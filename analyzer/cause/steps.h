@@ -12,6 +12,7 @@ void output_base_step(Inquiry *inquiry);
 void inherited_step(Inquiry *inquiry);
 void options_step(Inquiry *inquiry);
 void outputs_step(Inquiry *inquiry);
+void entries_step(Inquiry *inquiry);
 void events_alone_step(Inquiry *inquiry);
 void unseen_work_step(Inquiry *inquiry);
 

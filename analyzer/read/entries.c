@@ -96,6 +96,8 @@ static void note_unreadable(Run *run, const EntriesIndex *index) {
 static void pair_all(Pairing *pairing, const EntriesIndex *newer, size_t first) {
     describe_run(pairing->before);
     describe_run(pairing->after);
+    // It stands for all that the cache held, so what it lacks was never built there.
+    pairing->before->lacks |= LACKS_EVENTS;
     for (size_t i = first; i < newer->results.count; i++) {
         const Stored *stored = &newer->results.items[i];
         uint32_t twin = same_key(pairing, stored);

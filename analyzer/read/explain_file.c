@@ -115,6 +115,20 @@ static void read_record(Str line, Run *run, Text *scratch) {
     vec_push(&run->spawns, spawn);
 }
 
+// "Effective client environment has changed. Now using" is followed by indented NAME=VALUE lines.
+static void read_variables(Stream *stream, Facts *facts) {
+    Text variables = {0};
+    Str line;
+    while (str_starts(stream_peek(stream, 2), "  ") && take_line(stream, &line) &&
+           variables.size < LONGEST_LINE) {
+        text_add(&variables, str_from(line, 2));
+        text_add_char(&variables, '\n');
+    }
+    if (variables.size)
+        facts_set(facts, FACT_INHERITED_ENV, variables.data);
+    text_close(&variables);
+}
+
 bool explain_file_read(Stream *stream, Run *run, Error *error) {
     run->format = "--explain file";
     run->lacks = LACKS_COMMANDS | LACKS_INPUTS | LACKS_TIMES;
@@ -122,9 +136,13 @@ bool explain_file_read(Stream *stream, Run *run, Error *error) {
     Str line;
     if (take_line(stream, &line))
         read_options(line, &run->facts);
-    while (run->spawns.count <= MOST_ACTIONS && take_line(stream, &line))
-        if (str_skip(&line, "Executing action '"))
-            read_record(line, run, &scratch);
+    while (run->spawns.count <= MOST_ACTIONS && take_line(stream, &line)) {
+        if (!str_skip(&line, "Executing action '"))
+            continue;
+        read_record(line, run, &scratch);
+        if (str_ends(line, "Now using") && !run->facts.values[FACT_INHERITED_ENV])
+            read_variables(stream, &run->facts);
+    }
     text_close(&scratch);
 
     size_t left = stream_peek(stream, 1).size;

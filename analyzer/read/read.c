@@ -193,7 +193,9 @@ static bool read_keys(Evidence *evidence, EvidenceRequest request, Error *error)
             !entries_read_key(&cache, key, &evidence->runs.items[i], error))
             return false;
     }
-    return true;
+    const Run *runs = evidence->runs.items;
+    return runs[0].spawns.items->key != runs[1].spawns.items->key ||
+           error_set(error, "the two keys are the same");
 }
 
 static bool read_alone(Evidence *evidence, Builds builds, Error *error) {

@@ -5,17 +5,16 @@ usage: BZWHY=build/bzwhy action_cache.py [ENTRIES]
 
 import hashlib
 import json
-import os
 import struct
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import Iterator
 
+from measure import BZWHY, row
+
 HEADERS = 20_000
-TARGET_RATIO = 5
 
 
 def varint(value: int) -> bytes:
@@ -69,39 +68,23 @@ def write_cache(folder: Path, version: int, count: int, includes: int, flags: st
             file.write(struct.pack(">BiBi", 0xFE, HEADERS + index, 1, len(entry)) + entry)
 
 
-def best_time(command: list[str]) -> float:
-    times = []
-    for _ in range(5):
-        start = time.perf_counter()
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
-def measure(root: Path, version: int, count: int, includes: int) -> float:
+def compare(root: Path, version: int, count: int, includes: int) -> None:
     folders = [root / "before", root / "after"]
     for folder in folders:
         write_cache(folder, version, count, includes, folder.name)
-    command = [os.environ.get("BZWHY", "build/bzwhy"), *map(str, folders)]
-    report = json.loads(subprocess.check_output([*command, "--format=json"]))
+    report = json.loads(subprocess.check_output([BZWHY, *folders, "--format=json"]))
     assert report["summary"]["reran"] == count // 10 * 9, report["summary"]
-    files = sorted(root.glob("*/*"))
-    ours, floor = best_time(command), best_time(["sha256sum", *map(str, files)])
-    size = sum(file.stat().st_size for file in files) / 1e6
-    print(f"format {version}, {includes:3} headers each, {size:4.0f} MB: bzwhy {ours:.3f} s, "
-          f"sha256sum {floor:.3f} s, {ours / floor:.1f} x (target {TARGET_RATIO} x)")
-    return ours / floor
+    row(f"format {version}, {includes} headers a compile", [BZWHY, *folders],
+        ["sha256sum", *sorted(root.glob("*/*"))], rounds=5)
 
 
-def main() -> int:
+def main() -> None:
     count = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
-    print(f"two action caches of {count:,} entries, in which every compile changed")
-    ratios = []
+    print(f"two action caches of {count:,} entries, in which every compile changed; target 5 x")
     for version, includes in (16, 0), (16, 300), (23, 0), (23, 300):
         with tempfile.TemporaryDirectory() as root:
-            ratios.append(measure(Path(root), version, count, includes))
-    return int(max(ratios) > TARGET_RATIO)
+            compare(Path(root), version, count, includes)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

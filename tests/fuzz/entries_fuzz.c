@@ -1,6 +1,8 @@
 // The input is a cache: messages separated by "\n--\n". A hash's first digit says which it names.
 #include "bzwhy/entries.h"
 
+#include "bzwhy/explain.h"
+#include "bzwhy/view_evidence.h"
 #include "support/support.h"
 
 enum { MESSAGE_COUNT = 16 };
@@ -23,23 +25,42 @@ static bool load(void *context, EntryKind kind, Str hash, size_t limit, Text *by
     return message.size > 0;
 }
 
+static void show(Str message) {
+    Arena arena = {0};
+    Entry entry = {.key = str("")};
+    Text out = {0};
+    if (entry_decode(message, &entry, &arena))
+        view_entry(entry, false, &(ViewOptions){0}, &out);
+    text_close(&out);
+    arena_close(&arena);
+}
+
+static bool load_contents(void *context, Str digest, size_t limit, Text *bytes) {
+    return load(context, ENTRY_BLOB, digest, limit, bytes);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Str input = {(const char *)data, size}, messages[MESSAGE_COUNT];
     for (int i = 0; i < MESSAGE_COUNT; i++) {
         const char *end = input.size ? memmem(input.data, input.size, "\n--\n", 4) : NULL;
         messages[i] = (Str){input.data, end ? (size_t)(end - input.data) : input.size};
         input = str_from(input, messages[i].size + (end ? 4 : 0));
+        show(messages[i]);
     }
     EntrySource cache = {"input", list, load, messages};
     Pool pool;
-    Run before, after;
+    Run runs[2];
+    Report report;
+    ExplainOptions options = {.contents = {load_contents, messages}};
     Error error;
     pool_init(&pool);
-    run_init(&before, &pool, "before");
-    run_init(&after, &pool, "after");
-    entries_read_latest(&cache, 0, &before, &after, &error);
-    run_close(&before);
-    run_close(&after);
+    run_init(&runs[0], &pool, "before");
+    run_init(&runs[1], &pool, "after");
+    if (entries_read_latest(&cache, 0, &runs[0], &runs[1], &error) &&
+        explain(runs, 2, &options, &report, &error))
+        explain_close(&report);
+    run_close(&runs[0]);
+    run_close(&runs[1]);
     pool_close(&pool);
     return 0;
 }

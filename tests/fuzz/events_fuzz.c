@@ -1,25 +1,39 @@
-// Build events in both forms, and --explain files.
+// Build events in both forms, and --explain files. The input is two of them, split at "\n--\n".
 #include "bzwhy/events.h"
 
+#include "bzwhy/explain.h"
 #include "read/explain_file.h"
 #include "support/support.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    Str bytes = {(const char *)data, size};
+static bool read_bytes(Str bytes, Run *run) {
     Stream *stream = stream_open_bytes(bytes);
+    Error error;
+    run->lacks = LACKS_SPAWNS | LACKS_TIMES;
+    bool ok = explain_file_detect(bytes) ? explain_file_read(stream, run, &error)
+                                         : events_read(stream, &run->facts, &error);
+    stream_close(stream);
+    return ok;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    Str input = {(const char *)data, size};
+    const char *split = size ? memmem(data, size, "\n--\n", 4) : NULL;
+    Str first = {input.data, split ? (size_t)(split - input.data) : size};
     Pool pool;
-    Run run;
+    Run runs[2];
+    Report report;
     Error error;
     pool_init(&pool);
-    run_init(&run, &pool, "input");
-    if (explain_file_detect(bytes))
-        explain_file_read(stream, &run, &error);
-    else
-        events_read(stream, &run.facts, &error);
-    run_close(&run);
+    run_init(&runs[0], &pool, "before");
+    run_init(&runs[1], &pool, "after");
+    if (read_bytes(first, &runs[0]) &&
+        read_bytes(split ? str_from(input, first.size + 4) : input, &runs[1]) &&
+        explain(runs, 2, &(ExplainOptions){0}, &report, &error))
+        explain_close(&report);
+    run_close(&runs[0]);
+    run_close(&runs[1]);
     pool_close(&pool);
-    stream_close(stream);
     return 0;
 }

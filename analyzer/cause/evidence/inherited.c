@@ -68,14 +68,29 @@ bool inherited_describe(const Scope *scope, const Run *before) {
     return found;
 }
 
+// An --explain file gives only the new values.
+static void say_values(const Scope *scope) {
+    Strings variables = {0};
+    for (Str lines = str(scope->inquiry->after->facts.values[FACT_INHERITED_ENV]); lines.size;) {
+        Str line = str_cut(&lines, '\n');
+        vec_push(&variables, say(scope->inquiry, "%.*s", STR_ARG(line)));
+    }
+    if (variables.count)
+        say_detail(scope, "The shell now gives %s.", say_list(scope->inquiry, &variables, 3));
+}
+
 static void name_variables(const Scope *scope, void *context) {
     (void)context;
     const Cause *cause = scope->cause;
     // A cause with changes has been put down to an option.
-    if (scope_is_opaque(scope) && !cause->changes.count &&
-        (cause->kind == CAUSE_ENV ||
-         (cause->kind == CAUSE_UNKNOWN && (scope->inquiry->after->lacks & LACKS_COMMANDS))))
-        inherited_describe(scope, scope_earlier_run(scope));
+    if (!scope_is_opaque(scope) || cause->changes.count)
+        return;
+    const Run *before = scope_earlier_run(scope);
+    bool merged = cause->kind == CAUSE_UNKNOWN && (scope->inquiry->after->lacks & LACKS_COMMANDS);
+    if (cause->kind == CAUSE_ENV && !(before && before->facts.values[FACT_INHERITED_ENV]))
+        say_values(scope);
+    else if (cause->kind == CAUSE_ENV || merged)
+        inherited_describe(scope, before);
 }
 
 void inherited_step(Inquiry *inquiry) {

@@ -99,8 +99,5 @@ void unseen_work_step(Inquiry *inquiry) {
     } else if (snapshot && ran < 0) {
         report->verdict = "No entry of the action cache changed. Either nothing ran, or deleted "
                           "outputs were built again to the same result.";
-    } else if (!after->spawns.count &&
-               (after->lacks & (LACKS_INPUTS | LACKS_COMMANDS)) == LACKS_INPUTS) {
-        report->verdict = "No new result was stored: nothing missed the cache.";
     }
 }
