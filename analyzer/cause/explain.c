@@ -3,6 +3,7 @@
 #include "bzwhy/mask.h"
 #include "bzwhy/memory.h"
 #include "bzwhy/spawn.h"
+#include "history/steps.h"
 #include "steps.h"
 
 static void list_actions(Inquiry *inquiry) {
@@ -39,7 +40,6 @@ static void (*const steps[])(Inquiry *) = {
     findings_collect,
     downstream_step,
     count_work,
-    inquiry_order,
     findings_group,
     causes_fold,
     causes_describe,
@@ -52,6 +52,7 @@ static void (*const steps[])(Inquiry *) = {
     entries_step,
     events_alone_step,
     unseen_work_step,
+    history_steps,
     causes_rank,
     actions_trace,
     report_summarise,

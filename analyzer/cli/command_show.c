@@ -1,19 +1,20 @@
 #include <sys/stat.h>
 
 #include "bzwhy/mask.h"
-#include "bzwhy/read.h"
 #include "bzwhy/units.h"
 #include "bzwhy/view_evidence.h"
+#include "operands.h"
 #include "progress.h"
 #include "report.h"
 
 enum { OPTION_CACHE = REPORT_OPTION_END };
 
 static const char help[] =
-    "Usage: bzwhy show [OPTIONS] FILE|DIRECTORY|KEY\n"
+    "Usage: bzwhy show [OPTIONS] FILE|DIRECTORY|KEY|@N\n"
     "\n"
     "Says what one piece of evidence holds:\n"
     "  an execution log   its hit rate, and its slowest mnemonics and actions\n"
+    "  a recorded build   the same, with its options; `bzwhy history` lists them\n"
     "  build events       the Bazel version, and each option with its source\n"
     "  an action cache    its entries\n"
     "  a disk cache       its latest build\n"
@@ -52,18 +53,15 @@ static int show_run(Run *run, const ReportOptions *options) {
 }
 
 static int show_build(const char *operand, const ReportOptions *options) {
-    Pool pool;
-    Evidence evidence;
+    Operands operands;
     ProgressMeter meter;
     Error error;
-    pool_init(&pool);
     progress_start(&meter);
-    bool ok = evidence_open(&evidence, (EvidenceRequest){&operand, 1, NULL, &meter.progress}, &pool,
-                            &error);
+    bool ok =
+        operands_open(&operands, (EvidenceRequest){&operand, 1, NULL, &meter.progress}, &error);
     progress_stop(&meter);
-    int status = ok ? show_run(vec_last(&evidence.runs), options) : cli_fail(&error);
-    evidence_close(&evidence);
-    pool_close(&pool);
+    int status = ok ? show_run(&operands.runs[operands.count - 1], options) : cli_fail(&error);
+    operands_close(&operands);
     return status;
 }
 

@@ -98,7 +98,7 @@ static void read_outcome(Facts *facts, const Events__Event *event) {
         set_number(facts, FACT_ANALYSIS_MILLIS, timing->analysis_phase_time_in_ms);
     for (size_t i = 0; event->build_tool_logs && i < event->build_tool_logs->n_log; i++)
         if (str_is(str(event->build_tool_logs->log[i]->name), "process stats"))
-            read_process_counts(facts, proto_str(event->build_tool_logs->log[i]->contents));
+            read_process_counts(facts, str(event->build_tool_logs->log[i]->contents));
 }
 
 static bool read_event(Reader *reader, const Events__Event *event, Error *error) {
@@ -138,7 +138,7 @@ static StreamStatus next_binary(Stream *stream, Arena *arena, Events__Event **ev
 
 bool events_read(Stream *stream, Facts *facts, Error *error) {
     Str start = stream_peek(stream, 16), text = skip_blanks(start);
-    bool json = !is_binary(start) && str_starts(text, "{");
+    JsonProto *json = !is_binary(start) && str_starts(text, "{") ? json_proto_new() : NULL;
     if (json)
         stream_skip(stream, start.size - text.size);
 
@@ -149,10 +149,12 @@ bool events_read(Stream *stream, Facts *facts, Error *error) {
         if (facts->has_options || !(reader.invocation.original || reader.invocation.parsed))
             arena_reset(&reader.arena);
         Events__Event *event = NULL;
-        status = (json ? events_json_next : next_binary)(stream, &reader.arena, &event, error);
+        status = json ? events_json_next(json, stream, &reader.arena, &event, error)
+                      : next_binary(stream, &reader.arena, &event, error);
         if (event && !read_event(&reader, event, error))
             status = STREAM_FAILED;
     }
+    json_proto_free(json);
     arena_close(&reader.arena);
     return status != STREAM_FAILED;
 }

@@ -5,10 +5,12 @@
 #include <events.pb-c.h>
 
 #include "bzwhy/events.h"
+#include "json_proto.h"
 
 // Takes the next JSON object off the stream. `*event` is NULL for one of no interest.
 // STREAM_FAILED fills `error`.
-StreamStatus events_json_next(Stream *stream, Arena *arena, Events__Event **event, Error *error);
+StreamStatus events_json_next(JsonProto *json, Stream *stream, Arena *arena, Events__Event **event,
+                              Error *error);
 
 // The two events that together give the options and their sources.
 typedef struct {

@@ -113,7 +113,8 @@ TEST(options_are_traced_through_configs_and_only_useful_variables_are_kept) {
 TEST(a_corrupt_event_is_located_and_not_quoted) {
     Facts facts = {0};
     Error error;
-    assert_false(read_bytes(str("{\"id\":{\"started\":{}}}\n{\"id\":hunter2}\n"), &facts, &error));
+    assert_false(
+        read_bytes(str("{\"id\":{\"started\":{}}}\n{\"started\":hunter2}\n"), &facts, &error));
     assert_contains(error.message, "at byte 22");
     assert_null(strstr(error.message, "hunter2"));
     facts_close(&facts);

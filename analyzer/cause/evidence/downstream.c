@@ -15,6 +15,7 @@ typedef struct {
     Inquiry *inquiry;
     VEC(Origin) origins;
     Map by_configuration;
+    bool followed;
 } Survey;
 
 static uint64_t configuration_of(const Run *run, const Spawn *spawn) {
@@ -56,6 +57,7 @@ static void follow(Survey *survey, uint32_t index) {
     if (!slot || survey->origins.items[slot - 1].mixed ||
         (finding->kind != CAUSE_INPUTS && finding->kind != CAUSE_UNKNOWN))
         return;
+    survey->followed = true;
     finding->spawns--;
     blame->findings.count = 0;
     blame->follows = survey->origins.items[slot - 1].compile;
@@ -87,6 +89,8 @@ void downstream_step(Inquiry *inquiry) {
             str_is_one_of(run_str(run, run->spawns.items[i].mnemonic),
                           "CppArchive CppLink TestRunner"))
             follow(&survey, i);
+    if (survey.followed)
+        inquiry_order(inquiry);
     vec_close(&survey.origins);
     map_close(&survey.by_configuration);
 }

@@ -33,5 +33,6 @@ void entries_step(Inquiry *inquiry) {
     else if (!after->spawns.count)
         report->verdict = "No new result was stored: nothing missed the cache.";
     else
-        inquiry_warn(inquiry, "misses_only", "This is what missed the cache, in %s; hits leave no entry.", after->name);
+        inquiry_warn(inquiry, "misses_only",
+                     "This is what missed the cache, in %s; hits leave no entry.", after->name);
 }
