@@ -3,6 +3,7 @@
 #include "bzwhy/mask.h"
 #include "bzwhy/memory.h"
 #include "bzwhy/spawn.h"
+#include "docker/steps.h"
 #include "history/steps.h"
 #include "steps.h"
 
@@ -53,6 +54,7 @@ static void (*const steps[])(Inquiry *) = {
     events_alone_step,
     unseen_work_step,
     history_steps,
+    docker_steps,
     causes_rank,
     actions_trace,
     report_summarise,

@@ -10,13 +10,14 @@
 #include "infer.h"
 
 // A busy cache holds hundreds of versions of an output, and each costs a read to look at.
-enum { MOST_VERSIONS = 32 };
+enum { MOST_VERSIONS = 32, MOST_BYSTANDERS = 200 };
 
 typedef struct {
     const EntriesIndex *older;
     size_t older_count; // only this many of its results may be baselines
     Map by_key;         // of `older`, where it is another cache
     Map taken;          // baselines that are in `before`
+    Map rerun;          // the `names` of what is in `after`
     Run *before, *after;
     Arena scratch;
 } Pairing;
@@ -83,7 +84,26 @@ static void add_pair(Pairing *pairing, const EntrySource *cache, const Stored *s
         if (!(*map_slot(&pairing->taken, at))++)
             entry_add_spawn(pairing->before, old);
     }
+    *map_slot(&pairing->rerun, stored->names) = true;
     entry_add_spawn(pairing->after, entry)->evicted = stored->evicted;
+}
+
+// Some actions that did not run. Without them, a change to one target's flags would seem to have
+// reached every target.
+static void add_bystanders(Pairing *pairing) {
+    const EntriesIndex *older = pairing->older;
+    size_t added = 0;
+    for (uint32_t at = (uint32_t)pairing->older_count; at && added < MOST_BYSTANDERS; at--) {
+        const Stored *stored = &older->results.items[at - 1];
+        if (map_get(&older->by_paths, stored->paths) != at ||
+            map_get(&pairing->rerun, stored->names))
+            continue;
+        added++;
+        arena_reset(&pairing->scratch);
+        Entry entry = entry_load(older->cache, str(stored->key), &pairing->scratch);
+        if (entry.command)
+            entry_add_spawn(pairing->before, entry);
+    }
 }
 
 static void note_unreadable(Run *run, const EntriesIndex *index) {
@@ -105,11 +125,13 @@ static void pair_all(Pairing *pairing, const EntriesIndex *newer, size_t first) 
             (!twin || pairing->older->results.items[twin - 1].contents != stored->contents))
             add_pair(pairing, newer->cache, stored);
     }
+    add_bystanders(pairing);
     infer_spawns(pairing->before);
     infer_spawns(pairing->after);
     note_unreadable(pairing->after, newer);
     map_close(&pairing->by_key);
     map_close(&pairing->taken);
+    map_close(&pairing->rerun);
     arena_close(&pairing->scratch);
 }
 

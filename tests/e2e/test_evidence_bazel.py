@@ -129,7 +129,8 @@ def test_disk_caches_keys_and_entries(bzwhy, build):
 
     results = sorted(cache.glob("ac/*/*"), key=lambda path: path.stat().st_mtime_ns)
     old, new = [path.name for path in results if b"words.pic.o" in path.read_bytes()]
-    assert "added in //text:words: -O1" in bzwhy.text(old, new, "--cache", cache)
+    compared = bzwhy.text(old, new, "--cache", cache)
+    assert "added: -O1" in compared and "--copt" not in compared
     entry = bzwhy.text("show", new, "--cache", cache)
     assert "text/words.c" in entry and "API_TOKEN=<secret" in entry and "hunter2" not in entry
 
@@ -138,9 +139,24 @@ def test_disk_caches_keys_and_entries(bzwhy, build):
     listing = bzwhy.text("show", tree, "--cache", cache)
     pages = list((build.bazel.workspace / "bazel-bin/gen/pages").iterdir())
     assert pages and all(page.name in listing for page in pages)
+    build.bazel.run("build", "//app", "--copt=-O1", "--per_file_copt=text/.*@-DONE", *options)
+    [cause] = bzwhy.json(cache)["causes"]
+    assert "//text:words" in cause["title"] and not cause["fix"]["bazelrc"]
+
     shown = {bzwhy.run("show", path, status=None).stdout.split("\n")[0]
              for path in cache.glob("cas/*/*") if path.stat().st_size}
     assert shown == {"Action", "Command", "Tree", ""}
+
+
+def test_keys_are_looked_up_in_our_own_store(bzwhy, build):
+    cache = build.root / "cache"
+    for level in "-O1", "-O3":
+        build.bazel.run("build", "//text:words", f"--copt={level}", f"--disk_cache={cache}")
+    bzwhy.run("cache", "import", cache)
+    keys = [path.name for path in cache.glob("ac/*/*") if b"words.pic.o" in path.read_bytes()]
+    shutil.rmtree(cache)
+    assert re.search("-O1 → -O3|-O3 → -O1", bzwhy.text(*keys))
+    assert "text/words.c" in bzwhy.text("show", keys[0])
 
 
 def test_where_an_output_is_not_reproducible(bzwhy, build):

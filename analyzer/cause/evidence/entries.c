@@ -1,4 +1,5 @@
 // What a report drawn from cache entries must add, so that it claims no more than they show.
+#include "bzwhy/spawn.h"
 #include "bzwhy/units.h"
 #include "evidence.h"
 
@@ -20,6 +21,17 @@ static void say_inputs(const Scope *scope, void *context) {
                                                               : units_of(count, "action").text);
 }
 
+// One action says nothing of which setting changed it.
+static void keep_to_facts(const Scope *scope, void *context) {
+    (void)context;
+    if (scope->cause->kind != CAUSE_FLAG || !scope->cause->fix.bazelrc.count)
+        return;
+    cause_drop_guesses(scope->cause);
+    scope->cause->fix.bazelrc.count = 0;
+    scope->cause->fix.text =
+        "Look for it in the options of the two builds, and in the target's BUILD file.";
+}
+
 void entries_step(Inquiry *inquiry) {
     const Run *before = inquiry->before, *after = inquiry->after;
     Report *report = inquiry->report;
@@ -28,11 +40,15 @@ void entries_step(Inquiry *inquiry) {
     each_cause(inquiry, say_inputs, NULL);
     // A Run for one key is named after it.
     if (after->spawns.count == 1 &&
-        str_starts(str(after->name), run_text(after, after->spawns.items->key)))
-        report->verdict = "The two keys differ in this, as far as the cache knows.";
-    else if (!after->spawns.count)
+        str_starts(str(after->name), run_text(after, after->spawns.items->key))) {
+        each_cause(inquiry, keep_to_facts, NULL);
+        Str output = spawn_subject(after, after->spawns.items);
+        report->verdict = say(inquiry, "How the two keys for %s differ, as far as the cache knows:",
+                              say_brief(inquiry, output, 70));
+    } else if (!after->spawns.count) {
         report->verdict = "No new result was stored: nothing missed the cache.";
-    else
+    } else {
         inquiry_warn(inquiry, "misses_only",
                      "This is what missed the cache, in %s; hits leave no entry.", after->name);
+    }
 }

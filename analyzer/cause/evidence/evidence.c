@@ -39,3 +39,12 @@ int64_t fact_number(const Run *run, Fact fact) {
     const char *value = run->facts.values[fact];
     return value ? (int64_t)(uint32_t)strtoul(value, NULL, 10) : -1;
 }
+
+// describe.h says how guesses are worded.
+void cause_drop_guesses(Cause *cause) {
+    size_t kept = 0;
+    vec_each (detail, &cause->details)
+        if (!strstr(*detail, "looks like"))
+            cause->details.items[kept++] = *detail;
+    cause->details.count = kept;
+}

@@ -105,7 +105,8 @@ void options_say_fix(const Scope *scope, const Run *before, const OptionChanges 
         if ((change->after != NULL) == added && !is_permanent(root) && fix->bazelrc.count < 6)
             say_bazelrc(scope, strcmp(root->name, "test_arg") ? "build" : "test", "", root->text);
     }
-    fix->text = fix->bazelrc.count ? "Set it once, in .bazelrc, so that build, run and test agree:"
+    fix->text = fix->bazelrc.count ? "Set it on one .bazelrc line and nowhere else, not on the "
+                                     "command line either, so that build, run and test agree:"
                                    : "Give it one value in .bazelrc, so that build, run and test "
                                      "agree.";
 }
@@ -144,15 +145,6 @@ static const Option *common_config(const Scope *scope, const Run *before,
         if (change_root(scope, before, *change) != config)
             return NULL;
     return strcmp(config->name, "config") == 0 ? config : NULL;
-}
-
-// The spawns alone gave only a guess at the setting, and describe.h says how guesses are worded.
-static void drop_guesses(Cause *cause) {
-    size_t kept = 0;
-    vec_each (detail, &cause->details)
-        if (!strstr(*detail, "looks like"))
-            cause->details.items[kept++] = *detail;
-    cause->details.count = kept;
 }
 
 static void say_unreached(const Scope *scope, const OptionChanges *changes) {
@@ -197,7 +189,7 @@ static void name_options(const Scope *scope, const Run *before, const OptionChan
     bool hidden = scope_is_opaque(scope) || cause->kind == CAUSE_PARAM_FILE;
     if (hidden)
         replace_description(scope, changes);
-    drop_guesses(cause);
+    cause_drop_guesses(cause);
     if (cause->kind == CAUSE_FLAG || cause->kind == CAUSE_PARAM_FILE)
         cause->subject = config ? config->text : say_options(inquiry, changes);
     if (config || tie == TIE_NAMED)
