@@ -4,10 +4,16 @@
 #include "bzwhy/timeline.h"
 #include "bzwhy/units.h"
 #include "bzwhy/utf8.h"
-#include "cli.h"
 #include "json_output.h"
+#include "report.h"
 
-enum { USUAL_RUNS = 15, USUAL_TOTALS = 6, COMMAND_COLUMNS = 44, TITLE_COLUMNS = 64 };
+enum {
+    USUAL_RUNS = 15,
+    USUAL_TOTALS = 6,
+    COMMAND_COLUMNS = 44,
+    TITLE_COLUMNS = 64,
+    FIGURE_COLUMNS = 40
+};
 
 static const char HELP[] =
     "Usage: bzwhy history [--all] [--format text|json]\n"
@@ -101,6 +107,13 @@ static void add_runs(Text *text, const History *history, bool all) {
         size_t length = strlen(command_of(&history->entries.items[i]));
         width = length > COMMAND_COLUMNS ? COMMAND_COLUMNS : length > width ? length : width;
     }
+    size_t title_width = TITLE_COLUMNS;
+    size_t terminal = report_view_options(all).columns;
+    if (terminal >= 2 * (size_t)FIGURE_COLUMNS && terminal < FIGURE_COLUMNS + width + title_width) {
+        size_t room = terminal - FIGURE_COLUMNS;
+        width = width < room / 2 ? width : room / 2;
+        title_width = room - width;
+    }
     text_printf(text, "%-5s %-12s  %-*s  %7s  %7s  TOP CAUSE\n", "RUN", "FINISHED", (int)width,
                 "COMMAND", "RAN", "TIME");
     if (first)
@@ -115,7 +128,7 @@ static void add_runs(Text *text, const History *history, bool all) {
         add_cell(text, command_of(entry), all ? SIZE_MAX : width, width);
         text_printf(text, "  %7s  %7s  ", entry->gap ? "?" : units_count(entry->ran.spawns).text,
                     entry->wall_millis ? units_duration(entry->wall_millis).text : "?");
-        add_outcome(text, entry, all ? SIZE_MAX : TITLE_COLUMNS);
+        add_outcome(text, entry, all ? SIZE_MAX : title_width);
         while (text->data[text->size - 1] == ' ')
             text->size--;
         text_add_char(text, '\n');

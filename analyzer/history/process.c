@@ -36,7 +36,6 @@ void process_keep_only(const int *kept, size_t count) {
     int highest = STDERR_FILENO;
     for (size_t i = 0; i < count; i++)
         highest = kept[i] > highest ? kept[i] : highest;
-    closefrom(highest + 1);
     for (int fd = 0; fd <= highest; fd++) {
         bool keep = false;
         for (size_t i = 0; i < count; i++)
@@ -46,6 +45,7 @@ void process_keep_only(const int *kept, size_t count) {
         if (!keep && fd <= STDERR_FILENO)
             open("/dev/null", O_RDWR);
     }
+    closefrom(highest + 1);
 }
 
 void watch_close(Watch *watch) {

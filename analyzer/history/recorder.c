@@ -196,8 +196,9 @@ static const char *verdict(History *history, const char *job, int64_t costly_mil
     return NULL;
 }
 
-static void leave_user(void) {
-    process_keep_only(NULL, 0);
+static void leave_user(const Watch *watch) {
+    // Closing the watch takes the kernel some 10 ms, which nobody should wait for.
+    process_keep_only(&watch->written, 1);
     setsid();
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + BACKGROUND_NICENESS);
 }
@@ -220,7 +221,7 @@ void recorder_run(Recorder *recorder) {
     if (channel >= 0)
         send(channel, "\n", 1, MSG_NOSIGNAL);
     if (!awaited)
-        leave_user();
+        leave_user(&recorder->watch);
 
     Error ignored;
     History *history = &recorder->history;
@@ -232,4 +233,6 @@ void recorder_run(Recorder *recorder) {
         send(channel, line, strlen(line), MSG_NOSIGNAL);
     else if (line)
         recorder->voice->verdict(line);
+    if (awaited)
+        leave_user(&recorder->watch);
 }

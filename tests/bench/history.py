@@ -7,15 +7,14 @@ Recording 500 runs takes some minutes. A DIRECTORY keeps them for the next time.
 
 import json
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-LOGS = Path(__file__).resolve().parents[3] / "shared/bench"
-BZWHY = str(Path(os.environ["BZWHY"]).resolve())
+from measure import BZWHY, SHARED, medians
+
+LOGS = SHARED / "bench"
 TARGET_RATIO = 2
 # Stands in for Bazel: `build --execution_log_compact_file=PATH` copies $LOG there.
 LAUNCHER = '#!/bin/sh\n[ "$1" != --version ] || exec echo bazel 7.7.1\nexec cp "$LOG" "${2#*=}"\n'
@@ -46,30 +45,26 @@ class Project:
             self.run("bazel", "build", *options, "//...", log=log)
             self.run("history")
 
-    def median_seconds(self, *args: str) -> float:
-        times = []
-        for _ in range(7):
-            start = time.perf_counter()
-            assert self.run(*args)
-            times.append(time.perf_counter() - start)
-        return statistics.median(times)
-
 
 def measure(runs: int, root: Path) -> int:
     project = Project(root)
     project.record_up_to(runs)
     assert b"BIG_ENABLE_TRACING" in project.run()
-    pair = project.median_seconds(str(LOGS / "base.compact.zst"), str(LOGS / "copt.compact.zst"))
-    print(f"two logs           {pair:6.3f} s")
-    ratios = {}
-    for args in [[], ["@3"], ["@2", "@1"], ["history"], ["predict", "build", "//..."]]:
-        seconds = project.median_seconds(*args)
-        name = " ".join(["bzwhy", *args[:2]])
-        ratios[name] = seconds / pair
-        print(f"{name:20} {seconds:.3f} s  {seconds / pair:4.2f} x")
+    os.chdir(root)
+    os.environ.clear()
+    os.environ.update(project.env)
+    logs = [str(LOGS / "base.compact.zst"), str(LOGS / "copt.compact.zst")]
+    forms = [logs, [], ["@3"], ["@2", "@1"], ["history"], ["predict", "build", "//..."]]
+    timings = medians([[BZWHY, *args] for args in forms])
+    for args, timing in zip(forms, timings):
+        name = "two logs" if args is logs else " ".join(["bzwhy", *args])
+        print(
+            f"{name:28} {timing.seconds * 1000:7.1f} ms {timing.mebibytes:5.0f} MiB"
+            f" {timing.seconds / timings[0].seconds:5.2f} x"
+        )
     size = sum(path.stat().st_size for path in (root / ".local").rglob("*") if path.is_file())
     print(f"{runs} runs take {size >> 20} MiB; the target for plain bzwhy is {TARGET_RATIO} x")
-    return int(ratios["bzwhy"] > TARGET_RATIO)
+    return int(timings[1].seconds > TARGET_RATIO * timings[0].seconds)
 
 
 def main() -> int:

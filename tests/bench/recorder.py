@@ -12,9 +12,10 @@ import tempfile
 import time
 from pathlib import Path
 
+from measure import BZWHY, ROOT, Command
+
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
 BAZEL_ROOT = Path(os.environ.get("BZWHY_BAZEL_ROOT", CACHE / "bzwhy-dev/bazel"))
-BZWHY = str(Path(os.environ["BZWHY"]).resolve())
 ROUNDS = 30
 TARGET_MILLIS = 30
 
@@ -22,7 +23,7 @@ TARGET_MILLIS = 30
 def prepare(root: Path, version: str) -> str:
     """Makes the sample workspace, with 5,000 more targets. Returns an offline Bazel for it."""
     prefix = BAZEL_ROOT / version
-    shutil.copytree(Path(__file__).parents[1] / "data/workspace", root / "ws", symlinks=True)
+    shutil.copytree(ROOT / "tests/data/workspace", root / "ws", symlinks=True)
     rc = f"rc/bazel{min(int(version.split('.')[0]), 8)}.rc"
     (root / "ws/.bazelrc").write_text(f"import %workspace%/{rc}\n")
     (root / "ws/many").mkdir()
@@ -38,7 +39,7 @@ def prepare(root: Path, version: str) -> str:
     return str(launcher)
 
 
-def millis(command: list[str], root: Path) -> float:
+def millis(command: Command, root: Path) -> float:
     env = {"HOME": str(root), "USER": "dev", "PATH": f"{root}:/usr/bin:/bin"}
     start = time.perf_counter()
     subprocess.run(command, env=env, cwd=root / "ws", capture_output=True, check=True)

@@ -24,6 +24,29 @@ static size_t count_switches(const Inquiry *inquiry, const Facts *then,
     return switches;
 }
 
+// Whether the fix would put in .bazelrc an option that this build had on its command line.
+static bool was_typed(const Fix *fix, const Facts *facts) {
+    vec_each (line, &fix->bazelrc)
+        vec_each (option, &facts->options)
+            if (!option->section && option->source && str_ends(str(*line), option->text))
+                return true;
+    return false;
+}
+
+static void say_how_to_move(const Scope *scope, const Facts *then) {
+    Inquiry *inquiry = scope->inquiry;
+    Fix *fix = &scope->cause->fix;
+    bool dropped = was_typed(fix, then);
+    if (dropped == was_typed(fix, &inquiry->after->facts))
+        return;
+    fix->text = "Stop typing it, or it will arrive twice, and set it in .bazelrc instead:";
+    if (dropped)
+        say_detail(scope,
+                   "What is built now lacks it, so the fix costs one more rebuild. If you can do "
+                   "without it, just drop it from %s, and nothing runs again.",
+                   recall_name(inquiry, then));
+}
+
 static void say_commands(const Scope *scope, const Facts *then) {
     Inquiry *inquiry = scope->inquiry;
     const Facts *now = &inquiry->after->facts;
@@ -35,13 +58,7 @@ static void say_commands(const Scope *scope, const Facts *then) {
                    recall_name(inquiry, then), recall_name(inquiry, now), switches);
         recall_lead_with_last(scope);
     }
-    if (scope->cause->fix.bazelrc.count && scope->cause->kind != CAUSE_ENV &&
-        !facts_agree(then, now, FACT_COMMAND_LINE) && scope->cause->changes.count &&
-        !scope->cause->changes.items[0].after)
-        say_detail(scope,
-                   "What is built now lacks it, so the fix costs one more rebuild. If you "
-                   "can do without it, drop it from %s instead, and nothing runs again.",
-                   recall_name(inquiry, then));
+    say_how_to_move(scope, then);
 }
 
 static void say_branches(const Scope *scope, const Facts *then) {
