@@ -31,8 +31,12 @@ static bool recall(Operands *operands, EvidenceRequest request, Error *error) {
 }
 
 bool operands_open(Operands *operands, EvidenceRequest request, Error *error) {
-    *operands = (Operands){.uses_history = request.count == 0};
+    *operands = (Operands){0};
     pool_init(&operands->pool);
+    if (!docker_copies_open(&operands->copies, request.operands, request.count, error))
+        return false;
+    request.operands = operands->copies.paths.items;
+    operands->uses_history = request.count == 0;
     for (size_t i = 0; i < request.count; i++)
         operands->uses_history |= history_is_operand(request.operands[i]);
     bool ok;
@@ -46,7 +50,11 @@ bool operands_open(Operands *operands, EvidenceRequest request, Error *error) {
         operands->runs = operands->evidence.runs.items;
         operands->count = operands->evidence.runs.count;
     }
-    return ok;
+    if (!ok)
+        return error_set(error, "%s", docker_copies_rename(&operands->copies, error->message));
+    for (Run *run = operands->runs; run < operands->runs + operands->count; run++)
+        run->name = docker_copies_rename(&operands->copies, run->name);
+    return true;
 }
 
 void operands_close(Operands *operands) {
@@ -55,6 +63,7 @@ void operands_close(Operands *operands) {
         history_close(&operands->history);
     evidence_close(&operands->evidence);
     pool_close(&operands->pool);
+    docker_copies_close(&operands->copies);
 }
 
 static bool load_contents(void *context, Str digest, size_t limit, Text *bytes) {

@@ -3,6 +3,7 @@
 #ifndef BZWHY_CLI_OPERANDS_H
 #define BZWHY_CLI_OPERANDS_H
 
+#include "bzwhy/docker.h"
 #include "bzwhy/history.h"
 #include "bzwhy/read.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     Run *runs; // oldest first
     size_t count;
     Pool pool;
+    DockerCopies copies;
     Evidence evidence;
     bool uses_history;
     History history;

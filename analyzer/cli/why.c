@@ -22,6 +22,7 @@ static const char usage[] =
     "an\n"
     "action key, or a directory of one build's files. A disk cache alone explains its latest "
     "build.\n"
+    "CONTAINER:/path reads from a Docker container.\n"
     "\n"
     "To get a log, add this to `bazel build`, `run` or `test`:\n"
     "  Bazel 7.4 and later   --execution_log_compact_file=/tmp/before.log\n"
