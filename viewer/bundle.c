@@ -5,7 +5,7 @@
 #include "bzwhy/memory.h"
 #include "page.h"
 
-enum { LONGEST_VARINT = 10 };
+enum { LONGEST_VARINT = 10, NEIGHBOURS = 8 };
 
 static void add_varint(Text *text, uint64_t number) {
     if (text->capacity - text->size <= LONGEST_VARINT)
@@ -50,22 +50,33 @@ void bundle_list(Bundle *bundle, const uint32_t *numbers, size_t count) {
         bundle_number(bundle, numbers[i]);
 }
 
-// Neighbours are mostly paths in one directory. Leaving out what they share is much faster than
-// having zlib find it.
+static size_t shared_start(Str a, Str b) {
+    enum { STRIDE = 8 };
+    size_t size = 0, most = a.size < b.size ? a.size : b.size;
+    while (size + STRIDE <= most && memcmp(a.data + size, b.data + size, STRIDE) == 0)
+        size += STRIDE;
+    while (size < most && a.data[size] == b.data[size])
+        size++;
+    return size;
+}
+
+// Neighbours are mostly paths in a few directories. Leaving out what they share is much faster
+// than having zlib find it.
 static void add_strings(Text *plain, const Pool *strings) {
     Text tails = {0};
-    Str previous = {0};
     add_varint(plain, strings->entries.count);
     for (Id id = 0; id < strings->entries.count; id++) {
         Str string = pool_str(strings, id);
-        size_t shared = 0;
-        while (shared < previous.size && shared < string.size &&
-               previous.data[shared] == string.data[shared])
-            shared++;
+        size_t shared = 0, distance = 0;
+        for (Id back = 1; back <= NEIGHBOURS && back <= id; back++) {
+            size_t size = shared_start(string, pool_str(strings, id - back));
+            if (size > shared)
+                shared = size, distance = back;
+        }
+        add_varint(plain, distance);
         add_varint(plain, shared);
         add_varint(plain, string.size - shared);
         text_add(&tails, str_from(string, shared));
-        previous = string;
     }
     text_add(plain, text_str(&tails));
     text_close(&tails);

@@ -1,10 +1,10 @@
 // How data travels inside a page: numbers and strings, deflated and in base64, so that no text of
 // the user's is ever part of the HTML. web/bundle.js reads them in the order they were written.
 //
-// Inflated, a bundle is: the number of strings; for each, how many bytes it shares with the start
-// of the one before and how many follow; all those that follow; and then the values. Numbers are
-// varints. A string's value is its index + 1, or 0 when it is used for the first time and so is the
-// next in the table. Index 0 is the empty string.
+// Inflated, a bundle is the number of strings; for each, how far back a string with the same start
+// is, how many bytes they share and how many follow; all the bytes that follow; and the values.
+// Numbers are varints. A string's value is its index + 1, or 0 when it is used for the first time
+// and so is the next in the table. Index 0 is the empty string.
 #ifndef BZWHY_BUNDLE_H
 #define BZWHY_BUNDLE_H
 

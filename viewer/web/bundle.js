@@ -15,16 +15,18 @@ export class Bundle {
   constructor(bytes) {
     this.#bytes = bytes;
     const count = this.number();
+    const models = new Uint32Array(count);
     const shared = new Uint32Array(count);
     const offsets = new Uint32Array(count + 1);
     for (let i = 0; i < count; i++) {
+      models[i] = offsets[i - this.number()];
       shared[i] = this.number();
       offsets[i + 1] = offsets[i] + shared[i] + this.number();
     }
     const table = new Uint8Array(offsets[count]);
     let from = this.#at;
     for (let i = 1; i < count; i++) {
-      table.copyWithin(offsets[i], offsets[i - 1], offsets[i - 1] + shared[i]);
+      table.copyWithin(offsets[i], models[i], models[i] + shared[i]);
       for (let to = offsets[i] + shared[i]; to < offsets[i + 1];) table[to++] = bytes[from++];
     }
     this.#at = from;

@@ -101,7 +101,7 @@ function drawRow({ state, before, after, producer }) {
   };
   const right = side(after, "added");
   if (producer !== undefined)
-    right.append(button("link", () => select({ action: String(producer) }), "its action"));
+    right.append(button("link", () => select({ action: String(producer) }), "Open its action"));
   return h("div", `pair ${state}`, side(before, "removed"), right);
 }
 

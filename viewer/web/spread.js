@@ -33,7 +33,12 @@ function drawBlock(report, block) {
   const time = report.timed && duration(block.actions.reduce((sum, a) => sum + a.millis, 0));
   const cost = time ? `${time}, ${actions}` : actions;
   const isTall = block.height >= TWO_LINES;
-  const classes = [colourOf(block.cause), block.isRest && "rest", isTall && "tall"];
+  const classes = [
+    colourOf(block.cause),
+    block.isRest && "rest",
+    isTall && "tall",
+    block.height >= 2 * TWO_LINES && "roomy",
+  ];
   const element = button(
     {
       class: `block ${classes.filter(Boolean).join(" ")}`,
@@ -70,7 +75,7 @@ function neighbour(blocks, from, key) {
 /** @param {Report} report */
 export function spreadView(report) {
   const picture = h("div", "picture");
-  const height = report.summary.reran > 8 ? 360 : 200;
+  const height = report.summary.reran <= 8 ? 180 : report.causes.length > 2 ? 380 : 280;
   /** @type {Map<Block, HTMLElement>} */
   let drawn = new Map();
   const focused = () => [...drawn].find(([, element]) => element === document.activeElement)?.[0];
