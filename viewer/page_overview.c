@@ -4,7 +4,7 @@
 #include "bzwhy/spawn.h"
 #include "page.h"
 
-enum { RAN = 1, HIT = 2, SAME_OUTPUTS = 4, SELECTED = 8, FAILED = 16 };
+enum { RAN = 1, HIT = 2, SAME_OUTPUTS = 4, SELECTED = 8, FAILED = 16, BUILDS_TOOL = 32 };
 
 static void add_summary(Bundle *bundle, const Report *report) {
     // Without a target the JSON report lists no actions, which follow here in less space.
@@ -26,7 +26,7 @@ static void add_action(Bundle *bundle, const Report *report, const Schedule *sch
     const Spawn *spawn = action->spawn;
     bundle_number(bundle, action->reran * RAN | spawn->cache_hit * HIT |
                               action->same_outputs * SAME_OUTPUTS | action->selected * SELECTED |
-                              spawn_failed(spawn) * FAILED);
+                              spawn_failed(spawn) * FAILED | action->builds_tool * BUILDS_TOOL);
     bundle_id(bundle, spawn->mnemonic);
     bundle_string(bundle, spawn_owner(run, spawn));
     bundle_string(bundle, spawn_subject(run, spawn));

@@ -2,7 +2,7 @@
 import { badge, colourOf } from "#causes";
 import { argumentRows, comparisonView, inputRows, pairRows } from "#comparison";
 import { Details } from "#details";
-import { button, fill, h, iconButton } from "#dom";
+import { button, fill, h, iconButton, withOptions } from "#dom";
 import { duration } from "#format";
 import { outcomeOf } from "#overview";
 import { selection, select, watch } from "#selection";
@@ -21,6 +21,7 @@ function heading(report, action, command) {
     outcomeOf(action),
     action.ran && report.timed && duration(action.millis),
     action.ran && command.runner,
+    action.buildsTool && "Builds a tool for the build",
     action.onChain && "On the longest chain",
   ];
   return h(
@@ -66,7 +67,12 @@ function chainView(report, details, action) {
     "section",
     { class: "why", "aria-label": "Chain" },
     h("h3", "", action.ran ? "Why it ran" : "What reached it"),
-    h("ol", colourOf(first.index), h("li", "root", badge(first), first.title), steps),
+    h(
+      "ol",
+      colourOf(first.index),
+      h("li", "root", badge(first), h("span", "", withOptions(first.title))),
+      steps,
+    ),
     others.map((cause) => h("p", "", badge(cause), h("span", "", `Also: ${cause.title}`))),
   );
 }
@@ -94,16 +100,25 @@ function notes({ baselineRun, commandsKnown, inputsKnown, changedOutput, differe
  */
 function comparisons(report, command, inputs) {
   const baseline = report.runs[command.baselineRun];
-  const isCompared = Boolean(baseline) && command.commandsKnown;
   const changes = (/** @type {string} */ name) =>
     command.differences.filter(({ section }) => section === name);
+  // The engine compares nothing else once it finds that digests are of different kinds.
+  const isPaired =
+    Boolean(baseline) && !changes("setting").some(({ name }) => name === "hash function");
+  const isCompared = isPaired && command.commandsKnown;
+  const files = inputRows(command.inputsKnown ? inputs : { ...inputs, unchanged: [] });
   const settings = [
     ...changes("configuration").map((change) => ({ ...change, name: "configuration" })),
     ...changes("setting"),
   ];
   const parts = [
     { title: "Settings", noun: "setting", rows: pairRows([], settings), isCompared: true },
-    { title: "Arguments", noun: "argument", rows: argumentRows(command), isCompared },
+    {
+      title: "Arguments",
+      noun: "argument",
+      rows: argumentRows(command),
+      isCompared: Boolean(command.oldArgs),
+    },
     {
       title: "Environment",
       noun: "variable",
@@ -116,7 +131,7 @@ function comparisons(report, command, inputs) {
       rows: pairRows(command.platform, changes("platform")),
       isCompared,
     },
-    { title: "Inputs", noun: "input", rows: inputRows(inputs), isCompared: Boolean(baseline) },
+    { title: "Inputs", noun: "input", rows: files, isCompared: isPaired },
   ].map(comparisonView);
   const side = (/** @type {string} */ title, /** @type {{name: string}} */ run) =>
     h("div", "", h("strong", "", title), h("span", "", h("bdi", "", run.name)));

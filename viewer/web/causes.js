@@ -1,5 +1,5 @@
 // The causes, as ranked bars with their fixes.
-import { button, fill, h, icon, prose } from "#dom";
+import { button, fill, h, icon, prose, withOptions } from "#dom";
 import { count, countOf, duration, percent } from "#format";
 import { toMillis } from "#overview";
 import { select } from "#selection";
@@ -161,7 +161,7 @@ function causeCard(report, cause) {
       "summary",
       "",
       badge(cause),
-      h("span", "title", cause.title),
+      h("span", "title", withOptions(cause.title)),
       h("span", "cost", cause.spawns > 0 ? cost : []),
       icon("unfold"),
       cause.spawns > 0 && bar(report, cause),

@@ -75,7 +75,7 @@ export function inputRows({ changed, unchanged }) {
 }
 
 /**
- * Marks the stretch of whole words in which `text` parts from `other`.
+ * Marks the whole words in which `text` parts from `other`.
  * @param {string} text
  * @param {string | null} other
  * @returns {Child[]}
@@ -83,6 +83,8 @@ export function inputRows({ changed, unchanged }) {
 function highlight(text, other) {
   if (other === null || other === text) return [text];
   const [own, others] = [text, other].map((each) => each.split(/([^\p{L}\p{N}_])/u));
+  if (own.length === others.length)
+    return own.map((word, i) => (word === others[i] ? word : h("mark", "", word)));
   const most = Math.min(own.length, others.length);
   let [head, tail] = [0, 0];
   while (head < most && own[head] === others[head]) head++;

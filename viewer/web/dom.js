@@ -109,12 +109,20 @@ export function panel(name, title, beside, ...children) {
 }
 
 /**
+ * Keeps a line from breaking between an option's dashes and its name.
+ * @param {string} text
+ */
+export function withOptions(text) {
+  return text.split(/(?<=^| )(-\S+)/).map((part, i) => (i % 2 ? h("span", "option", part) : part));
+}
+
+/**
  * The engine's sentences put commands in backticks.
  * @param {string} text
  */
 export function prose(text) {
   const parts = text.split(/(?<=^| )`([^`]+)`(?=$|[ .,:;)])/);
-  return parts.map((part, index) => (index % 2 ? h("code", "", part) : part));
+  return parts.flatMap((part, i) => (i % 2 ? [h("code", "", part)] : withOptions(part)));
 }
 
 /**

@@ -34,7 +34,7 @@ import { openBundle } from "#bundle";
 /** @param {string} owner a label, or a path where the log has no labels */
 function packageOf(owner) {
   const colon = /^(@|\/\/)/.test(owner) ? owner.indexOf(":") : -1;
-  return owner.slice(0, colon >= 0 ? colon : Math.max(owner.lastIndexOf("/"), 0)) || ".";
+  return colon >= 0 ? owner.slice(0, colon) : owner.replace(/(^|\/)(_objs\/.*|[^/]*)$/s, "") || ".";
 }
 
 /**
@@ -52,6 +52,7 @@ function readAction(bundle, index) {
     sameOutputs: Boolean(flags & 4),
     selected: Boolean(flags & 8),
     failed: Boolean(flags & 16),
+    buildsTool: Boolean(flags & 32),
     kind,
     target,
     package: packageOf(target),

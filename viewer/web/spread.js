@@ -1,6 +1,6 @@
 // The picture of how each cause spread. A click zooms in, and filters the views below it too.
 import { badge, colourOf } from "#causes";
-import { button, fill, h, panel } from "#dom";
+import { button, fill, h, panel, withOptions } from "#dom";
 import { countOf, duration } from "#format";
 import { selection, select, watch } from "#selection";
 import { LEVELS, isCurrent, layOut } from "#spread_layout";
@@ -49,7 +49,7 @@ function drawBlock(report, block) {
     },
     () => choose(block),
     block.level === 0 && badge(report.causes[block.cause]),
-    h("span", "name", h("bdi", "", block.name)),
+    h("span", "name", h("bdi", "", withOptions(block.name))),
     h("span", "cost", isTall ? cost : time || actions),
   );
   element.addEventListener("pointermove", (event) => showTooltip(event, block.name, cost));

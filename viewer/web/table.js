@@ -64,11 +64,13 @@ function columnsOf(report) {
       cell: (action) => action.ran && duration(action.millis),
     },
   ];
-  return columns.filter(
-    (column) =>
-      (column.name !== "time" || report.timed) &&
-      (column.name !== "start" || report.schedule.lanes),
-  );
+  /** @type {Record<string, boolean>} */
+  const isEmpty = {
+    cause: report.causes.length === 0,
+    start: report.schedule.lanes === 0,
+    time: !report.summary.seconds,
+  };
+  return columns.filter((column) => !isEmpty[column.name]);
 }
 
 /**
@@ -119,7 +121,7 @@ function controls(report) {
  * @param {(order: Action[]) => void} onSorted
  */
 function sortingHeader(report, columns, onSorted) {
-  const usual = report.timed ? "-time" : "cause";
+  const usual = report.summary.seconds ? "-time" : columns[0].name;
   const cells = columns.map(({ name, title }) => {
     const [first, second] = name === "time" ? [`-${name}`, name] : [name, `-${name}`];
     const sort = () => select({ sort: (selection.sort || usual) === first ? second : first });
