@@ -84,7 +84,8 @@ static void add_word(Text *out, Str word) {
     if (str_skip(&word, "("))
         text_add_char(out, '(');
     Str core = word;
-    while (core.size && !str_ends(core, "...") && strchr(".,:;)", core.data[core.size - 1]))
+    const char *punctuation = str_contains(word, "(") ? ".,:;" : ".,:;)";
+    while (core.size && !str_ends(core, "...") && strchr(punctuation, core.data[core.size - 1]))
         core.size--;
     if (is_prose(core))
         text_add(out, core);

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 
+import pytest
 from harness import require
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
@@ -27,6 +28,7 @@ class Browser:
         for flag in FLAGS + ["--no-sandbox"] * (os.geteuid() == 0):
             options.add_argument(flag)
         options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
+        self.url = None
         self.driver = webdriver.Chrome(service=Service(chromedriver), options=options)
 
     def devtools(self, command, **parameters):
@@ -34,11 +36,12 @@ class Browser:
 
     def open(self, url, width=1280, height=900, theme="light", ready="main"):
         self.driver.get("about:blank")
-        self.requests()
+        self.check_requests()
         self.devtools("Emulation.setDeviceMetricsOverride", width=width, height=height,
                       deviceScaleFactor=1, mobile=False)
         self.devtools("Emulation.setEmulatedMedia",
                       features=[{"name": "prefers-color-scheme", "value": theme}])
+        self.url = url.partition("#")[0]
         self.driver.get(url)
         self.find(ready)
 
@@ -74,13 +77,28 @@ class Browser:
         """What the console got since the last call."""
         return [entry["message"] for entry in self.driver.get_log("browser")]
 
-    def requests(self):
-        """What was asked for since the last call, apart from the page's own data: URLs."""
+    def check_requests(self):
+        """Since the last call, nothing was asked for but the page and the data: URLs in it."""
         events = [json.loads(entry["message"])["message"]
                   for entry in self.driver.get_log("performance")]
         urls = [event["params"]["request"]["url"] for event in events
                 if event["method"] == "Network.requestWillBeSent"]
-        return [url for url in urls if not url.startswith("data:")]
+        assert self.url is None or all(url.startswith(("data:", self.url)) for url in urls)
 
     def close(self):
         self.driver.quit()
+
+
+@pytest.fixture(scope="module", name="chromium")
+def chromium_fixture():
+    started = Browser()
+    yield started
+    started.close()
+
+
+@pytest.fixture(name="browser")
+def browser_fixture(chromium):
+    """Fails the test if its pages wrote to the console or asked for anything but themselves."""
+    yield chromium
+    assert chromium.console() == []
+    chromium.check_requests()

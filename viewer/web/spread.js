@@ -68,7 +68,7 @@ function neighbour(blocks, from, key) {
   if (key === "ArrowUp" || key === "ArrowDown")
     return column(0)[column(0).indexOf(from) + (key === "ArrowUp" ? -1 : 1)];
   if (key === "ArrowLeft" || key === "ArrowRight")
-    return column(key === "ArrowLeft" ? -1 : 1).findLast(({ top }) => top <= from.top);
+    return column(key === "ArrowLeft" ? -1 : 1).findLast(({ top }) => top < from.top + 1);
   return undefined;
 }
 
