@@ -176,7 +176,7 @@ bool invocation_parse(Invocation *invocation, const Surroundings *surroundings,
     Arena *arena = &invocation->arena;
     Parser parser = {.invocation = invocation,
                      .rc = {.surroundings = surroundings, .arena = arena}};
-    RcLine typed = {COMMAND_LINE_SOURCE, NULL, arguments, count};
+    RcLine typed = {.path = COMMAND_LINE_SOURCE, .words = arguments, .count = count};
     Options typed_startup = {0};
     size_t index = invocation->command_index = add_startup_options(&typed_startup, &typed, arena);
     invocation->command = index < count ? arguments[index] : NULL;
