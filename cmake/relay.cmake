@@ -8,7 +8,7 @@ unset(CMAKE_REQUIRED_LINK_OPTIONS)
 
 if(BZWHY_CAN_BUILD_RELAY)
   file(GLOB relay_sources CONFIGURE_DEPENDS analyzer/docker/relay/*.c)
-  foreach(name base/arena base/error base/files base/memory base/str base/text base/units base/vec
+  foreach(name base/arena base/error base/files base/memory base/os_linux base/str base/text base/units base/vec
       model/facts model/option history/bazelrc history/invocation docker/tunnel)
     list(APPEND relay_sources analyzer/${name}.c)
   endforeach()

@@ -3,7 +3,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
+
+#include "bzwhy/os.h"
 
 static void (*exhaustion_handler)(void);
 
@@ -25,12 +26,9 @@ static void *checked(void *block) {
 
 // Large tables are read at random, where huge pages save a fifth of the time.
 static void *with_huge_pages(void *block, size_t size) {
-#ifdef MADV_HUGEPAGE
-    enum { PAGE = 4096, HUGE_PAGE = 2 << 20 };
-    size_t lead = (uintptr_t)block % PAGE;
+    enum { HUGE_PAGE = 2 << 20 };
     if (size >= HUGE_PAGE)
-        madvise((char *)block - lead, size + lead, MADV_HUGEPAGE);
-#endif
+        os_prefer_huge_pages(block, size);
     return block;
 }
 

@@ -4,14 +4,10 @@
 #include "bzwhy/memory.h"
 #include "cli.h"
 
-#define COMMAND(name) extern const Command name;
-#include "commands.inc"
-#undef COMMAND
-
 const Command *const cli_commands[] = {
-#define COMMAND(name) &name,
-#include "commands.inc"
-    NULL,
+    &command_show,    &command_bazel,   &command_init,
+    &command_history, &command_predict, &command_serve,
+    &command_cache,   &command_docker,  NULL,
 };
 
 static void exit_out_of_memory(void) {

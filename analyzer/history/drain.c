@@ -9,6 +9,7 @@
 
 #include "bzwhy/files.h"
 #include "bzwhy/memory.h"
+#include "bzwhy/os.h"
 #include "process.h"
 
 enum { BLOCK_SIZE = 128 << 10 };
@@ -72,7 +73,7 @@ static void drain(int reader, int channel, const char *pipe, const char *path) {
 int drain_start(const char *pipe, const char *path, Error *error) {
     int ends[2] = {-1, -1};
     int reader = mkfifo(pipe, 0600) == 0 ? open(pipe, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
-    bool ready = reader >= 0 && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0;
+    bool ready = reader >= 0 && os_socket_pair(ends);
     int side = ready ? process_fork_orphan() : -1;
     if (side == 0) {
         drain(reader, ends[1], pipe, path);

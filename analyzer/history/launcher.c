@@ -8,6 +8,7 @@
 
 #include "bzwhy/hash.h"
 #include "bzwhy/memory.h"
+#include "bzwhy/os.h"
 
 enum { SCRIPT_LIMIT = 64 << 10, BAZELISK_LIMIT = 24 << 20 };
 
@@ -94,7 +95,7 @@ uint64_t launcher_fingerprint(const Launcher *launcher, const char *workspace, A
 // Appends what the command prints. Whether it succeeded.
 static bool capture(const char *const *command, bool quiet, Text *output) {
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    if (!os_pipe(ends))
         return false;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);

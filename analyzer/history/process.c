@@ -6,13 +6,9 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/inotify.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
-#endif
 
 #include "bzwhy/memory.h"
+#include "bzwhy/os.h"
 
 int process_fork_orphan(void) {
     sigset_t all, before;
@@ -45,7 +41,7 @@ void process_keep_only(const int *kept, size_t count) {
         if (!keep && fd <= STDERR_FILENO)
             open("/dev/null", O_RDWR);
     }
-    closefrom(highest + 1);
+    os_close_from(highest + 1);
 }
 
 void watch_close(Watch *watch) {
@@ -56,61 +52,20 @@ void watch_close(Watch *watch) {
     *watch = (Watch){-1, -1, NULL};
 }
 
-#if defined(__linux__) && defined(SYS_pidfd_open)
-
-void process_follow_parent(pid_t parent) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent)
-        raise(SIGKILL);
-}
-
 // The directory is watched, since the file may not exist yet.
 static bool watch_file(Watch *watch, const char *path) {
     char *directory = memory_strdup(path);
     watch->name = strrchr(path, '/') + 1;
     directory[watch->name - path] = '\0';
-    watch->written = inotify_init1(IN_CLOEXEC);
-    bool ok =
-        watch->written >= 0 && inotify_add_watch(watch->written, directory, IN_CLOSE_WRITE) >= 0;
+    watch->written = os_watch_directory(directory);
     free(directory);
-    return ok;
+    return watch->written >= 0;
 }
 
 bool watch_open(Watch *watch, const char *path) {
-    *watch = (Watch){(int)syscall(SYS_pidfd_open, getpid(), 0), -1, NULL};
+    *watch = (Watch){os_watch_self(), -1, NULL};
     if (watch->ended >= 0 && (!path || watch_file(watch, path)))
         return true;
     watch_close(watch);
     return false;
 }
-
-bool watch_saw_file(const Watch *watch) {
-    _Alignas(struct inotify_event) char events[4096];
-    ssize_t size = read(watch->written, events, sizeof events);
-    for (ssize_t at = 0; at < size;) {
-        const struct inotify_event *event = (const void *)(events + at);
-        if (event->len && strcmp(event->name, watch->name) == 0)
-            return true;
-        at += (ssize_t)(sizeof *event + event->len);
-    }
-    return false;
-}
-
-#else
-
-void process_follow_parent(pid_t parent) {
-    (void)parent;
-}
-
-bool watch_open(Watch *watch, const char *path) {
-    (void)path;
-    *watch = (Watch){-1, -1, NULL};
-    return false;
-}
-
-bool watch_saw_file(const Watch *watch) {
-    (void)watch;
-    return false;
-}
-
-#endif

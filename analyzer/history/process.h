@@ -1,10 +1,9 @@
-// What the wrapper needs of processes, with the calls that only Linux has kept in one place.
+// What the wrapper needs of processes.
 #ifndef BZWHY_HISTORY_PROCESS_H
 #define BZWHY_HISTORY_PROCESS_H
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <sys/types.h>
 
 // Like fork, but the new process is no child of this one, so a program that later takes over this
 // one finds no strange child. It has every signal blocked. Returns 0 there, 1 here, or -1.
@@ -14,9 +13,6 @@ int process_fork_orphan(void);
 // Whoever waits for the end of our output then does not wait for this process.
 void process_keep_only(const int *kept, size_t count);
 
-// Where possible, has this process killed when its parent is.
-void process_follow_parent(pid_t parent);
-
 // Tells when this process has ended, or a file has been written and closed.
 typedef struct {
     int ended, written; // descriptors to poll
@@ -25,8 +21,6 @@ typedef struct {
 
 // `path` may be NULL. False where the system cannot do it.
 bool watch_open(Watch *watch, const char *path);
-// Once `written` is readable: whether it was that file.
-bool watch_saw_file(const Watch *watch);
 void watch_close(Watch *watch);
 
 #endif

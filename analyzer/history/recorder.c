@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "bzwhy/memory.h"
+#include "bzwhy/os.h"
 #include "bzwhy/timeline.h"
 #include "bzwhy/units.h"
 #include "drain.h"
@@ -78,7 +79,7 @@ static int await_log(const Recorder *recorder) {
     struct pollfd events[] = {
         {watch->written, POLLIN, 0}, {watch->ended, POLLIN, 0}, {recorder->drain, POLLIN, 0}};
     while (poll(events, COUNT_OF(events), -1) > 0 && !events[1].revents && !events[2].revents &&
-           !watch_saw_file(watch))
+           !os_watch_saw(watch->written, watch->name))
         continue;
     bool interrupted = take_signal(SIGINT) || take_signal(SIGTERM) || take_signal(SIGHUP);
     return interrupted ? BAZEL_INTERRUPTED : UNKNOWN_EXIT;

@@ -10,6 +10,7 @@
 
 #include "bzwhy/hook.h"
 #include "bzwhy/memory.h"
+#include "bzwhy/os.h"
 #include "drain.h"
 #include "recorder.h"
 
@@ -102,7 +103,7 @@ static bool can_step_aside(Recorder *recorder) {
 
 static bool start_recorder(Recorder *recorder, Error *error) {
     int ends[2] = {-1, -1};
-    if (!can_step_aside(recorder) && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    if (!can_step_aside(recorder) && !os_socket_pair(ends))
         return error_errno(error, "cannot start the recorder");
     recorder->started = archive_now();
     int side = process_fork_orphan();
@@ -174,7 +175,7 @@ static bool supervise(const Recorder *recorder, int *status, Error *error) {
     sigaction(SIGCHLD, &action_before, NULL);
     sigprocmask(SIG_SETMASK, &mask_before, NULL);
     if (bazel == 0)
-        process_follow_parent(self);
+        os_follow_parent(self);
     // A child that cannot become Bazel returns the error, and its status becomes the parent's.
     return bazel > 0 || execute(&recorder->call, bazel == 0 ? recorder->flag : NULL, error);
 }

@@ -6,11 +6,9 @@
 #include <stdio.h>
 #include <sys/resource.h>
 #include <unistd.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 #include "bzwhy/memory.h"
+#include "bzwhy/os.h"
 #include "connection.h"
 
 enum { LOOP_LIMIT = 16, CONNECTION_LIMIT = 16384, SPARE_FILES = 320, REFRESH_MILLIS = 1000 };
@@ -39,8 +37,7 @@ static void accept_all(Server *server, const Listener *listener) {
     for (;;) {
         struct sockaddr_storage from;
         socklen_t size = sizeof from;
-        int fd =
-            accept4(listener->fd, (struct sockaddr *)&from, &size, SOCK_NONBLOCK | SOCK_CLOEXEC);
+        int fd = os_accept(listener->fd, (struct sockaddr *)&from, &size);
         if (fd < 0) {
             // The listener stays readable, so without a pause this would spin.
             if (errno == EMFILE || errno == ENFILE)
@@ -95,11 +92,8 @@ static void tune_process(Server *server) {
     char workers[24];
     snprintf(workers, sizeof workers, "%zu", 2 * server->loop_count + 4);
     setenv("UV_THREADPOOL_SIZE", workers, false);
-#ifdef __GLIBC__
-    // Upload buffers are reused rather than mapped and faulted in anew, and larger ones go back.
-    mallopt(M_MMAP_THRESHOLD, 512 << 10);
-    mallopt(M_TRIM_THRESHOLD, 2 << 20);
-#endif
+    // Upload buffers would otherwise be mapped and faulted in anew.
+    os_reuse_blocks_below(512 << 10);
 }
 
 void accept_prepare(Server *server) {

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "bzwhy/files.h"
+#include "bzwhy/os.h"
 #include "bzwhy/tokens.h"
 #include "listen.h"
 
@@ -14,7 +15,7 @@ enum { POLL_MILLIS = 2, START_MILLIS = 120000, RIVAL_MILLIS = 500, REPLY_LIMIT =
 
 static int connect_to(const char *directory) {
     Arena arena = {0};
-    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    int fd = os_socket(AF_UNIX);
     if (fd >= 0 &&
         listen_reach_unix(fd, arena_printf(&arena, "%s/" STORE_SOCKET, directory), false)) {
         close(fd);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "bzwhy/memory.h"
+#include "bzwhy/os.h"
 #include "bzwhy/str.h"
 
 enum { BACKLOG = 4096 };
@@ -27,15 +28,13 @@ int listen_reach_unix(int fd, const char *path, bool binds) {
     const char *name = strrchr(path, '/');
     if (result == 0 || errno != ENAMETOOLONG || !name)
         return result;
-    // Linux has a short name for any open directory.
     char *parent = memory_strdup(path), alias[32];
     parent[name - path] = '\0';
     int folder = open(parent, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     free(parent);
     if (folder < 0)
         return -1;
-    snprintf(alias, sizeof alias, "/proc/self/fd/%d", folder);
-    result = reach(fd, alias, name, binds);
+    result = os_directory_alias(folder, alias) ? reach(fd, alias, name, binds) : -1;
     close(folder);
     return result;
 }
@@ -45,7 +44,8 @@ static void remove_if_stale(const char *path) {
     struct stat status;
     if (lstat(path, &status) != 0 || !S_ISSOCK(status.st_mode))
         return;
-    int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    int probe = os_socket(AF_UNIX);
+    fcntl(probe, F_SETFL, O_NONBLOCK);
     if (listen_reach_unix(probe, path, false) != 0 && errno == ECONNREFUSED)
         unlink(path);
     close(probe);
@@ -53,7 +53,7 @@ static void remove_if_stale(const char *path) {
 
 static bool open_unix(Listener *listener, const char *path, bool shared, Error *error) {
     remove_if_stale(path);
-    listener->fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    listener->fd = os_socket(AF_UNIX);
     if (listener->fd < 0 || listen_reach_unix(listener->fd, path, true) != 0)
         return error_errno(error, "cannot listen on %s", path);
     listener->path = realpath(path, NULL);
@@ -132,7 +132,7 @@ static bool open_tcp(Listener *listener, const char *where, bool any_port, Error
     socklen_t size = choose(found)->ai_addrlen;
     memcpy(&address, choose(found)->ai_addr, size);
     freeaddrinfo(found);
-    int on = 1, fd = listener->fd = socket(address.ss_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    int on = 1, fd = listener->fd = os_socket(address.ss_family);
     bool ok = fd >= 0 && setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == 0 &&
               bind(fd, (struct sockaddr *)&address, size) == 0;
     if (!ok && errno == EADDRINUSE && any_port) {

@@ -2,6 +2,7 @@
 // when it has to be encrypted, compressed or decompressed.
 #include <stdio.h>
 
+#include "bzwhy/os.h"
 #include "bzwhy/store_stats.h"
 #include "connection.h"
 
@@ -178,7 +179,7 @@ static Step send_from_file(Connection *connection, Turn *turn) {
     uint64_t at = reply->body.offset + reply->body_sent;
     uint64_t left = reply->body.stored_size - reply->body_sent;
     size_t size = left < FILE_PIECE ? (size_t)left : FILE_PIECE;
-    if (!turn->may_block && transport_file_is_cold(reply->body.fd, at + size - 1))
+    if (!turn->may_block && os_file_is_cold(reply->body.fd, at + size - 1))
         return STEP_WORKER;
     int64_t sent = transport_send_file(&connection->transport, reply->body.fd, at, size);
     if (sent < 0)

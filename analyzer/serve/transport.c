@@ -5,11 +5,9 @@
 #include <sys/socket.h>
 #include <sys/uio.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/sendfile.h>
-#endif
 
 #include "bzwhy/memory.h"
+#include "bzwhy/os.h"
 
 // Without this, OpenSSL asks on the terminal for the passphrase of an encrypted key.
 static int no_passphrase(char *buffer, int size, int writing, void *context) {
@@ -106,43 +104,13 @@ int64_t transport_write(Transport *transport, Str first, Str second, bool more) 
     }
     struct iovec parts[] = {{(void *)first.data, first.size}, {(void *)second.data, second.size}};
     struct msghdr message = {.msg_iov = parts, .msg_iovlen = 2};
-#ifdef __linux__
-    int flags = more ? MSG_MORE : 0;
-#else
-    int flags = 0 * more;
-#endif
-    return socket_result(sendmsg(transport->fd, &message, flags), TRANSPORT_WANTS_WRITE);
+    return socket_result(os_send(transport->fd, &message, more), TRANSPORT_WANTS_WRITE);
 }
 
 bool transport_can_send_file(const Transport *transport) {
     return !transport->tls;
 }
 
-#ifdef __linux__
-
 int64_t transport_send_file(Transport *transport, int fd, uint64_t offset, size_t size) {
-    off_t at = (off_t)offset;
-    return socket_result(sendfile(transport->fd, fd, &at, size), TRANSPORT_WANTS_WRITE);
+    return socket_result(os_send_file(transport->fd, fd, offset, size), TRANSPORT_WANTS_WRITE);
 }
-
-bool transport_file_is_cold(int fd, uint64_t offset) {
-    char byte;
-    return preadv2(fd, &(struct iovec){&byte, 1}, 1, (off_t)offset, RWF_NOWAIT) < 0 &&
-           errno == EAGAIN;
-}
-
-#else
-
-int64_t transport_send_file(Transport *transport, int fd, uint64_t offset, size_t size) {
-    char window[64 << 10];
-    ssize_t got = pread(fd, window, size < sizeof window ? size : sizeof window, (off_t)offset);
-    return got > 0 ? transport_write(transport, (Str){window, (size_t)got}, str(""), false)
-                   : TRANSPORT_CLOSED;
-}
-
-bool transport_file_is_cold(int fd, uint64_t offset) {
-    (void)fd, (void)offset;
-    return true;
-}
-
-#endif

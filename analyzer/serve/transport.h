@@ -33,7 +33,5 @@ int64_t transport_write(Transport *transport, Str first, Str second, bool more);
 
 bool transport_can_send_file(const Transport *transport);
 int64_t transport_send_file(Transport *transport, int fd, uint64_t offset, size_t size);
-// Whether reading a file at `offset` would have to wait for the disk.
-bool transport_file_is_cold(int fd, uint64_t offset);
 
 #endif

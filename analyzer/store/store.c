@@ -12,6 +12,7 @@
 
 #include "bzwhy/files.h"
 #include "bzwhy/memory.h"
+#include "bzwhy/os.h"
 #include "internal.h"
 
 #define FORMAT_NAME "bzwhy store "
@@ -224,20 +225,11 @@ static void apply_options(Store *store, const StoreOptions *options) {
     }
 }
 
-// Whether the page cache has lived through since the last writer. Where the system cannot say, no.
-static void read_boot(char boot[static 40]) {
-    memset(boot, 0, 40);
-    int fd = open("/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC);
-    if (fd >= 0 && read(fd, boot, 39) < 0)
-        boot[0] = '\0';
-    if (fd >= 0)
-        close(fd);
-}
-
 static bool begin_writing(Store *store, Arena *arena, Error *error) {
     State *state = store->state;
     char boot[sizeof state->boot];
-    read_boot(boot);
+    // Within one boot the page cache has kept whatever the last writer wrote.
+    os_boot_id(boot);
     bool clean = state->clean;
     bool whole = clean || (boot[0] && memcmp(boot, state->boot, sizeof boot) == 0);
     // Should recovery itself be cut short, the next start must not trust the index.
