@@ -49,6 +49,7 @@ static void (*const steps[])(Inquiry *) = {
     output_base_step,
     options_step,
     inherited_step,
+    twins_step,
     outputs_step,
     entries_step,
     events_alone_step,

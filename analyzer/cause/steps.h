@@ -11,6 +11,7 @@ void version_step(Inquiry *inquiry);
 void output_base_step(Inquiry *inquiry);
 void inherited_step(Inquiry *inquiry);
 void options_step(Inquiry *inquiry);
+void twins_step(Inquiry *inquiry);
 void outputs_step(Inquiry *inquiry);
 void entries_step(Inquiry *inquiry);
 void events_alone_step(Inquiry *inquiry);

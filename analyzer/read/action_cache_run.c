@@ -50,8 +50,11 @@ static bool is_bookkeeping(Str path) {
 static void note_param_file(Conversion *conversion, const ActionCacheEntry *entry, Str path) {
     if (!str_ends(path, ".params"))
         return;
-    while (path.size && path.data[--path.size] != '-') {
-    }
+    if (str_ends(path, "-2.params"))
+        pool_intern(conversion->run->pool, path); // tells infer_spawns of a link
+    while (path.size && path.data[path.size - 1] != '-')
+        path.size--;
+    path.size -= path.size > 0;
     uint32_t *slot = map_slot(&conversion->param_files, hash_bytes(path.data, path.size));
     if (!*slot) {
         vec_push(&conversion->param_hashes, 0);

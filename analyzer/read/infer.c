@@ -91,16 +91,24 @@ static void name_test(Inference *inference, Spawn *spawn, Str path) {
 }
 
 // PACKAGE/NAME, PACKAGE/libNAME.a or PACKAGE/libNAME.so, where NAME has objects.
-static void name_link(Inference *inference, Spawn *spawn, Str directory) {
-    Str name = cut_last(&directory);
+static void name_link(Inference *inference, Spawn *spawn, Str path) {
+    Str directory = path, name = cut_last(&directory);
     uint32_t index = map_get(&inference->by_name, target_key(directory, name));
     bool archive = cut_suffix(&name, ".a") || cut_suffix(&name, ".lo");
     if (!index && (archive || cut_suffix(&name, ".so")) && str_skip(&name, "lib")) {
         cut_suffix(&name, ".pic");
         index = map_get(&inference->by_name, target_key(directory, name));
     }
-    if (!index)
+    if (!index) {
+        // One with no sources of its own. Nothing but C++ rules numbers its param file 2.
+        Text *params = &inference->text;
+        text_truncate(params, 0);
+        text_add(params, path);
+        text_add(params, str("-2.params"));
+        if (pool_find(inference->run->pool, text_str(params)))
+            spawn->mnemonic = archive ? inference->archive : inference->link;
         return;
+    }
     Target *target = &inference->targets.items[index - 1];
     if (!target->set) {
         List objects = run_list(inference->run, target->objects.items, target->objects.count);

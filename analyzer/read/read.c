@@ -94,7 +94,7 @@ static bool choose_kind(Builds builds, SourceKind *kind, Error *error) {
         *kind = SOURCE_LOG;
     else if (after->of[SOURCE_EXPLAIN].path)
         *kind = SOURCE_EXPLAIN;
-    else if (after->of[SOURCE_EVENTS].path && options)
+    else if (after->of[SOURCE_EVENTS].path && (options || after[-1].of[SOURCE_LOG].path))
         *kind = SOURCE_EVENTS;
     else
         return error_set(error, "cannot compare %s (%s) with %s (%s); give two of one kind",

@@ -96,8 +96,8 @@ static bool add_directory(Sources *sources, const char *directory, Progress *pro
             continue;
         if (S_ISDIR(status.st_mode))
             ok = add_caches(sources, path, error);
-        else if (S_ISREG(status.st_mode))
-            ok = add_file(sources, path, progress, false, error);
+        else if (S_ISREG(status.st_mode)) // a build that runs nothing may leave an empty log
+            ok = add_file(sources, path, progress, names.count == 1 && !status.st_size, error);
     }
     vec_close(&names);
     return ok && (sources_best(sources) < SOURCE_KIND_COUNT ||

@@ -4,6 +4,7 @@ import gzip
 import json
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 from harness import DATA, SHARED
@@ -47,7 +48,9 @@ def gather(tmp_path, case, *names):
     for folder, run in zip(folders, ["before", "after"]):
         folder.mkdir()
         for number, name in enumerate(names):
-            source = case / f"{run}.{name}" if case.name == "extras" else case / run / name
+            source = case / run / name
+            if case.name == "extras":
+                source = (case / name).with_name(f"{run}.{Path(name).name}")
             copy = shutil.copytree if source.is_dir() else shutil.copyfile
             copy(source, folder / str(number))
     return folders
@@ -96,7 +99,7 @@ def test_action_caches_alone_group_by_configuration_and_package(bzwhy):
 
 def test_the_header_that_only_changed_compiles_include_is_suspected(bzwhy):
     text = bzwhy.text(SAMPLES / "header/before", SAMPLES / "header/after")
-    assert "Input files changed" in text and "probably base/config.h" in text
+    assert "Files changed" in text and "probably base/config.h" in text
 
 
 @pytest.mark.parametrize("names", [
@@ -119,6 +122,18 @@ def test_events_sharpen_action_caches(bzwhy, case, kind, words):
     folders = SAMPLES / case / "before", SAMPLES / case / "after"
     assert kinds(bzwhy.json(*folders)) == [kind]
     assert words in " ".join(bzwhy.text(*folders).split())
+
+
+@pytest.mark.parametrize("case, names, kind", [
+    ("incr_sparse_before_copt", ["action_cache", "bep.json", "../compact.zst"], "flag"),
+    ("incr_empty_before", ["action_cache", "bep.json", "../compact.zst"], "env"),
+    ("run_after_opt_build", ["explain.txt"], "configuration"),
+])
+def test_sources_that_know_different_actions_give_one_cause(bzwhy, tmp_path, case, names, kind):
+    if not EXTRAS:
+        pytest.skip("needs the corpus")
+    folders = gather(tmp_path, SHARED / "corpus" / case / "extras", *names)
+    assert kinds(bzwhy.json(*folders)) == [kind]
 
 
 def test_action_caches_of_two_formats_show_an_upgrade(bzwhy):

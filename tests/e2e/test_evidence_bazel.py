@@ -161,16 +161,18 @@ def test_keys_are_looked_up_in_our_own_store(bzwhy, build):
 
 def test_where_an_output_is_not_reproducible(bzwhy, build):
     add_package(build.bazel, "clock", """genrule(name = "clock", outs = ["clock.h"],
-    cmd = "(echo one; echo password=hunter2hunter2 built at $$(date +%s%N)) > $@")""")
+    cmd = "(echo one; echo password=hunter2hunter2 built at $$(date +%s%N)) > $@")
+genrule(name = "place", outs = ["place.bin"], cmd = "(head -c 9 /dev/zero; mktemp -u; pwd) > $@")""")
     caches = build.root / "one", build.root / "two"
     for cache in caches:
         build.bazel.run("clean")
-        build("build", "//clock", f"--disk_cache={cache}")
+        build("build", "//clock:all", f"--disk_cache={cache}")
     for operands in caches, build.folders:
-        assert kinds(bzwhy.json(*operands)) == ["nondeterministic"]
+        assert set(kinds(bzwhy.json(*operands))) == {"nondeterministic"}
         text = bzwhy.text(*operands)
         assert "in line 2" in text and "hunter2" not in text
         assert len(set(re.findall(r"(?:before|after): .*built at (\d+)", text))) == 2
+        assert len(set(re.findall(r"(?:before|after): .*/tmp\.(\w+)", text))) == 2
 
 
 def test_another_bazel_and_another_user(bzwhy, bazel, tmp_path):

@@ -1,5 +1,7 @@
 #include "evidence.h"
 
+#include "bzwhy/spawn.h"
+
 void each_cause(Inquiry *inquiry, void (*visit)(const Scope *scope, void *context), void *context) {
     vec_each (cause, &inquiry->report->causes) {
         if (!cause->title)
@@ -28,6 +30,11 @@ bool scope_is_opaque(const Scope *scope) {
     DifferenceKind what = scope->findings.items[0]->what.kind;
     return what == DIFFERENCE_COMMAND_DIGEST || what == DIFFERENCE_ENV_DIGEST ||
            what == DIFFERENCE_INPUTS_DIGEST || what == DIFFERENCE_KEY;
+}
+
+bool scope_may_have_moved(const Scope *scope) {
+    const Spawn *spawn = scope_spawn(scope, 0);
+    return spawn->miss == MISS_NEW && !spawn_configuration(scope->inquiry->after, spawn).size;
 }
 
 bool fact_differs(const Run *before, const Run *after, Fact fact) {

@@ -12,6 +12,8 @@ void each_cause(Inquiry *inquiry, void (*visit)(const Scope *scope, void *contex
 const Run *scope_earlier_run(const Scope *scope);
 // Whether only a hash, or Bazel's word, shows what changed.
 bool scope_is_opaque(const Scope *scope);
+// Whether the spawns are new by Bazel's word, with no paths to show if their configuration is.
+bool scope_may_have_moved(const Scope *scope);
 // Removes the details that guess at the setting behind a change.
 void cause_drop_guesses(Cause *cause);
 // Whether both Runs know `fact`, and disagree. `before` may be NULL.

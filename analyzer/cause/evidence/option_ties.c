@@ -4,6 +4,7 @@
 
 #include "bzwhy/memory.h"
 #include "bzwhy/option.h"
+#include "bzwhy/option_reach.h"
 #include "bzwhy/spawn.h"
 #include "evidence.h"
 
@@ -40,9 +41,10 @@ static const struct Rule {
     {"action_env incompatible_strict_action_env", EFFECT_VARIABLE, NULL},
     {"remote_default_exec_properties", EFFECT_PROPERTY, NULL},
     {"compilation_mode platform_suffix", EFFECT_MODE, NULL},
-    {"crosstool_top compiler extra_toolchains repo_env java_runtime_version java_language_version "
-     "tool_java_runtime_version tool_java_language_version xcode_version",
-     EFFECT_TOOLCHAIN, NULL},
+    {"crosstool_top compiler extra_toolchains repo_env xcode_version", EFFECT_TOOLCHAIN, NULL},
+    {"java_runtime_version java_language_version tool_java_runtime_version "
+     "tool_java_language_version",
+     EFFECT_TOOLCHAIN, "Javac Turbine"},
     {"cpu platforms platform extra_execution_platforms", EFFECT_PLATFORM, NULL},
     {"stamp embed_label workspace_status_command", EFFECT_STAMP, NULL},
     {"disk_cache remote_cache", EFFECT_CACHE, NULL},
@@ -62,7 +64,8 @@ static struct Rule rule_for(const Option *option) {
 
 bool option_can_matter(const Option *option) {
     Effect effect = rule_for(option).effect;
-    return effect != EFFECT_NONE && effect != EFFECT_CACHE;
+    return effect == EFFECT_NONE ? option_reach(option->name) != REACH_NONE
+                                 : effect != EFFECT_CACHE;
 }
 
 bool option_sets_variables(const Option *option) {
@@ -70,9 +73,11 @@ bool option_sets_variables(const Option *option) {
 }
 
 static bool rule_reaches(struct Rule rule, Str name, const Run *run, const Spawn *spawn) {
-    if (rule.mnemonics && !str_is_one_of(run_str(run, spawn->mnemonic), rule.mnemonics))
-        return false;
     Str output = run_str(run, spawn_main_output(run, spawn));
+    Str mnemonic =
+        !spawn->mnemonic && str_ends(output, ".jar") ? str("Javac") : run_str(run, spawn->mnemonic);
+    if (rule.mnemonics && !str_is_one_of(mnemonic, rule.mnemonics))
+        return false;
     bool tool = spawn_builds_tool(run, spawn) || str_ends_one_of(output, "tool] host]");
     if (str_starts(name, "host_"))
         return tool;
@@ -163,8 +168,7 @@ static bool hides_commands(const Scope *scope) {
         CauseKind kind = (*finding)->kind;
         if (kind == CAUSE_PARAM_FILE || (*finding)->what.kind == DIFFERENCE_COMMAND_DIGEST)
             return true;
-        if (run->lacks & LACKS_COMMANDS ? kind == CAUSE_UNKNOWN || kind == CAUSE_CONFIGURATION
-                                        : false)
+        if ((run->lacks & LACKS_COMMANDS) && (kind == CAUSE_UNKNOWN || kind == CAUSE_CONFIGURATION))
             return true;
     }
     // A cache entry counts its param files among its inputs.
@@ -229,14 +233,16 @@ static Tie judge(const Scope *scope, OptionChange change, bool hidden) {
         return tie_if(scope_is_opaque(scope) && (kind == CAUSE_ENV || kind == CAUSE_UNKNOWN),
                       TIE_LIKELY);
     case EFFECT_MODE:
-        return tie_if(kind == CAUSE_CONFIGURATION, TIE_SURE);
+        return kind == CAUSE_CONFIGURATION ? TIE_SURE
+                                           : tie_if(scope_may_have_moved(scope), TIE_LIKELY);
     case EFFECT_TOOLCHAIN:
         return tie_if(picks_compiler(option),
                       kind == CAUSE_TOOLCHAIN ? TIE_SURE : tie_if(opaque, TIE_LIKELY));
     case EFFECT_PLATFORM:
         if (kind == CAUSE_CONFIGURATION || kind == CAUSE_TOOLCHAIN || kind == CAUSE_PLATFORM)
             return TIE_SURE;
-        return tie_if(opaque || kind == CAUSE_FLAG, TIE_POSSIBLE);
+        return scope_may_have_moved(scope) ? TIE_LIKELY
+                                           : tie_if(opaque || kind == CAUSE_FLAG, TIE_POSSIBLE);
     case EFFECT_STAMP:
         return tie_if(kind == CAUSE_STAMP, TIE_SURE);
     case EFFECT_ANY:

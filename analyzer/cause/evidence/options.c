@@ -169,6 +169,7 @@ static void replace_description(const Scope *scope, const OptionChanges *changes
     vec_each (change, changes)
         variables &= option_sets_variables(option_change_either(*change));
     inquiry_reset_cause(cause, cause->kind == CAUSE_PARAM_FILE ? CAUSE_PARAM_FILE
+                               : scope_may_have_moved(scope)   ? CAUSE_CONFIGURATION
                                : variables                     ? CAUSE_ENV
                                                                : CAUSE_FLAG);
     options_title(scope, changes);
@@ -186,7 +187,8 @@ static void name_options(const Scope *scope, const Run *before, const OptionChan
     Inquiry *inquiry = scope->inquiry;
     Cause *cause = scope->cause;
     const Option *config = common_config(scope, before, changes);
-    bool hidden = scope_is_opaque(scope) || cause->kind == CAUSE_PARAM_FILE;
+    bool hidden =
+        scope_is_opaque(scope) || cause->kind == CAUSE_PARAM_FILE || scope_may_have_moved(scope);
     if (hidden)
         replace_description(scope, changes);
     cause_drop_guesses(cause);

@@ -7,6 +7,7 @@
 enum {
     CONTENTS_LIMIT = 128 << 20,
     MOST_TRIED = 8,
+    MOST_SHOWN = 2,
     // Secrets are found by what precedes them, so much more is masked than is shown.
     MASKED_CONTEXT = 8 << 10,
     SHOWN_BEFORE = 40,
@@ -135,6 +136,9 @@ static void say_parting(const Scope *scope, const char *path, Parting parting) {
     say_detail(scope, "The two versions of %s first differ at offset %s%s:",
                say_brief(inquiry, path_base(str(path)), 50), units_count(first).text, more);
     Parting shown = mask_around(inquiry, parting, shared_context(parting));
+    // A difference in a line ending, say, would not show as text.
+    as_text = as_text && strcmp(say_excerpt(inquiry, shown.bytes[0], shown.at[0], true),
+                                say_excerpt(inquiry, shown.bytes[1], shown.at[1], true)) != 0;
     const char *new = say_excerpt(inquiry, shown.bytes[1], shown.at[1], as_text);
     say_detail(scope, "before: %s", say_excerpt(inquiry, shown.bytes[0], shown.at[0], as_text));
     say_detail(scope, "after:  %s", new);
@@ -154,14 +158,15 @@ static void compare_versions(const Scope *scope, void *context) {
     if (cause->kind != CAUSE_NONDETERMINISTIC ||
         scope->findings.items[0]->what.kind != DIFFERENCE_OUTPUT)
         return;
-    bool shown = false;
-    for (size_t i = 0; i < cause->changes.count && i < MOST_TRIED && !shown; i++) {
+    size_t shown = 0;
+    for (size_t i = 0; i < cause->changes.count && i < MOST_TRIED && shown < MOST_SHOWN; i++) {
         const Change *change = &cause->changes.items[i];
         Text old = {0}, new = {0};
-        shown = load(context, change->before, &old) && load(context, change->after, &new) &&
-                !str_equal(text_str(&old), text_str(&new));
+        bool held = load(context, change->before, &old) && load(context, change->after, &new) &&
+                    !str_equal(text_str(&old), text_str(&new));
         size_t at = common_start(text_str(&old), text_str(&new));
-        if (shown)
+        shown += held;
+        if (held)
             say_parting(scope, change->name, (Parting){{text_str(&old), text_str(&new)}, {at, at}});
         text_close(&old);
         text_close(&new);

@@ -126,7 +126,10 @@ static void say_limits(const Scope *scope) {
         say_detail(scope, "The command is the same, so it was %s, a header or the compiler.",
                    say_brief(scope->inquiry, run_str(run, source), 70));
     else
-        say_detail(scope, "The evidence does not show which files.");
+        say_detail(scope, "The evidence does not show which %s.",
+                   run->lacks & LACKS_COMMANDS
+                       ? "files; an output that was changed or deleted counts too"
+                       : "inputs");
 }
 
 void opaque_describe(const Scope *scope) {
@@ -140,7 +143,7 @@ void opaque_describe(const Scope *scope) {
     }
     const char *what = cause->kind == CAUSE_FLAG     ? "Command"
                        : cause->kind == CAUSE_ENV    ? "Environment"
-                       : cause->kind == CAUSE_INPUTS ? "Input files"
+                       : cause->kind == CAUSE_INPUTS ? "Files"
                                                      : "Something";
     cause->title = say(inquiry, "%s changed: %s", what, scope_name(scope));
     say_limits(scope);
