@@ -10,4 +10,6 @@ else()
   target_include_directories(llhttp SYSTEM PUBLIC ${LLHTTP_HEADERS})
   target_compile_options(llhttp PRIVATE -w)
   target_link_libraries(core PUBLIC llhttp)
+  # Its licence asks that its notice travel with the program.
+  install(FILES /usr/share/doc/node-llhttp/copyright TYPE DOC RENAME copyright.llhttp OPTIONAL)
 endif()
