@@ -107,8 +107,16 @@ void view_action_cache(const ActionCache *cache, const char *name, const char *p
     }
     if (!pattern && !options->all)
         put_configurations(&screen, cache);
-    vec_each (entry, &cache->entries)
-        if (pattern ? str_contains(cache->strings.items[entry->output], pattern) : options->all)
+    bool found = false;
+    vec_each (entry, &cache->entries) {
+        if (pattern ? str_contains(cache->strings.items[entry->output], pattern) : options->all) {
             put_entry(&screen, cache, entry);
+            found = true;
+        }
+    }
+    if (pattern && !found) {
+        screen_put(&screen, STYLE_PLAIN, "No entry has %s in the path of its output.", pattern);
+        screen_newline(&screen);
+    }
     screen_close(&screen);
 }

@@ -28,6 +28,10 @@ __attribute__((format(printf, 2, 3))) void say_detail(const Scope *scope, const 
 // Adds the line "COMMAND OPTION VALUE" with OPTION and VALUE joined, unless an rc file cannot hold
 // the value or it is masked.
 void say_bazelrc(const Scope *scope, const char *command, const char *option, const char *value);
+// Words the fix of moving options to .bazelrc, after any calls of say_bazelrc.
+void say_rc_fix(const Scope *scope);
+// The fix where the evidence is too weak for another.
+void say_record_logs(const Scope *scope);
 // Suggests a disk cache, which keeps every variant of every action.
 void say_disk_cache(const Scope *scope);
 // NULL for ABSENT.

@@ -53,6 +53,22 @@ void say_bazelrc(const Scope *scope, const char *command, const char *option, co
     text_close(&line);
 }
 
+void say_rc_fix(const Scope *scope) {
+    Fix *fix = &scope->cause->fix;
+    if (fix->bazelrc.count)
+        fix->text =
+            say(scope->inquiry,
+                "Set %s in .bazelrc, not on the command line, so that build, run and test agree:",
+                fix->bazelrc.count == 1 ? "it" : "them");
+    else
+        fix->text = "Give it one value in .bazelrc, so that build, run and test agree.";
+}
+
+void say_record_logs(const Scope *scope) {
+    scope->cause->fix.text =
+        "Only execution logs show what changed. `bzwhy init` records them from now on.";
+}
+
 void say_disk_cache(const Scope *scope) {
     say_bazelrc(scope, "build", "--disk_cache=", "~/.cache/bazel-disk");
 }

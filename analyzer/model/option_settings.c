@@ -2,11 +2,6 @@
 
 #include "bzwhy/option.h"
 
-static bool accumulates(const char *name) {
-    return str_ends(str(name), "opt") ||
-           str_is_one_of(str(name), "features host_features test_arg extra_toolchains");
-}
-
 static Str key_of(const Option *option) {
     Str key = str(option->text);
     if (!str_skip(&key, "--define="))
@@ -14,17 +9,9 @@ static Str key_of(const Option *option) {
     return (Str){option->text + 2, strlen("define=") + str_cut(&key, '=').size};
 }
 
-static Str value_of(const char *text) {
-    Str value;
-    option_split(str(text), &value);
-    if (str_is_one_of(value, "true yes"))
-        return str("1");
-    return str_is_one_of(value, "false no") ? str("0") : value;
-}
-
 static bool same_values(const Strings *a, const Strings *b) {
     for (size_t i = 0; a->count == b->count && i < a->count; i++)
-        if (!str_equal(value_of(a->items[i]), value_of(b->items[i])))
+        if (!str_equal(option_meaning(a->items[i]), option_meaning(b->items[i])))
             return false;
     return a->count == b->count;
 }
@@ -45,8 +32,8 @@ static void collect(const Facts *facts, bool after, Arena *arena, Settings *sett
             found = vec_last(settings);
         }
         Strings *texts = after ? &found->after : &found->before;
-        texts->count = accumulates(option->name) ? texts->count : 0;
-        if (!str_is_one_of(str(option->text), "--compilation_mode=fastbuild --strip=sometimes"))
+        texts->count = option_accumulates(str(option->name)) ? texts->count : 0;
+        if (!option_is_default(option->text))
             vec_push(texts, option->text);
     }
 }

@@ -30,8 +30,7 @@ static void expand_sections(Expansion *expansion, const char *config, int depth)
 static Id option_key(Expansion *expansion, const char *text) {
     Str value, name = option_split(str(text), &value);
     str_skip(&name, "experimental_");
-    if (str_is_one_of(value, "true yes false no"))
-        value = str(str_is_one_of(value, "true yes") ? "1" : "0");
+    value = option_meaning(text);
     char *key = arena_printf(&expansion->arena, "%.*s=%.*s", STR_ARG(name), STR_ARG(value));
     return pool_intern(&expansion->keys, str(key));
 }
@@ -50,7 +49,8 @@ static void add_candidate(Expansion *expansion, Option option, int depth) {
              (Candidate){option, option_key(expansion, option.text), false});
     if (str_is(name, "config"))
         expand_sections(expansion, value.data, depth + 1);
-    else if (str_is(name, "enable_platform_specific_config") && str_is_one_of(value, "1 true yes"))
+    else if (str_is(name, "enable_platform_specific_config") &&
+             str_is(option_meaning(option.text), "1"))
         expand_sections(expansion, host_config(expansion->facts->values[FACT_OUTPUT_BASE]),
                         depth + 1);
     else if (str_is(name, "flag_alias"))

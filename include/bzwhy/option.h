@@ -9,6 +9,15 @@
 // `text` ends in a NUL, so does the value.
 Str option_split(Str text, Str *value);
 
+// The value, with every spelling of a boolean as "1" or "0".
+Str option_meaning(const char *text);
+
+// Whether each copy counts, as with --copt. Of other options the last one wins.
+bool option_accumulates(Str name);
+
+// Whether it only spells out what Bazel does anyway.
+bool option_is_default(const char *text);
+
 // Adds an option under the name that its text gives.
 void option_add(Facts *facts, const char *text, const char *source, const char *section);
 

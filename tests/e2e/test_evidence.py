@@ -85,7 +85,9 @@ def test_corpus_is_true_from_action_caches_and_sharper_with_events(bzwhy, tmp_pa
     # A test is one action but two spawns.
     tests = sum(spawn.startswith("TestRunner") for spawn in truth["reran_spawns"])
     assert truth["reran"] - tests // 2 <= alone["summary"]["reran"] <= truth["reran"]
-    if kind != "inputs":
+    if kind == "inputs":
+        assert "the same options, variables and Bazel, so probably a source" in text
+    else:
         assert kinds(sharper) == [kind]
         assert all(word in text for cause in truth["root_causes"] for word in cause["must_mention"])
 
@@ -136,6 +138,23 @@ def test_sources_that_know_different_actions_give_one_cause(bzwhy, tmp_path, cas
     assert kinds(bzwhy.json(*folders)) == [kind]
 
 
+def test_events_that_agree_point_to_an_edit(bzwhy, tmp_path):
+    for case, words in ("header", "a source file"), ("copt", "a BUILD or .bzl file"):
+        (tmp_path / case).mkdir()
+        folders = gather(tmp_path / case, SAMPLES / case, "action_cache")
+        for folder in folders:
+            shutil.copyfile(SAMPLES / "copt/before/bep.bin", folder / "events")
+        assert f"probably {words} was edited" in " ".join(bzwhy.text(*folders).split())
+
+
+def test_an_option_that_spells_out_the_default_is_no_change(bzwhy, tmp_path):
+    raw = (SAMPLES / "copt/after/bep.json").read_text().replace("\\u003d", "=")
+    for mode, expected in ("fastbuild", "unknown"), ("dbg", "flag"):
+        events = tmp_path / mode
+        events.write_text(raw.replace("--copt=-march=ivybridge", f"--compilation_mode={mode}"))
+        assert kinds(bzwhy.json(SAMPLES / "copt/before/bep.bin", events)) == [expected]
+
+
 def test_action_caches_of_two_formats_show_an_upgrade(bzwhy):
     report = bzwhy.json(SAMPLES / "copt/after/action_cache", SAMPLES / "v9_env/after/action_cache")
     assert "bazel_version" in kinds(report)
@@ -148,7 +167,8 @@ def test_events_as_people_save_them(bzwhy, tmp_path):
     path.write_bytes((SAMPLES / "copt/after/bep.bin").read_bytes())
     expected = bzwhy.text("show", path)
     assert "--copt=-march=ivybridge  (command line)" in expected
-    for saved in raw, gzip.compress(raw), b"\xef\xbb\xbf" + raw.replace(b"\n", b"\r\n"), spread.encode():
+    windows = b"\xef\xbb\xbf" + raw.replace(b"\n", b"\r\n")
+    for saved in raw, gzip.compress(raw), windows, spread.encode():
         path.write_bytes(saved)
         assert bzwhy.text("show", path) == expected
 
@@ -177,9 +197,11 @@ def test_torn_files_give_a_marked_answer(bzwhy, tmp_path, name):
 def test_mistakes_are_named(bzwhy, tmp_path):
     before, after = SAMPLES / "copt/before", SAMPLES / "copt/after"
     assert "a copy from before" in bzwhy.error(after / "action_cache")
-    assert "give its directory" in bzwhy.error("show", after / "action_cache/action_cache_v16.blaze")
+    part = after / "action_cache/action_cache_v16.blaze"
+    assert "give its directory" in bzwhy.error("show", part)
     assert "two of one kind" in bzwhy.error(before / "action_cache", after / "bep.bin")
     assert "holds no execution log" in bzwhy.error(before, tmp_path)
+    assert "No entry has" in bzwhy.text("show", after / "action_cache", "--target=nothing")
     assert "--cache DIR" in bzwhy.error("a" * 64, "b" * 64)
     shutil.copyfile(before / "bep.bin", tmp_path / "a")
     shutil.copyfile(after / "bep.bin", tmp_path / "b")

@@ -162,7 +162,8 @@ def test_keys_are_looked_up_in_our_own_store(bzwhy, build):
 def test_where_an_output_is_not_reproducible(bzwhy, build):
     add_package(build.bazel, "clock", """genrule(name = "clock", outs = ["clock.h"],
     cmd = "(echo one; echo password=hunter2hunter2 built at $$(date +%s%N)) > $@")
-genrule(name = "place", outs = ["place.bin"], cmd = "(head -c 9 /dev/zero; mktemp -u; pwd) > $@")""")
+genrule(name = "place", outs = ["place.bin"],
+    cmd = "(head -c 9 /dev/zero; mktemp -u; pwd) > $@")""")
     caches = build.root / "one", build.root / "two"
     for cache in caches:
         build.bazel.run("clean")

@@ -7,7 +7,7 @@ static bool is_strict(const Inquiry *inquiry) {
     vec_each (option, &inquiry->after->facts.options) {
         Str value;
         if (str_is(option_split(str(option->text), &value), "incompatible_strict_action_env"))
-            strict = str_is_one_of(value, "1 true yes");
+            strict = str_is(option_meaning(option->text), "1");
     }
     return strict;
 }

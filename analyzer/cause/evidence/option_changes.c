@@ -4,11 +4,6 @@
 #include "bzwhy/option.h"
 #include "evidence.h"
 
-static bool adds_up(Str name) {
-    return str_ends(name, "opt") ||
-           str_is_one_of(name, "config features host_features test_arg extra_toolchains");
-}
-
 // These take NAME=VALUE, and hold one value for each NAME.
 static bool is_keyed(Str name) {
     return str_ends(name, "_env") || str_starts(name, "override_") ||
@@ -21,10 +16,10 @@ static uint64_t place_of(const Option *option, Map *copies) {
     uint64_t place = hash_bytes(name.data, name.size);
     if (is_keyed(name))
         value = str_cut(&value, '=');
-    else if (!adds_up(name))
+    else if (!option_accumulates(name))
         return place;
     place = hash_pair(place, hash_bytes(value.data, value.size));
-    return adds_up(name) ? hash_pair(place, ++*map_slot(copies, place)) : place;
+    return option_accumulates(name) ? hash_pair(place, ++*map_slot(copies, place)) : place;
 }
 
 static void add_side(OptionChanges *changes, Map *places, const Facts *facts, bool after) {
@@ -41,6 +36,12 @@ static void add_side(OptionChanges *changes, Map *places, const Facts *facts, bo
     map_close(&copies);
 }
 
+static bool is_real(OptionChange change) {
+    if (!change.before || !change.after)
+        return !option_is_default(option_change_either(change)->text);
+    return !str_equal(option_meaning(change.before->text), option_meaning(change.after->text));
+}
+
 OptionChanges option_changes_find(const Run *before, const Run *after) {
     OptionChanges changes = {0};
     if (!before || !before->facts.has_options || !after->facts.has_options)
@@ -52,8 +53,7 @@ OptionChanges option_changes_find(const Run *before, const Run *after) {
     map_close(&places);
     size_t kept = 0;
     vec_each (change, &changes)
-        if (!change->before || !change->after ||
-            strcmp(change->before->text, change->after->text) != 0)
+        if (is_real(*change))
             changes.items[kept++] = *change;
     changes.count = kept;
     return changes;

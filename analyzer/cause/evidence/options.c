@@ -105,10 +105,7 @@ void options_say_fix(const Scope *scope, const Run *before, const OptionChanges 
         if ((change->after != NULL) == added && !is_permanent(root) && fix->bazelrc.count < 6)
             say_bazelrc(scope, strcmp(root->name, "test_arg") ? "build" : "test", "", root->text);
     }
-    fix->text = fix->bazelrc.count ? "Set it on one .bazelrc line and nowhere else, not on the "
-                                     "command line either, so that build, run and test agree:"
-                                   : "Give it one value in .bazelrc, so that build, run and test "
-                                     "agree.";
+    say_rc_fix(scope);
 }
 
 static const char *say_options(Inquiry *inquiry, const OptionChanges *changes) {

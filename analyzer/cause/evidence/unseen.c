@@ -43,8 +43,7 @@ static void add_suspects(Inquiry *inquiry) {
     scope.cause->title = before && before->facts.has_options
                              ? "No option or variable explains it: probably files changed"
                              : "Nothing earlier to compare with";
-    scope.cause->fix.text = "To see what changed, record execution logs: `bzwhy --help` says how, "
-                            "and `bzwhy init` records every build.";
+    say_record_logs(&scope);
 }
 
 void events_alone_step(Inquiry *inquiry) {

@@ -183,8 +183,5 @@ void flag_name_setting(const Scope *scope, const char *option) {
                                 : "a changed",
                option);
     say_option_lines(scope, option);
-    cause->fix.text = cause->fix.bazelrc.count
-                          ? "Set it in .bazelrc, not on the command line, so that build, run and "
-                            "test agree:"
-                          : "Give it one value in .bazelrc, so that build, run and test agree.";
+    say_rc_fix(scope);
 }

@@ -3,8 +3,10 @@
 #include "bzwhy/hash.h"
 #include "bzwhy/map.h"
 #include "bzwhy/memory.h"
+#include "bzwhy/option_reach.h"
 #include "bzwhy/paths.h"
 #include "bzwhy/spawn.h"
+#include "bzwhy/timeline.h"
 #include "bzwhy/units.h"
 
 static void describe_hidden_key(const Scope *scope) {
@@ -108,6 +110,26 @@ static void say_suspect_headers(const Scope *scope) {
             units_of(compiles, "compile").text);
 }
 
+// Whether build events rule out the options, the shell and Bazel itself.
+static bool has_same_settings(const Inquiry *inquiry) {
+    const Facts *now = &inquiry->after->facts;
+    const Facts *then = inquiry->before ? &inquiry->before->facts : NULL;
+    return then && now->values[FACT_INHERITED_ENV] && now->values[FACT_BAZEL_VERSION] &&
+           facts_agree(then, now, FACT_INHERITED_ENV) &&
+           facts_agree(then, now, FACT_BAZEL_VERSION) && options_are_equivalent(then, now);
+}
+
+// Only probably: an entry may be older than the earlier build, which then did not need it.
+static void say_edit(const Scope *scope) {
+    CauseKind kind = scope->cause->kind;
+    say_detail(
+        scope,
+        "Both builds had the same options, variables and Bazel, so probably %s file was edited.",
+        kind == CAUSE_INPUTS    ? "a source"
+        : kind == CAUSE_UNKNOWN ? "a source or BUILD"
+                                : "a BUILD or .bzl");
+}
+
 static void say_limits(const Scope *scope) {
     const Run *run = scope->inquiry->after;
     CauseKind kind = scope->cause->kind;
@@ -145,14 +167,16 @@ void opaque_describe(const Scope *scope) {
                        : cause->kind == CAUSE_ENV    ? "Environment"
                        : cause->kind == CAUSE_INPUTS ? "Files"
                                                      : "Something";
-    cause->title = say(inquiry, "%s changed: %s", what, scope_name(scope));
-    say_limits(scope);
+    bool edited = has_same_settings(inquiry) && (inquiry->after->lacks & LACKS_COMMANDS);
+    cause->title =
+        say(inquiry, "%s changed: %s",
+            edited && cause->kind == CAUSE_UNKNOWN ? "Probably files" : what, scope_name(scope));
+    (edited ? say_edit : say_limits)(scope);
     if ((inquiry->after->lacks & LACKS_EVENTS) &&
         (cause->kind == CAUSE_INPUTS || cause->kind == CAUSE_UNKNOWN))
         say_suspect_headers(scope);
     if ((inquiry->after->lacks & LACKS_INPUTS) && cause->total.spawns > cause->direct.spawns)
         say_detail(scope, "What followed from it is inferred.");
     share_by_package(scope);
-    cause->fix.text = "To see what changed, record execution logs: `bzwhy --help` says how, and "
-                      "`bzwhy init` records every build.";
+    say_record_logs(scope);
 }
