@@ -90,7 +90,8 @@ void browser_open(const char *path) {
     // An absolute path cannot be taken for an option or a host name.
     char *absolute = realpath(path, NULL);
     const char *page = absolute ? absolute : path;
-    const char *commands = is_set("BROWSER") ? getenv("BROWSER") : default_opener();
+    const char *chosen = getenv("BROWSER");
+    const char *commands = chosen && *chosen ? chosen : default_opener();
     int status = UV_ENOENT;
     for (Str rest = str(commands); rest.size && status < 0;)
         status = start_command(str_cut(&rest, ':'), page, &arena);

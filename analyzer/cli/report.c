@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "browser.h"
@@ -98,9 +99,21 @@ static int write_file(const char *path, Str text) {
     Error error;
     bool ok = (fd >= 0 && files_write_all(fd, text.data, text.size)) ||
               error_errno(&error, "cannot write %s", path);
-    if (fd >= 0)
-        close(fd);
+    // A network file system may report a failed write only now.
+    if (fd >= 0 && close(fd) != 0 && ok)
+        ok = error_errno(&error, "cannot write %s", path);
     return ok ? EXIT_ANSWERED : cli_fail(&error);
+}
+
+static bool is_evidence(const Report *report, const char *path) {
+    struct stat output, input;
+    if (stat(path, &output) != 0 || !S_ISREG(output.st_mode))
+        return false;
+    for (size_t i = 0; i < report->run_count; i++)
+        if (stat(report->runs[i].name, &input) == 0 && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino)
+            return true;
+    return false;
 }
 
 static const ReportFormat *choose_format(const ReportOptions *options) {
@@ -122,6 +135,11 @@ static int write_format(const Report *report, const ReportOptions *options,
     }
     if (format == &formats[FORMAT_HTML] && !options->output && isatty(STDOUT_FILENO)) {
         cli_note("a page is of no use in a terminal; add --open, or -o report.html");
+        return EXIT_BAD_INPUT;
+    }
+    if (options->output && is_evidence(report, options->output)) {
+        cli_note("the report would overwrite %s, which it explains; give -o another name",
+                 options->output);
         return EXIT_BAD_INPUT;
     }
     ViewOptions view =

@@ -24,6 +24,12 @@ def real_pair(case):
             for run in ("before", "after")]
 
 
+def every_pair():
+    """The operands of every real case: logs, and directories of other evidence."""
+    others = [[case / "before", case / "after"] for case in sorted((DATA / "evidence").iterdir())]
+    return [real_pair(case.name) for case in sorted(LOGS.iterdir())] + others
+
+
 def varint(number):
     return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + varint(number >> 7)
 

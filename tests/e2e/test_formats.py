@@ -11,14 +11,13 @@ import time
 
 import jsonschema
 import pytest
-from harness import BZWHY, DATA, ROOT, require
+from harness import BZWHY, ROOT, require
 from sample_logs import (
-    AWKWARD_START, BIN, LOGS, awkward_pair, page_data, real_pair, spawn, write_pair,
+    AWKWARD_START, BIN, LOGS, awkward_pair, every_pair, page_data, real_pair, spawn, write_pair,
 )
 
 SCHEMA = json.loads((ROOT / "docs/report.schema.json").read_text())
-PAIRS = [real_pair(folder.name) for folder in sorted(LOGS.iterdir())]
-PAIRS += [sorted(folder.glob("*/"), reverse=True)[:2] for folder in (DATA / "evidence").iterdir()]
+PAIRS = every_pair()
 
 
 def closed(schema):
@@ -138,6 +137,14 @@ def test_the_output_name_chooses_the_format(bzwhy, tmp_path):
     assert json.loads((tmp_path / "a.md").read_text())["schema"] == 1
 
 
+def test_a_report_never_replaces_its_log(bzwhy, tmp_path):
+    before, after = awkward_pair(tmp_path)
+    log = before.read_bytes()
+    assert "would overwrite" in bzwhy.error(before, after, "-o", before.name, cwd=tmp_path)
+    assert before.read_bytes() == log
+    assert "cannot write" in bzwhy.error(before, after, "-o", tmp_path / "absent/report.md")
+
+
 def test_a_page_is_not_poured_into_a_terminal(bzwhy):
     ours, theirs = pty.openpty()
     done = subprocess.run([BZWHY, *real_pair("copt_march"), "--format=html"], env=bzwhy.env,
@@ -157,7 +164,8 @@ def opener(tmp_path):
     """Stands in for xdg-open. Calling it gives the arguments that it was started with."""
     record, program = tmp_path / "opened", tmp_path / "bin/xdg-open"
     program.parent.mkdir()
-    program.write_text(f"#!/bin/sh\nprintf '%s\\n' \"$@\" > {record}.new; mv {record}.new {record}\n")
+    program.write_text(
+        f"#!/bin/sh\nprintf '%s\\n' \"$@\" > {record}.new; mv {record}.new {record}\n")
     program.chmod(0o755)
 
     def arguments():
