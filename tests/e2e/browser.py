@@ -66,8 +66,8 @@ class Browser:
         return self.driver.execute_script(source, *arguments)
 
     def texts(self, selector):
-        return self.script(
-            "return [...document.querySelectorAll(arguments[0])].map((e) => e.textContent)", selector)
+        source = "return [...document.querySelectorAll(arguments[0])].map((e) => e.textContent)"
+        return self.script(source, selector)
 
     def text(self, selector):
         self.find(selector)

@@ -4,8 +4,9 @@ import re
 
 import pytest
 from browser import browser_fixture, chromium_fixture  # noqa: F401
-from harness import DATA
-from sample_logs import AWKWARD_START, BIN, LOGS, awkward_pair, real_pair, spawn, write_pair
+from sample_logs import (
+    AWKWARD_START, BIN, LOGS, awkward_pair, every_pair, real_pair, spawn, write_pair,
+)
 from selenium.webdriver import ActionChains, Keys
 
 
@@ -30,8 +31,12 @@ def open_action(browser, words):
     browser.find("dialog[open] .sheet")
 
 
+def has_focus(browser, selector):
+    return browser.script("return document.activeElement.matches(arguments[0])", selector)
+
+
 def overflows(browser):
-    return browser.script("const e = document.documentElement; return e.scrollWidth > e.clientWidth")
+    return browser.script("return document.documentElement.scrollWidth > document.body.clientWidth")
 
 
 def test_the_causes_are_the_engines_and_the_fix_can_be_copied(bzwhy, browser, show):
@@ -154,7 +159,8 @@ def test_the_timeline_zooms_and_opens_what_is_under_the_pointer(browser, show, t
     width, bottom = canvas.size["width"], canvas.size["height"] // 2 - 10
 
     def point(x):
-        return ActionChains(browser.driver, duration=0).move_to_element_with_offset(canvas, x, bottom)
+        pointer = ActionChains(browser.driver, duration=0)
+        return pointer.move_to_element_with_offset(canvas, x, bottom)
 
     point(-width // 4).perform()
     assert "//p:beside" in browser.text(".tooltip")
@@ -176,7 +182,7 @@ def test_the_keyboard_reaches_every_view(browser, show):
     def tab_to(selector):
         for _ in range(40):
             browser.press(Keys.TAB)
-            if browser.script("return document.activeElement.matches(arguments[0])", selector):
+            if has_focus(browser, selector):
                 return
         pytest.fail(f"Tab never reaches {selector}")
 
@@ -193,6 +199,38 @@ def test_the_keyboard_reaches_every_view(browser, show):
     assert browser.text("dialog[open] header code") == column(browser, "file")[-2]
     browser.press(Keys.ESCAPE)
     browser.wait(lambda: browser.script("return document.activeElement.role") == "grid")
+
+
+def test_the_focus_follows_what_a_button_does(browser, show):
+    def press_on(selector):
+        browser.find(selector).send_keys(Keys.ENTER)
+
+    show("three_causes", "#find=math&time=1000-2000")
+    press_on(".cause.c0 .focus")
+    browser.press(Keys.TAB)
+    assert has_focus(browser, ".block.c0")
+    press_on(".timeline .tools button")
+    assert has_focus(browser, "canvas")
+    press_on(".legend .link")
+    browser.press(Keys.TAB)
+    assert has_focus(browser, ".actions input")
+    press_on(".chip")
+    assert has_focus(browser, ".chip")
+
+
+def test_minor_causes_wait_behind_a_button(bzwhy, browser, show, tmp_path):
+    def build(side):
+        for n in range(8):
+            yield spawn(f"//p:e{n}", f"{BIN}e{n}.o", env=[(f"V{n}", side)], millis=100 + n)
+            yield spawn(f"//p:f{n}", f"{BIN}f{n}.o", ["cc", f"-DF{n}={side}"], millis=100 + n)
+
+    logs = write_pair(tmp_path, build)
+    titles = [cause["title"] for cause in bzwhy.json(*logs)["causes"]]
+    show(logs)
+    assert browser.texts(".run") == ["before.log", "after.log"]
+    assert browser.texts("summary .title") == titles[:5] != titles
+    browser.click(".causes > .link")
+    assert browser.texts("summary .title") == titles
 
 
 def test_the_theme_follows_the_system_until_it_is_switched(browser, show):
@@ -220,11 +258,11 @@ def test_sparse_reports_show_only_what_they_have(browser, show, case, panels):
 
 
 def test_every_sample_draws_in_a_narrow_window(bzwhy, browser, show):
-    cases = [real_pair(folder.name) for folder in sorted(LOGS.iterdir())]
-    cases += [sorted(folder.glob("*/"), reverse=True)[:2] for folder in (DATA / "evidence").iterdir()]
-    for logs in cases:
+    for logs in every_pair():
         show(logs, width=360)
         assert not overflows(browser), logs
+        assert all(fix.get_property("scrollWidth") == fix.get_property("clientWidth")
+                   for fix in browser.all(".snippet pre")), logs
         if browser.all(".window .row"):
             browser.click(".window .row")
             assert not re.search("undefined|NaN", browser.text("dialog[open]")), logs

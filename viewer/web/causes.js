@@ -1,5 +1,5 @@
 // The causes, as ranked bars with their fixes.
-import { button, fill, h, icon, prose, withOptions } from "#dom";
+import { button, expander, fill, goTo, h, icon, prose, withOptions } from "#dom";
 import { count, countOf, duration, percent } from "#format";
 import { toMillis } from "#overview";
 import { select } from "#selection";
@@ -51,24 +51,19 @@ function bar(report, cause) {
 }
 
 /**
- * A list that shows its first few rows, and more on request.
+ * The first few rows, and a button that puts more in its place.
  * @template T
  * @param {T[]} items
  * @param {(item: T) => HTMLElement} row
+ * @returns {HTMLElement[]}
  */
-function shortList(items, row) {
-  const list = h("div", "rows");
-  const show = (/** @type {number} */ limit) => {
-    const shown = items.length <= limit + 1 ? items.length : limit;
-    const more = () => show(shown + ROWS_ADDED);
-    fill(
-      list,
-      items.slice(0, shown).map(row),
-      shown < items.length && button("link", more, `and ${count(items.length - shown)} more`),
-    );
-  };
-  show(ROWS_SHOWN);
-  return items.length > 0 && list;
+function firstRows(items, row, limit = ROWS_SHOWN) {
+  if (items.length <= limit + 1) return items.map(row);
+  const rest = items.slice(limit);
+  const more = expander("link", `and ${count(rest.length)} more`, () =>
+    firstRows(rest, row, ROWS_ADDED),
+  );
+  return [...items.slice(0, limit).map(row), more];
 }
 
 /** @param {Cause["changes"][number]} change */
@@ -95,13 +90,13 @@ function shareRow({ name, spawns, seconds }) {
 }
 
 /**
+ * Takes the text as it is shown, so that no control character reaches a terminal.
  * @param {HTMLElement} source
- * @param {string} text
  * @param {HTMLElement} control
  */
-async function copy(source, text, control) {
+async function copy(source, control) {
   try {
-    await navigator.clipboard.writeText(text);
+    await navigator.clipboard.writeText(source.textContent);
   } catch {
     // Browsers withhold the clipboard from pages that came over plain HTTP.
     getSelection()?.selectAllChildren(source);
@@ -113,14 +108,15 @@ async function copy(source, text, control) {
 
 /** @param {NonNullable<Cause["fix"]>} fix */
 function fixBox(fix) {
-  const text = fix.bazelrc.join("\n");
-  const lines = h("pre", "", text);
-  const onCopy = (/** @type {HTMLElement} */ control) => copy(lines, `${text}\n`, control);
+  const lines = fix.bazelrc.map((line) => h("span", "", `${line}\n`));
+  const source = h("pre", "", lines);
+  const onCopy = (/** @type {HTMLElement} */ control) => copy(source, control);
   return h(
     "div",
     "fix",
     h("p", "", h("strong", "", "Fix "), prose(fix.text)),
-    text && h("div", "snippet", lines, button("tool copy", onCopy, icon("copy"), "Copy")),
+    lines.length > 0 &&
+      h("div", "snippet", source, button("tool copy", onCopy, icon("copy"), "Copy")),
   );
 }
 
@@ -131,14 +127,17 @@ function fixBox(fix) {
 function explanation(report, cause) {
   const showActions = () => {
     select({ cause: String(cause.index + 1), kind: "", package: "", target: "" });
-    document.querySelector(".spread")?.scrollIntoView();
+    goTo(".spread");
   };
   const untold = cause.changesTold ? [] : cause.changes;
+  const rows = cause.shares.length
+    ? firstRows(cause.shares, shareRow)
+    : firstRows(untold, changeRow);
   const steps = cause.example.map((name) => h("li", "", h("code", "", name)));
   return h(
     "div",
     "explanation",
-    cause.shares.length ? shortList(cause.shares, shareRow) : shortList(untold, changeRow),
+    rows.length > 0 && h("div", "rows", rows),
     cause.details.map((detail) => h("p", "", prose(detail))),
     steps.length > 0 && h("ol", { class: "example", "aria-label": "For example" }, steps),
     report.actions.length > 0 && button("link focus", showActions, "Show only this cause"),
@@ -172,6 +171,6 @@ function causeCard(report, cause) {
 
 /** @param {Report} report */
 export function causesView(report) {
-  const cards = report.causes.map((cause) => causeCard(report, cause));
+  const cards = firstRows(report.causes, (cause) => causeCard(report, cause));
   return h("section", { class: "panel causes", "aria-label": "Causes" }, cards);
 }

@@ -1,6 +1,6 @@
 // Before and after, side by side, with what did not change folded away. Which words, variables
 // and files differ is the engine's finding; this only lines them up.
-import { button, h } from "#dom";
+import { button, expander, h } from "#dom";
 import { count, countOf } from "#format";
 import { select } from "#selection";
 
@@ -114,16 +114,11 @@ function drawRow({ state, before, after, producer }) {
  */
 function fold(rows, noun) {
   if (rows.length <= 1) return rows.map(drawRow);
-  const unfold = (/** @type {HTMLElement} */ control) => {
-    const shown = [
-      ...rows.slice(0, ROWS_ADDED).map(drawRow),
-      ...fold(rows.slice(ROWS_ADDED), noun),
-    ];
-    control.replaceWith(...shown);
-    shown[0].tabIndex = -1;
-    shown[0].focus({ preventScroll: true });
-  };
-  return [button("fold", unfold, countOf(rows.length, noun))];
+  const unfold = () => [
+    ...rows.slice(0, ROWS_ADDED).map(drawRow),
+    ...fold(rows.slice(ROWS_ADDED), noun),
+  ];
+  return [expander("fold", countOf(rows.length, noun), unfold)];
 }
 
 /**

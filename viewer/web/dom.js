@@ -71,6 +71,41 @@ export function button(attributes, onClick, ...children) {
   return element;
 }
 
+/**
+ * A button that gives its place, and the focus, to what it stands for.
+ * @param {string} classes
+ * @param {string} label
+ * @param {() => HTMLElement[]} draw
+ */
+export function expander(classes, label, draw) {
+  const expand = (/** @type {HTMLElement} */ control) => {
+    const shown = draw();
+    control.replaceWith(...shown);
+    focusOn(shown[0]);
+  };
+  return button(classes, expand, label);
+}
+
+/**
+ * Tab goes on from `element`, which need not be a control.
+ * @param {HTMLElement} element
+ */
+function focusOn(element) {
+  element.tabIndex = -1;
+  element.focus({ preventScroll: true });
+}
+
+/**
+ * Takes the window and the keyboard to another panel.
+ * @param {string} selector
+ */
+export function goTo(selector) {
+  const target = document.querySelector(selector);
+  if (!(target instanceof HTMLElement)) return;
+  target.scrollIntoView();
+  focusOn(target);
+}
+
 const ICONS = {
   close: "M4 4l8 8M12 4l-8 8",
   copy: "M5.5 5.5h8v8h-8zM10.5 3V2.5h-8v8H3",

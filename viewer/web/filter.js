@@ -92,8 +92,10 @@ export function filterBar() {
         icon("close"),
       ),
     );
+    const hadFocus = bar.contains(document.activeElement);
     fill(bar, h("span", "", "Showing only"), chips, button("clear", clear, "Clear"));
     bar.hidden = chips.length === 0;
+    if (hadFocus) chips.at(-1)?.focus();
   });
   return bar;
 }

@@ -1,6 +1,6 @@
 // The picture of how each cause spread. A click zooms in, and filters the views below it too.
 import { badge, colourOf } from "#causes";
-import { button, fill, h, panel, withOptions } from "#dom";
+import { button, fill, goTo, h, panel, withOptions } from "#dom";
 import { countOf, duration } from "#format";
 import { selection, select, watch } from "#selection";
 import { LEVELS, isCurrent, layOut } from "#spread_layout";
@@ -20,7 +20,7 @@ const isChosen = (block) =>
 /** @param {Block} block */
 function choose(block) {
   if (!isCurrent(block)) select(block.zoom);
-  else if (block.isRest) document.querySelector(".actions")?.scrollIntoView();
+  else if (block.isRest) goTo(".actions");
   else select({ [LEVELS[block.level]]: "" });
 }
 

@@ -1,6 +1,6 @@
 // The build over time: drag to zoom, click to open an action.
 import { COLOURS, badge } from "#causes";
-import { button, clamp, h, iconButton, panel } from "#dom";
+import { button, clamp, goTo, h, iconButton, panel } from "#dom";
 import { FILTER_KEYS } from "#filter";
 import { countOf, duration } from "#format";
 import { outcomeOf } from "#overview";
@@ -78,7 +78,7 @@ function legend(report) {
   const { chain, chainMillis } = report.schedule;
   const listChain = () => {
     select({ show: "chain", sort: "start" });
-    document.querySelector(".actions")?.scrollIntoView();
+    goTo(".actions");
   };
   const entry = (/** @type {Node} */ mark, /** @type {Node | string} */ text) =>
     h("li", "", mark, h("span", "", text));
@@ -129,6 +129,7 @@ export function timelineView(report, matches) {
   watch([...FILTER_KEYS, "time"], () => {
     const [from, to] = selection.time.split("-").map(Number);
     painter.span = from < to && to <= whole ? { from, to } : { from: 0, to: whole };
+    if (!selection.time && document.activeElement === reset) canvas.focus();
     reset.hidden = !selection.time;
     painter.draw();
   });
