@@ -168,7 +168,7 @@ static void put_spawn(Screen *screen, const Run *run, const Spawn *spawn, Inputs
     }
     for (uint32_t i = 0; !spawn->produced.count && i < spawn->outputs.count; i++)
         put_field(screen, i ? "" : "Outputs", run_text(run, spawn->outputs.items[i]));
-    inputs_expand(inputs, spawn->inputs);
+    inputs_expand(inputs, &spawn->inputs, 1);
     vec_each (input, &inputs->list)
         put_file(screen, run, input == inputs->list.items ? "Inputs" : "",
                  inputs_path(inputs, *input), &run->files.items[input->file]);

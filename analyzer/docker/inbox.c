@@ -151,7 +151,8 @@ static bool on_channel(void *context, Channel *channel, Str words, Error *error)
 }
 
 void inbox_init(Inbox *inbox, InboxHandlers handlers) {
-    *inbox = (Inbox){.tunnel.handlers = {inbox, on_message, on_channel}, .handlers = handlers};
+    *inbox =
+        (Inbox){.tunnel.handlers = {inbox, on_message, on_channel, NULL}, .handlers = handlers};
 }
 
 void inbox_close(Inbox *inbox) {

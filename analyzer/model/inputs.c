@@ -1,15 +1,22 @@
 #include "bzwhy/inputs.h"
 
+#include "bzwhy/memory.h"
 #include "bzwhy/paths.h"
 
 // Set on a stack entry once its members have been pushed.
 #define OPENED 0x80000000U
 
-// Lists the sets below `root` in `order`, each once: members from left to right, then the set.
-static void walk(Inputs *inputs, uint32_t root) {
+struct OwnedTree {
+    uint32_t tree;
+    uint64_t owners;
+};
+
+// Lists the sets below `roots` in `order`, each once: members from left to right, then the set.
+static void walk(Inputs *inputs, const uint32_t *roots, size_t count) {
     inputs->walk++;
     inputs->order.count = 0;
-    vec_push(&inputs->stack, root);
+    while (count > 0)
+        vec_push(&inputs->stack, roots[--count]);
     while (inputs->stack.count) {
         uint32_t set = vec_pop(&inputs->stack);
         if (set & OPENED) {
@@ -44,7 +51,7 @@ static Input locate(Inputs *inputs, uint32_t file) {
             *place = pool_intern(run->pool, inner);
         }
     }
-    return (Input){*tree, *place, file};
+    return (Input){*tree, *place, file, 0};
 }
 
 // Within one tree, a later file replaces an earlier one at the same place.
@@ -52,7 +59,7 @@ static void put(Inputs *inputs, Id tree, Id place, uint32_t file) {
     uint32_t *index = indexes_at(&inputs->index_by_place, place);
     if (indexes_visit(&inputs->seen_places, place, inputs->layout)) {
         *index = (uint32_t)inputs->list.count;
-        vec_push(&inputs->list, (Input){tree, place, file});
+        vec_push(&inputs->list, (Input){tree, place, file, 0});
     }
     inputs->list.items[*index].file = file;
 }
@@ -92,7 +99,7 @@ static void put_artifact(Inputs *inputs, const RunfilesTree *tree, uint32_t file
 }
 
 static void put_symlinks(Inputs *inputs, const RunfilesTree *tree, uint32_t root, bool from_top) {
-    walk(inputs, root);
+    walk(inputs, &root, 1);
     vec_each (index, &inputs->order) {
         const FileSet *set = &inputs->run->sets.items[*index];
         for (uint32_t i = 0; i < set->places.count; i++) {
@@ -110,7 +117,7 @@ static void expand_tree(Inputs *inputs, const RunfilesTree *tree) {
     size_t first = inputs->list.count;
     inputs->layout++;
     put_symlinks(inputs, tree, tree->symlinks, false);
-    walk(inputs, tree->files);
+    walk(inputs, &tree->files, 1);
     vec_each (set, &inputs->order)
         vec_each (file, &run->sets.items[*set].files)
             put_artifact(inputs, tree, *file);
@@ -128,20 +135,57 @@ static void expand_tree(Inputs *inputs, const RunfilesTree *tree) {
         put(inputs, tree->path, place_of(inputs, str(".runfile")), 0);
 }
 
-void inputs_expand(Inputs *inputs, uint32_t set) {
-    const Run *run = inputs->run;
-    inputs->list.count = inputs->trees.count = 0;
-    walk(inputs, set);
-    vec_each (member, &inputs->order) {
-        vec_each (file, &run->sets.items[*member].files)
-            if (indexes_visit(&inputs->seen_files, *file, inputs->walk))
-                vec_push(&inputs->list, locate(inputs, *file));
-        vec_each (tree, &run->sets.items[*member].trees)
-            if (indexes_visit(&inputs->seen_trees, *tree, inputs->walk))
-                vec_push(&inputs->trees, *tree);
+static void own_file(Inputs *inputs, uint32_t file, uint64_t owners) {
+    uint32_t *index = indexes_at(&inputs->index_by_file, file);
+    if (indexes_visit(&inputs->seen_files, file, inputs->walk)) {
+        *index = (uint32_t)inputs->list.count;
+        vec_push(&inputs->list, locate(inputs, file));
     }
-    vec_each (tree, &inputs->trees)
-        expand_tree(inputs, &run->trees.items[*tree]);
+    inputs->list.items[*index].owners |= owners;
+}
+
+static void own_tree(Inputs *inputs, uint32_t tree, uint64_t owners) {
+    uint32_t *index = indexes_at(&inputs->index_by_tree, tree);
+    if (indexes_visit(&inputs->seen_trees, tree, inputs->walk)) {
+        *index = (uint32_t)inputs->trees.count;
+        vec_push(&inputs->trees, (struct OwnedTree){tree, 0});
+    }
+    inputs->trees.items[*index].owners |= owners;
+}
+
+// Against the order of the walk, every set comes before its members.
+static void hand_down_owners(Inputs *inputs, const uint32_t *roots, size_t count) {
+    uint64_t *owners = inputs->owners_by_set;
+    for (size_t i = 0; i < count; i++)
+        owners[roots[i]] |= UINT64_C(1) << i;
+    for (size_t i = inputs->order.count; i-- > 0;) {
+        uint32_t set = inputs->order.items[i];
+        vec_each (member, &inputs->run->sets.items[set].sets)
+            owners[*member] |= owners[set];
+    }
+}
+
+void inputs_expand(Inputs *inputs, const uint32_t *sets, size_t count) {
+    const Run *run = inputs->run;
+    if (!inputs->owners_by_set)
+        inputs->owners_by_set = memory_alloc(run->sets.count, sizeof *inputs->owners_by_set);
+    inputs->list.count = inputs->trees.count = 0;
+    walk(inputs, sets, count);
+    hand_down_owners(inputs, sets, count);
+    vec_each (set, &inputs->order) {
+        uint64_t owners = inputs->owners_by_set[*set];
+        inputs->owners_by_set[*set] = 0;
+        vec_each (file, &run->sets.items[*set].files)
+            own_file(inputs, *file, owners);
+        vec_each (tree, &run->sets.items[*set].trees)
+            own_tree(inputs, *tree, owners);
+    }
+    vec_each (owned, &inputs->trees) {
+        size_t first = inputs->list.count;
+        expand_tree(inputs, &run->trees.items[owned->tree]);
+        for (size_t i = first; i < inputs->list.count; i++)
+            inputs->list.items[i].owners = owned->owners;
+    }
 }
 
 Str inputs_path(Inputs *inputs, Input input) {
@@ -159,9 +203,11 @@ void inputs_close(Inputs *inputs) {
                          &inputs->index_by_place, &inputs->tree_by_file,
                          &inputs->place_by_file,  &inputs->runfiles_place_by_file,
                          &inputs->stack,          &inputs->order,
-                         &inputs->trees};
+                         &inputs->index_by_file,  &inputs->index_by_tree};
     for (size_t i = 0; i < sizeof tables / sizeof *tables; i++)
         vec_close(tables[i]);
+    free(inputs->owners_by_set);
+    vec_close(&inputs->trees);
     vec_close(&inputs->list);
     text_close(&inputs->path);
 }

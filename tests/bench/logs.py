@@ -43,6 +43,8 @@ def large(scratch: Path) -> None:
     base, copt = BENCH / "base.compact.zst", BENCH / "copt.compact.zst"
     compact("base, copt", base, copt)
     compact("base, header", base, BENCH / "header.compact.zst")
+    renamed = unpack(BENCH / "header.compact.zst").replace(b"strings/cord.h", b"strings/rope.h")
+    compact("base, header renamed", base, pack([renamed], scratch / "renamed"))
     moved = pack([unpack(copt).replace(b"/k8-opt/", b"/k8-dbg/")], scratch / "moved")
     compact("base, configuration moved", base, moved)
     for options in (["--all"], ["--target=//big:server"], ["--format=json", "--all"]):

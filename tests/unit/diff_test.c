@@ -5,7 +5,8 @@
 #include "support/builder.h"
 #include "support/support.h"
 
-enum { FILES = 40, SETS = 30 };
+// More sets than are flattened at once.
+enum { FILES = 40, SETS = 150 };
 
 // One seed gives one graph. `noise` edits files, and with `reshape` it rewires sets too.
 static void add_random_graph(Run *run, uint64_t seed, uint64_t noise, bool reshape) {
@@ -29,7 +30,7 @@ static void add_random_graph(Run *run, uint64_t seed, uint64_t noise, bool resha
 
 static void flatten(const Run *run, uint32_t set, Id digests[FILES + 1]) {
     Inputs inputs = {.run = run};
-    inputs_expand(&inputs, set);
+    inputs_expand(&inputs, &set, 1);
     for (size_t i = 0; i <= FILES; i++)
         digests[i] = ABSENT;
     vec_each (input, &inputs.list)
@@ -40,7 +41,7 @@ static void flatten(const Run *run, uint32_t set, Id digests[FILES + 1]) {
 TEST(deltas_hold_exactly_what_flattening_finds) {
     Indexes changes = {0};
     size_t found = 0;
-    for (uint64_t seed = 1; seed <= 200; seed++) {
+    for (uint64_t seed = 1; seed <= 60; seed++) {
         Story story;
         story_init(&story, 2);
         add_random_graph(&story.runs[0], seed, 0, false);

@@ -99,7 +99,7 @@ static Reapi__Digest *hash_directory(Hasher *hasher, Leaf *leaves, size_t count)
 
 static Reapi__Digest *hash_inputs(Hasher *hasher, const Reapi__Command *command) {
     Inputs *inputs = &hasher->inputs;
-    inputs_expand(inputs, hasher->spawn->inputs);
+    inputs_expand(inputs, &hasher->spawn->inputs, 1);
     size_t count = 0;
     Leaf *leaves =
         zeroed(hasher, inputs->list.count + command->n_output_directories, sizeof *leaves);
