@@ -13,8 +13,9 @@ static const char refusal[] = "HTTP/1.1 403 Forbidden\r\nContent-Length: 31\r\n"
 
 // The rest are the host's to say, or would name a file on the host.
 static const Fact claimable[] = {
-    FACT_BAZEL_VERSION, FACT_COMMAND,     FACT_COMMAND_LINE,      FACT_USER,
-    FACT_WORKSPACE,     FACT_OUTPUT_BASE, FACT_OUTPUT_BASE_STATE, FACT_TARGETS};
+    FACT_BAZEL_VERSION,  FACT_COMMAND,     FACT_COMMAND_LINE,      FACT_USER,
+    FACT_WORKSPACE,      FACT_OUTPUT_BASE, FACT_OUTPUT_BASE_STATE, FACT_TARGETS,
+    FACT_CONTAINER_TOOLS};
 
 static const char *take_optional(Str *words) {
     const char *word = words_take(words);
@@ -142,7 +143,9 @@ static bool on_channel(void *context, Channel *channel, Str words, Error *error)
         return accept_log(inbox, channel, words, error);
     if (!str_is(kind, "cache"))
         return error_set(error, "an unknown channel");
-    channel->fd = inbox->handlers.connect(inbox->handlers.context);
+    const char *tools = words_take(&words);
+    if (strspn(tools, "0123456789abcdef") == RELAY_TOOLS_DIGITS && !tools[RELAY_TOOLS_DIGITS])
+        channel->fd = inbox->handlers.connect(inbox->handlers.context, tools);
     if (channel->fd < 0) {
         tunnel_send_data(&inbox->tunnel, channel, str(refusal));
         tunnel_end(&inbox->tunnel, channel);

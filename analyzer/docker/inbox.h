@@ -17,8 +17,8 @@ typedef struct {
 
 typedef struct {
     void *context;
-    // A connection to the cache that does not block, or -1.
-    int (*connect)(void *context);
+    // A connection to the cache that does not block, or -1. `tools` is a hash in hex.
+    int (*connect)(void *context, const char *tools);
     // A new file without a name, or -1.
     int (*create_file)(void *context);
     void (*note)(void *context, const char *text);

@@ -15,14 +15,15 @@
 //   learned BUILD FIELD...
 //   gap BUILD REASON            the build ended, and there is no log to trust
 //   dropped BUILD               it ended before it could run anything
-//   cache                       a channel: one HTTP connection
+//   cache TOOLS                 a channel: one HTTP connection. TOOLS is a hash, in hex, of the
+//                               compilers that its build can run.
 //   log BUILD SIZE              a channel: the build's log. The host ends it once that is stored.
 #ifndef BZWHY_DOCKER_PROTOCOL_H
 #define BZWHY_DOCKER_PROTOCOL_H
 
 #include <stdint.h>
 
-#define RELAY_REVISION "1"
+#define RELAY_REVISION "2"
 
 // All that the relay keeps in a container, apart from one line in an rc file.
 #define RELAY_HOME "/.bzwhy"
@@ -41,6 +42,7 @@
 
 enum {
     RELAY_BUILD_LIMIT = 64, // that are running, or whose logs are on their way
+    RELAY_TOOLS_DIGITS = 16,
     RELAY_NEEDS_CONSENT = 3 // exit status
 };
 

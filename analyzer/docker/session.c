@@ -1,6 +1,7 @@
 // The host's side of one attached container.
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <unistd.h>
 #include <uv.h>
 
@@ -23,6 +24,7 @@ typedef struct {
     Container container;
     const char *salt;
     const char *store, *prefix; // NULL without a cache
+    bool is_shared;             // the user named the prefix, and so vouches for the tools
     EngineStream stream;
     Inbox inbox;
     int announcement; // to the history, while builds are on their way into it; or -1
@@ -40,11 +42,15 @@ static void note(void *context, const char *text) {
     session->host->note(line.message);
 }
 
-static int connect_cache(void *context) {
+static int connect_cache(void *context, const char *tools) {
     const Session *session = context;
+    if (!session->store)
+        return -1;
+    char own[STORE_PREFIX_LIMIT + 1];
+    snprintf(own, sizeof own, "%s/%s", session->prefix, tools);
     Error ignored;
-    int fd =
-        session->store ? serve_connect_confined(session->store, session->prefix, &ignored) : -1;
+    int fd = serve_connect_confined(session->store, session->is_shared ? session->prefix : own,
+                                    &ignored);
     if (fd >= 0)
         fcntl(fd, F_SETFL, O_NONBLOCK);
     return fd;
@@ -200,7 +206,7 @@ static bool start(Session *session, Engine *engine, const DockerOptions *options
 
 bool docker_session(Engine *engine, const char *container, const DockerOptions *options,
                     const DockerHost *host, Error *error) {
-    Session session = {.host = host, .announcement = -1};
+    Session session = {.host = host, .is_shared = options->prefix != NULL, .announcement = -1};
     if (uv_pipe(session.recorded, 0, 0) != 0)
         return error_errno(error, "cannot create a pipe");
     inbox_init(&session.inbox, (InboxHandlers){&session, connect_cache, create_file, note});

@@ -20,6 +20,7 @@ const char *fact_name(Fact fact) {
         [FACT_CONTAINER] = "container",
         [FACT_CONTAINER_IMAGE] = "container_image",
         [FACT_CONTAINER_ENV] = "container_env",
+        [FACT_CONTAINER_TOOLS] = "container_tools",
         [FACT_INHERITED_ENV] = "inherited_env",
         [FACT_ANALYSIS_DISCARDED] = "analysis_discarded",
         [FACT_ANALYSIS_MILLIS] = "analysis_millis",

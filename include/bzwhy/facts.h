@@ -26,6 +26,7 @@ typedef enum {
     FACT_CONTAINER,          // id of the container that Bazel ran in
     FACT_CONTAINER_IMAGE,    // "name (short id)"
     FACT_CONTAINER_ENV,      // the variables given with -e, as NAME=HASH lines
+    FACT_CONTAINER_TOOLS,    // its compilers and the like, as NAME=HASH words
     FACT_INHERITED_ENV,      // the client's variables that can reach actions, as NAME=VALUE lines
     FACT_ANALYSIS_DISCARDED, // Bazel's reason, such as "Build option --copt has changed"
     FACT_ANALYSIS_MILLIS,

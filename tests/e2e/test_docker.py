@@ -20,7 +20,8 @@ connection = http.client.HTTPConnection("127.0.0.1", int(port))
 for request in sys.argv[1:]:
     method, path, size = (request + ":0").split(":")[:3]
     blob = hashlib.shake_128(b"blob").digest(int(size))
-    path = path.replace("SECRET", secret).replace("HASH", hashlib.sha256(blob).hexdigest())
+    path = path.replace("SECRET", secret + "/" + "0" * 16)
+    path = path.replace("HASH", hashlib.sha256(blob).hexdigest())
     try:
         connection.request(method, path, blob if method == "PUT" else None)
         reply = connection.getresponse()

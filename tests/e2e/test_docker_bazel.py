@@ -82,6 +82,10 @@ def test_removed_containers_share_results_by_image(host, tmp_path):
 
     assert counts(build()) == (3, 0)
     assert counts(build()) == (0, 3)
+    (tmp_path / "tools").mkdir()
+    (tmp_path / "tools/clang").write_text("a compiler that the image does not have")
+    assert counts(build(f"--volume={tmp_path}/tools:/usr/local/bin")) == (3, 0)
+    assert re.search("Other tools in the container: .*clang", explain(host, bazel))
     assert counts(build(image="other")) == (3, 0)
     assert re.search(r"Another image: skeleton \(\w+\) → other", explain(host, bazel))
     assert counts(build("-e", "MODE=fast", image="other")) == (3, 0)
@@ -110,7 +114,7 @@ def test_attached_container_of_an_ordinary_user(host, tmp_path):
     assert "--copt=-DOWN" in explain(host, bazel)
     host.sh("box", "mv /tmp/own.json /tmp/old.json; ln -s old.json /tmp/link")
     inside(host, "build", "--config=own", "--copt=-DNEW", "//app")
-    assert "-DOWN → -DNEW" in host.bzwhy("box:/tmp/link", "box:/tmp/own.json").stdout
+    assert "build --copt=-DNEW" in host.bzwhy("box:/tmp/link", "box:/tmp/own.json").stdout
     assert "has no /tmp/none" in host.bzwhy("box:/tmp/none", "box:/tmp/link", status=2).stderr
 
     # Commands that start together each get a log of their own.

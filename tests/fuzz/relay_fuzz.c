@@ -9,6 +9,12 @@ static int open_null(void *context) {
     return open("/dev/null", O_RDWR | O_NONBLOCK);
 }
 
+static int connect_null(void *context, const char *tools) {
+    if (strchr(tools, '/'))
+        abort();
+    return open_null(context);
+}
+
 static void read_note(void *context, const char *text) {
     *(size_t *)context += strlen(text);
 }
@@ -23,7 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Inbox inbox;
     size_t noted = 0;
-    inbox_init(&inbox, (InboxHandlers){&noted, open_null, open_null, read_note});
+    inbox_init(&inbox, (InboxHandlers){&noted, connect_null, open_null, read_note});
     PollSet polled = {0};
     Error error;
     // The host does its other work between pieces, which split frames anywhere.

@@ -1,5 +1,5 @@
-// What differs between two containers: the container itself, its image, its -e variables, its user,
-// or where the workspace is mounted.
+// What differs between two containers: the container itself, its image, its tools, its -e
+// variables, its user, or where the workspace is mounted.
 #include "../evidence/evidence.h"
 #include "steps.h"
 
@@ -9,19 +9,46 @@ static const char *fact(const Run *run, Fact which) {
 
 // By id, since an image can have several names.
 static bool image_differs(const Run *before, const Run *after) {
-    const char *old = strrchr(fact(before, FACT_CONTAINER_IMAGE), '(');
-    const char *new = strrchr(fact(after, FACT_CONTAINER_IMAGE), '(');
-    return old && new &&strcmp(old, new) != 0;
+    const char *was = strrchr(fact(before, FACT_CONTAINER_IMAGE), '(');
+    const char *now = strrchr(fact(after, FACT_CONTAINER_IMAGE), '(');
+    return was && now && strcmp(was, now) != 0;
 }
 
-// The line for a variable that was given with -e, or empty.
-static Str given_variable(const Run *run, Str name) {
-    for (Str lines = str(fact(run, FACT_CONTAINER_ENV)); lines.size;) {
-        Str line = str_cut(&lines, '\n'), rest = line;
-        if (str_equal(str_cut(&rest, '='), name))
-            return line;
+// The hash in a list's NAME=HASH entry, or empty.
+static Str find_hash(const char *list, char separator, Str name) {
+    for (Str rest = str(list); rest.size;) {
+        Str entry = str_cut(&rest, separator);
+        if (str_equal(str_cut(&entry, '='), name))
+            return entry;
     }
     return str("");
+}
+
+static Str given_variable(const Run *run, Str name) {
+    return find_hash(fact(run, FACT_CONTAINER_ENV), '\n', name);
+}
+
+// Adds the tools in `list` that `other` lacks, or with `changed` has another file for.
+static void add_tools(Inquiry *inquiry, const char *list, const char *other, bool changed,
+                      Strings *names) {
+    for (Str rest = str(list); rest.size;) {
+        Str hash = str_cut(&rest, ' '), name = str_cut(&hash, '=');
+        Str theirs = find_hash(other, ' ', name);
+        if (!theirs.size || (changed && !str_equal(hash, theirs)))
+            vec_push(names, say_brief(inquiry, name, 30));
+    }
+}
+
+// "gcc and ld", or NULL if the containers agree on their tools.
+static const char *say_other_tools(Inquiry *inquiry, const Run *before) {
+    const char *was = before->facts.values[FACT_CONTAINER_TOOLS];
+    const char *now = inquiry->after->facts.values[FACT_CONTAINER_TOOLS];
+    if (!was || !now)
+        return NULL;
+    Strings names = {0};
+    add_tools(inquiry, now, was, true, &names);
+    add_tools(inquiry, was, now, false, &names);
+    return names.count ? say_list(inquiry, &names, 4) : NULL;
 }
 
 // "-e CC was added", or NULL if the containers agree on it.
@@ -65,6 +92,16 @@ static void describe_other_image(const Scope *scope, const Run *before) {
                       "image apart, because Bazel cannot tell their system compilers apart.");
     scope->cause->fix.text = "Keep to one image. If both have the same compilers and libraries, "
                              "give them one cache: bzwhy docker run --prefix NAME";
+}
+
+static void describe_other_tools(const Scope *scope, const Run *before, const char *tools) {
+    retitle(scope, before, FACT_CONTAINER_TOOLS,
+            say(scope->inquiry, "Other tools in the container: %s", tools));
+    scope->cause->subject = tools;
+    say_detail(scope,
+               "The image is the same, so they were installed or mounted later. Bazel cannot "
+               "tell them apart, so bzwhy caches their results apart.");
+    scope->cause->fix.text = "Install the same tools every time, best in the image.";
 }
 
 // Returns false if only the container differs.
@@ -116,6 +153,11 @@ static void blame_lost_results(const Scope *scope, const Run *before) {
         return;
     if (image_differs(before, after) && scope->inquiry->uses_cache) {
         describe_other_image(scope, before);
+        return;
+    }
+    const char *tools = say_other_tools(scope->inquiry, before);
+    if (tools && scope->inquiry->uses_cache) {
+        describe_other_tools(scope, before, tools);
         return;
     }
     if (!describe_moved_base(scope, before)) {

@@ -1,9 +1,11 @@
 // The user's own flags always win. They cannot be left to override ours, because a `common` line
 // loses to any `build` line, and some pairs of flags are fatal. So ours are left out instead.
 #include <fcntl.h>
+#include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "bzwhy/hash.h"
 #include "relay.h"
 
 // The last option with one of these names, which are separated by spaces.
@@ -38,8 +40,9 @@ static const Option *find_obstacle(const Plan *plan) {
 static void use_cache(Plan *plan, const char *url) {
     int version = plan->client.version;
     Text lines = {0};
-    text_printf(&lines, "build --%s=%s\n", version < 100 ? "remote_http_cache" : "remote_cache",
-                url);
+    text_printf(&lines, "build --%s=%s/%0*" PRIx64 "\n",
+                version < 100 ? "remote_http_cache" : "remote_cache", url, RELAY_TOOLS_DIGITS,
+                hash_bytes(plan->tools, strlen(plan->tools)));
     // From 7 on, Bazel leaves outputs in the cache by default, and fails once that has gone.
     const Option *own = find_option(
         plan, "remote_download_outputs remote_download_minimal remote_download_toplevel");
@@ -110,6 +113,7 @@ static bool read_invocation(Plan *plan) {
         return true;
 
     plan->is_known = true;
+    plan->tools = tools_list(client, &plan->invocation);
     plan->base = output_base_find(client, &plan->invocation, plan->workspace, arena);
     plan->own_log = invocation_own_log(&plan->invocation, &surroundings);
     if (!plan->own_log && find_option(plan, invocation_log_flag(client->version)))
@@ -175,6 +179,7 @@ void plan_describe(Plan *plan, Text *words) {
     add_fact(words, FACT_WORKSPACE, plan->workspace);
     if (!plan->is_known)
         return;
+    add_fact(words, FACT_CONTAINER_TOOLS, plan->tools);
     Text targets = {0};
     vec_each (target, &plan->invocation.targets)
         text_printf(&targets, "%s\n", *target);

@@ -72,6 +72,16 @@ static bool is_secret(const Port *port, const char *guess) {
     return difference == 0;
 }
 
+static void pass_on(Caller *caller, const char *tools, Tunnel *tunnel) {
+    Text words = {0};
+    words_add(&words, "cache");
+    text_printf(&words, "%.*s%c", RELAY_TOOLS_DIGITS, tools, '\0');
+    Channel *channel = tunnel_open(tunnel, caller->fd, text_str(&words));
+    tunnel_send_data(tunnel, channel, text_str(&caller->start));
+    text_close(&caller->start);
+    text_close(&words);
+}
+
 // Returns whether the caller is still to be waited for.
 static bool hear(Port *port, Caller *caller, Tunnel *tunnel) {
     char bytes[4096];
@@ -81,15 +91,14 @@ static bool hear(Port *port, Caller *caller, Tunnel *tunnel) {
     if (got > 0)
         text_add(&caller->start, (Str){bytes, (size_t)got});
     Str path = text_str(&caller->start);
-    bool is_long_enough = path.size >= strlen("HEAD /") + strlen(port->secret);
+    bool is_long_enough =
+        path.size >= strlen("HEAD //") + strlen(port->secret) + RELAY_TOOLS_DIGITS;
     if (got > 0 && !is_long_enough)
         return true;
     if (is_long_enough &&
         (str_skip(&path, "GET /") || str_skip(&path, "PUT /") || str_skip(&path, "HEAD /")) &&
         is_secret(port, path.data)) {
-        Channel *channel = tunnel_open(tunnel, caller->fd, (Str){"cache", sizeof "cache"});
-        tunnel_send_data(tunnel, channel, text_str(&caller->start));
-        text_close(&caller->start);
+        pass_on(caller, path.data + strlen(port->secret) + strlen("/"), tunnel);
     } else {
         dismiss(caller);
     }
@@ -119,8 +128,8 @@ int port_probe(const Port *port) {
     struct sockaddr_in address = loopback(port->number);
     int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (fd < 0 || (connect(fd, (struct sockaddr *)&address, sizeof address) == 0 &&
-                   dprintf(fd, "GET /%s/cas/" EMPTY_BLOB " HTTP/1.1\r\nHost: relay\r\n\r\n",
-                           port->secret) > 0))
+                   dprintf(fd, "GET /%s/%0*d/cas/" EMPTY_BLOB " HTTP/1.1\r\nHost: relay\r\n\r\n",
+                           port->secret, RELAY_TOOLS_DIGITS, 0) > 0))
         return fd;
     close(fd);
     return -1;

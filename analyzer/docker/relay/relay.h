@@ -8,6 +8,7 @@
 //   gate.c     holds up whoever opens that file until its contents are decided
 //   client.c   finds out who that is; release.c, which Bazel
 //   plan.c     decides the flags, given the user's own and the output base (output_base.c)
+//   tools.c    tells which compilers the build can run, which chooses its part of the cache
 //   builds.c   follows each build, and hands its log to the host
 //   port.c     passes Bazel's cache connections to the host
 //   serve.c    is the loop around these, which start.c and `detach` reach through control.c
@@ -124,6 +125,11 @@ const char *output_base_needing_relay(Arena *arena);
 const char *output_base_at_risk(Arena *arena);
 void output_base_unmark_all(void);
 
+// tools.c
+
+// The value of FACT_CONTAINER_TOOLS. Runs as the client's user.
+const char *tools_list(Client *client, const Invocation *invocation);
+
 // plan.c
 
 // Keeps a cache turned on where none can be reached: nothing can listen on port 0. This old name of
@@ -133,7 +139,7 @@ void output_base_unmark_all(void);
 typedef struct {
     Client client;
     Invocation invocation;
-    const char *workspace;
+    const char *workspace, *tools;
     OutputBase base;
     Caching caching;
     const char *cache_lines; // for the rc file
@@ -177,7 +183,7 @@ typedef struct {
 typedef struct {
     int listener;
     char secret[33];
-    char url[80];
+    char url[80]; // to which a build adds the hash of its tools
     uint16_t number;
     VEC(Caller) callers; // that have yet to show the secret
     size_t poll_index;
