@@ -310,5 +310,9 @@ def test_a_hundred_thousand_rows(bzwhy, browser, show, tmp_path):
     browser.wait(lambda: column(browser, "target")[-1].endswith(":t099999"))
     browser.click('.block[aria-label^="//d3/..."]')
     assert browser.text(".actions header p").startswith("14,286 of")
+    packages = browser.texts('[aria-label="Package"] .name')
+    assert len(packages) == 11 and packages[-1] == "490 more packages"
+    browser.click('[aria-label="Package"] .rest')
+    assert browser.texts(".chip")[-1] == "//d3/..."
     open_action(browser, "t076543")
     assert browser.texts("dialog .added") == ["-Dafter"]

@@ -108,7 +108,7 @@ async function copy(source, control) {
 
 /** @param {NonNullable<Cause["fix"]>} fix */
 function fixBox(fix) {
-  const lines = fix.bazelrc.map((line) => h("span", "", `${line}\n`));
+  const lines = fix.bazelrc.map((line) => h("span", "", withOptions(line), "\n"));
   const source = h("pre", "", lines);
   const onCopy = (/** @type {HTMLElement} */ control) => copy(source, control);
   return h(

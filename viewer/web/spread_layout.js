@@ -117,6 +117,9 @@ function divide(parent) {
   const level = parent.level + 1;
   const key = LEVELS[level];
   if (!key || key === "cause") return [];
+  // A zoom to //app/... has no block of its own: the kind's block stands for it.
+  if (key === "package" && selection.package.endsWith("/..."))
+    parent = { ...parent, zoom: { ...parent.zoom, package: selection.package } };
   const groups =
     key === "package" && !parent.isRest
       ? groupPackages(parent.actions, (weigh(parent.actions) * LABEL_HEIGHT) / parent.height)

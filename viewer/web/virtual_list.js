@@ -64,6 +64,9 @@ export class VirtualList {
     const first = clamp(this.#firstRow(), this.cursor - VISIBLE_ROWS + 1, this.cursor);
     this.element.scrollTop = first * this.#pixelsPerRow();
     this.#draw();
+    this.#rows.children[this.cursor - Math.floor(this.#firstRow())]?.scrollIntoView({
+      block: "nearest",
+    });
     return true;
   }
 
