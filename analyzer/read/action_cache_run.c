@@ -119,6 +119,7 @@ void action_cache_to_run(const ActionCache *cache, Run *run) {
     conversion.files = memory_alloc(cache->strings.count, sizeof *conversion.files);
     describe_run(cache, run);
     vec_reserve(&run->spawns, cache->entries.count);
+    vec_reserve(&conversion.param_hashes, 1);
     vec_each (entry, &cache->entries)
         note_param_file(&conversion, entry, cache->strings.items[entry->output]);
     vec_each (entry, &cache->entries) {

@@ -13,7 +13,7 @@ typedef struct {
 
 static Str skip_blanks(Str s) {
     str_skip(&s, "\xef\xbb\xbf");
-    while (s.size && memchr(" \t\r\n", s.data[0], 4))
+    while (s.size && s.data[0] && strchr(" \t\r\n", s.data[0]))
         s = str_from(s, 1);
     return s;
 }

@@ -167,6 +167,7 @@ void infer_spawns(Run *run) {
                            .archive = pool_intern(run->pool, str("CppArchive")),
                            .link = pool_intern(run->pool, str("CppLink")),
                            .test = pool_intern(run->pool, str("TestRunner"))};
+    vec_reserve(&inference.targets, 1);
     vec_each (spawn, &run->spawns)
         name_by_outputs(&inference, spawn);
     Indexes files = {0};
