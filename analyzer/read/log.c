@@ -32,14 +32,15 @@ static bool is_name(ProtobufCBinaryData text) {
 
 static bool read_records(LogReader *reader, Str start) {
     Str body = start;
-    uint64_t size;
-    if (!proto_take_varint(&body, &size) || size == 0 || size > STREAM_RECORD_LIMIT || !body.size)
+    uint64_t claimed;
+    if (!proto_take_varint(&body, &claimed) || !claimed || claimed > STREAM_RECORD_LIMIT ||
+        !body.size)
         return log_refuse_foreign(start, reader->error);
     bool flat = body.data[0] == TAG_ARGS;
     if (!flat && body.data[0] != TAG_ENTRY_ID && body.data[0] != TAG_INVOCATION)
         return log_refuse_foreign(start, reader->error);
 
-    size_t prefix = start.size - body.size;
+    size_t prefix = start.size - body.size, size = (size_t)claimed;
     start = stream_peek(reader->stream, prefix + size);
     Str first = {start.data + prefix, size};
     if (start.size < prefix + size) {

@@ -51,7 +51,7 @@ List log_arguments_take(LogArguments *arguments, LogReader *reader, Str *encoded
         uint64_t size;
         if (!str_skip(&rest, "\x0a") || !proto_take_varint(&rest, &size) || size > rest.size)
             break;
-        Id id = log_intern(reader, (ProtobufCBinaryData){size, (uint8_t *)rest.data});
+        Id id = log_intern(reader, (ProtobufCBinaryData){(size_t)size, (uint8_t *)rest.data});
         at = (uint32_t)(rest.data + size - encoded->data);
         vec_push(&arguments->ids, id);
         vec_push(&arguments->ends, at);

@@ -7,6 +7,10 @@
 // Ids are dense, but up to Bazel 7.3 a set is numbered before its members are written.
 enum { LARGEST_ID_GAP = 1 << 22 };
 
+// A directory is logged once and by relative paths, but spelled out wherever it is used. These
+// bound the bytes that this adds; in real logs they are fewer than the log's own.
+enum { FREE_GROWTH = 256 << 20, GROWTH_RATIO = 100 };
+
 typedef enum {
     NODE_NONE,
     NODE_FILE,
@@ -28,6 +32,7 @@ typedef struct {
     Run *run;
     VEC(Node) nodes; // by id
     bool dangling;   // the current entry refers to something that the log did not define
+    uint64_t growth;
     Indexes files, sets, trees, places;
     LogArguments arguments;
     Text path;
@@ -72,7 +77,14 @@ static uint32_t take_set(Compact *compact) {
     return run_add_set(compact->run, set);
 }
 
+static bool may_grow(Compact *compact, uint64_t size) {
+    compact->growth += size;
+    return compact->growth <= FREE_GROWTH + GROWTH_RATIO * stream_offset(compact->reader->stream);
+}
+
 static Id join(Compact *compact, Id directory, Str name) {
+    if (!may_grow(compact, sizeof(File) + run_str(compact->run, directory).size + name.size))
+        return directory;
     text_truncate(&compact->path, 0);
     text_add(&compact->path, run_str(compact->run, directory));
     text_add_char(&compact->path, '/');
@@ -117,7 +129,7 @@ static void add_placement(Compact *compact, Id place, Node node) {
     if (node.kind == NODE_FILE) {
         vec_push(&compact->files, node.index);
         vec_push(&compact->places, place);
-    } else if (node.kind == NODE_DIRECTORY) {
+    } else if (node.kind == NODE_DIRECTORY && may_grow(compact, 0)) {
         size_t prefix = run_str(run, node.path).size + 1;
         vec_each (file, &run->sets.items[node.index].files) {
             Str inner = str_from(run_str(run, run->files.items[*file].path), prefix);
@@ -164,8 +176,9 @@ static void read_outputs(Compact *compact, const Log__Spawn *logged, Spawn *spaw
                  id ? node.path : log_intern(compact->reader, output->missing_path));
         if (id && node.kind == NODE_FILE)
             vec_push(&compact->files, node.index);
-        if (node.kind == NODE_DIRECTORY)
-            vec_each (file, &compact->run->sets.items[node.index].files)
+        List inside = compact->run->sets.items[node.kind == NODE_DIRECTORY ? node.index : 0].files;
+        if (may_grow(compact, (uint64_t)inside.count * sizeof *inside.items))
+            vec_each (file, &inside)
                 vec_push(&compact->files, *file);
     }
     spawn->outputs = take(compact, &compact->places);
@@ -258,6 +271,8 @@ static bool read_entry(void *context, Str record) {
             return log_corrupt(reader, "a second log starts here; give each as its own operand");
         read_invocation(compact, entry->invocation);
     }
+    if (!may_grow(compact, 0))
+        return error_set(reader->error, "refused: its directories expand more than 100-fold");
     return !compact->dangling || log_corrupt(reader, "an entry refers to one that is missing");
 }
 

@@ -19,7 +19,7 @@ enum {
     LONGEST_VARINT = 10,
     // JSON logs, the most repetitive real input, compress about 800-fold.
     BOMB_RATIO = 10000,
-    BOMB_SIZE = 256 << 20,
+    BOMB_SIZE = 32 << 20,
 };
 
 // A decompressing stream reads from an inner one.
@@ -217,17 +217,17 @@ StreamStatus stream_record(Stream *stream, Str *record) {
     if (window.size == 0)
         return stream->status;
     Str rest = window;
-    uint64_t size;
-    bool whole = proto_take_varint(&rest, &size);
+    uint64_t claimed;
+    bool whole = proto_take_varint(&rest, &claimed);
     if (!whole && window.size < LONGEST_VARINT)
         return cut_short(stream);
-    if (!whole || size > STREAM_RECORD_LIMIT) {
+    if (!whole || claimed > STREAM_RECORD_LIMIT) {
         stream->status = STREAM_FAILED;
         error_set(&stream->error, "corrupt, or a record is larger than the limit of %s",
                   units_bytes(STREAM_RECORD_LIMIT).text);
         return STREAM_FAILED;
     }
-    size_t prefix = window.size - rest.size;
+    size_t prefix = window.size - rest.size, size = (size_t)claimed;
     window = stream_peek(stream, prefix + size);
     if (window.size < prefix + size)
         return cut_short(stream);

@@ -30,7 +30,8 @@ def tenfold(log: bytes) -> Iterator[bytes]:
     invocation = log[0] + 1
     yield log[:invocation]
     for copy in range(10):
-        renamed = log[invocation:].replace(b"big/", b"bg%d/" % copy).replace(b"//big:", b"//bg%d:" % copy)
+        renamed = log[invocation:].replace(b"big/", b"bg%d/" % copy)
+        renamed = renamed.replace(b"//big:", b"//bg%d:" % copy)
         renamed = renamed.replace(b"external/", b"extern%dl/" % copy)
         yield re.sub(rb"\n@[0-9a-f](?=[0-9a-f]{63})", b"\n@%d" % copy, renamed)
 
@@ -59,7 +60,8 @@ def large(scratch: Path) -> None:
     for form in ("bin", "json"):
         flat = [scratch / "before", scratch / "after"]
         for name, path in zip(("base", "header"), flat):
-            subprocess.run(["zstd", "-qdf", BENCH / f"mid-{name}.{form}.zst", "-o", path], check=True)
+            packed = BENCH / f"mid-{name}.{form}.zst"
+            subprocess.run(["zstd", "-qdf", packed, "-o", path], check=True)
         row(f"mid pair, {form}", [BZWHY, *flat], ["wc", "-l", *flat], rounds=5)
 
 

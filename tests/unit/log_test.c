@@ -126,6 +126,23 @@ TEST(a_decompression_bomb_is_refused) {
     free(spaces);
 }
 
+TEST(a_directory_that_spells_out_to_gigabytes_is_refused) {
+    enum { PATH = 1 << 20, FILES = 2000 };
+    // One entry: a directory with a path of 2^20 bytes, and files with empty names.
+    static const char start[] = "\x0b\x12\x09\x0a\x07SHA-256"
+                                "\xaa\x9f\x40\x08\x01\x22\xa4\x9f\x40\x0a\x80\x80\x40";
+    Text log = {0};
+    text_add(&log, (Str){start, sizeof start - 1});
+    for (int i = 0; i < PATH; i++)
+        text_add_char(&log, 'd');
+    for (int i = 0; i < FILES; i++)
+        text_add(&log, (Str){"\x12\x00", 2});
+    Outcome outcome = read_bytes(text_str(&log));
+    assert_false(outcome.ok);
+    assert_contains(outcome.error.message, "directories expand");
+    text_close(&log);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_log_cut_anywhere_is_read_as_far_as_it_goes),
@@ -134,6 +151,7 @@ int main(void) {
         cmocka_unit_test(a_binary_log_that_starts_like_json_is_binary),
         cmocka_unit_test(a_reference_to_a_missing_entry_is_corruption),
         cmocka_unit_test(a_decompression_bomb_is_refused),
+        cmocka_unit_test(a_directory_that_spells_out_to_gigabytes_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
