@@ -5,8 +5,8 @@
 typedef struct {
     Store *store;
     uint64_t file;
-    uint64_t moved;        // bytes
-    VEC(uint64_t) targets; // the packs they went to
+    uint64_t moved;    // bytes
+    PackFiles targets; // the packs they went to
 } Compaction;
 
 static bool move_if_live(void *context, const Record *record, Str body, uint64_t offset) {
@@ -17,17 +17,19 @@ static bool move_if_live(void *context, const Record *record, Str body, uint64_t
     Slot slot;
     if (!index_get(&store->index, key, &slot) || slot.place != from)
         return true;
-    pthread_mutex_lock(&store->packs.appending);
-    bool ok = packs_append(&store->packs, record, body, &to);
+    Lane *lane = packs_enter(&store->packs);
+    bool ok = packs_append(&store->packs, lane, record, body, &to);
     if (ok)
         index_move(&store->index, key, from, to);
-    pthread_mutex_unlock(&store->packs.appending);
+    packs_leave(lane);
     if (!ok)
         return false;
     store->state->packs.charged += record_size(record);
     compaction->moved += record_size(record);
-    if (!compaction->targets.count || *vec_last(&compaction->targets) != place_file(to))
-        vec_push(&compaction->targets, place_file(to));
+    if (!packs_find(&compaction->targets, place_file(to))) {
+        vec_push(&compaction->targets, (PackFile){.file = place_file(to)});
+        vec_sort(&compaction->targets, packs_compare);
+    }
     return true;
 }
 
@@ -46,7 +48,7 @@ static bool evacuate(Store *store, const PackFile *pack) {
     bool ok = record_walk(fd, store->seed, move_if_live, &compaction);
     close(fd);
     vec_each (file, &compaction.targets)
-        ok = ok && packs_sync_file(&store->packs, *file);
+        ok = ok && packs_sync_file(&store->packs, file->file);
     ok = ok && fsync(store->packs.directories[0]) == 0;
     // Some entry was replaced meanwhile, or its record is damaged.
     if (ok && compaction.moved < pack->live)

@@ -53,23 +53,12 @@ static void survey_slot(void *context, Slot *slot) {
         pack->live += slot->size;
 }
 
-static void list_sealed(Survey *survey, bool seal) {
-    Packs *packs = &survey->store->packs;
-    pthread_mutex_lock(&packs->appending);
-    if (seal)
-        packs_seal(packs);
-    uint64_t limit = packs->active ? packs->active : packs->state->next;
-    pthread_mutex_unlock(&packs->appending);
-    survey->packs.count = 0;
-    packs_list(packs, false, &survey->packs);
-    while (survey->packs.count && vec_last(&survey->packs)->file >= limit)
-        survey->packs.count--;
-}
-
 // Drops what is older than the cutoff, and counts the rest in buckets from `start` to `end`.
 static void survey_run(Survey *survey, int64_t start, int64_t end, bool seal) {
     Store *store = survey->store;
-    list_sealed(survey, seal);
+    survey->packs.count = 0;
+    // A lane that is rarely used would keep its pack from eviction for ever.
+    packs_list_sealed(&store->packs, seal ? 0 : 1, &survey->packs);
     survey->now = survey->oldest = store_now();
     survey->start = start;
     survey->width = (end > start ? end - start : 0) / (BUCKETS - 2) + 1;

@@ -1,7 +1,7 @@
 // The store's design and on-disk format.
 //
 // An upload is acknowledged after one write(2): fdatasync takes 3 ms, and creating a file for each
-// lookup.costs several times the rest of a request. So small entries are appended to shared packs,
+// entry costs several times the rest of a request. So small entries are appended to shared packs,
 // and about once a second a thread syncs what is new. The records in those files are the truth. The
 // index only says where to look, and can be rebuilt from them, so it is never synced while the
 // server runs. What it points to is checked before it is served.

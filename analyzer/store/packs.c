@@ -32,7 +32,9 @@ void packs_init(Packs *packs, int packs_directory, int large_directory, PacksSta
     uint64_t share = max_size / 64, most = 1U << PLACE_OFFSET_BITS;
     packs->pack_limit = share < most ? share : most;
     packs->body_limit = share / 2 < RECORD_PACKED_LIMIT ? share / 2 : RECORD_PACKED_LIMIT;
-    pthread_mutex_init(&packs->appending, NULL);
+    packs->lane_count = max_size < 64 << 20 ? 1 : LANES;
+    for (size_t i = 0; i < LANES; i++)
+        pthread_mutex_init(&packs->lanes[i].lock, NULL);
     for (size_t i = 0; i < OPEN_PACKS; i++)
         pthread_rwlock_init(&packs->open[i].lock, NULL);
 }
@@ -43,58 +45,91 @@ static void forget(OpenPack *open) {
     open->file = 0;
 }
 
+static void seal(Lane *lane) {
+    if (lane->file)
+        close(lane->fd);
+    lane->file = 0;
+}
+
 void packs_close(Packs *packs) {
-    packs_seal(packs);
+    for (Lane *lane = packs->lanes; lane < packs->lanes + LANES; lane++) {
+        seal(lane);
+        pthread_mutex_destroy(&lane->lock);
+    }
     for (size_t i = 0; i < OPEN_PACKS; i++) {
         forget(&packs->open[i]);
         pthread_rwlock_destroy(&packs->open[i].lock);
     }
-    pthread_mutex_destroy(&packs->appending);
     close(packs->directories[0]);
     close(packs->directories[1]);
 }
 
-void packs_seal(Packs *packs) {
-    if (packs->active)
-        close(packs->active_fd);
-    packs->active = 0;
+Lane *packs_enter(Packs *packs) {
+    for (Lane *lane = packs->lanes; lane < packs->lanes + packs->lane_count; lane++)
+        if (pthread_mutex_trylock(&lane->lock) == 0)
+            return lane;
+    pthread_mutex_lock(&packs->lanes[0].lock);
+    return packs->lanes;
+}
+
+void packs_leave(Lane *lane) {
+    pthread_mutex_unlock(&lane->lock);
+}
+
+// Files below the number returned exist and are in the index, and only those in `open` can grow.
+static uint64_t snapshot(Packs *packs, size_t kept_open, uint64_t open[static LANES]) {
+    uint64_t next = packs->state->next;
+    for (size_t i = 0; i < LANES; i++) {
+        Lane *lane = &packs->lanes[i];
+        pthread_mutex_lock(&lane->lock);
+        if (i >= kept_open)
+            seal(lane);
+        open[i] = lane->file;
+        pthread_mutex_unlock(&lane->lock);
+    }
+    return next;
+}
+
+static bool is_among(uint64_t file, const uint64_t open[static LANES]) {
+    bool found = false;
+    for (size_t i = 0; i < LANES; i++)
+        found = found || open[i] == file;
+    return found;
 }
 
 static uint64_t take_number(Packs *packs, bool large) {
-    packs->changed = true;
-    packs->state->next += 2;
-    return packs->state->next - 2 + large;
+    return atomic_fetch_add(&packs->state->next, 2) + large;
 }
 
-static bool start_pack(Packs *packs) {
-    packs_seal(packs);
+static bool start_pack(Packs *packs, Lane *lane) {
+    seal(lane);
     uint64_t file = take_number(packs, false);
-    packs->active_fd = openat(packs->directories[0], name_of(file).text,
-                              O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (packs->active_fd < 0)
+    lane->fd = openat(packs->directories[0], name_of(file).text,
+                      O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (lane->fd < 0)
         return false;
-    packs->active = file;
-    packs->active_size = 0;
+    lane->file = file;
+    lane->size = 0;
     packs->state->charged += BLOCK;
     return true;
 }
 
-bool packs_append(Packs *packs, const Record *record, Str body, uint64_t *place) {
+bool packs_append(Packs *packs, Lane *lane, const Record *record, Str body, uint64_t *place) {
     uint64_t size = record_size(record);
-    if ((!packs->active || packs->active_size + size > packs->pack_limit) && !start_pack(packs))
+    if ((!lane->file || lane->size + size > packs->pack_limit) && !start_pack(packs, lane))
         return false;
     struct iovec parts[] = {{(void *)record, record_body_offset(record)},
                             {(void *)body.data, body.size}};
-    ssize_t wrote = pwritev(packs->active_fd, parts, 2, (off_t)packs->active_size);
+    ssize_t wrote = pwritev(lane->fd, parts, 2, (off_t)lane->size);
     if (wrote != (ssize_t)size) {
         int cause = wrote < 0 ? errno : ENOSPC;
-        if (ftruncate(packs->active_fd, (off_t)packs->active_size) != 0)
-            packs_seal(packs);
+        if (ftruncate(lane->fd, (off_t)lane->size) != 0)
+            seal(lane);
         errno = cause;
         return false;
     }
-    *place = packs->active << PLACE_OFFSET_BITS | packs->active_size;
-    packs->active_size += size;
+    *place = lane->file << PLACE_OFFSET_BITS | lane->size;
+    lane->size += size;
     packs->changed = true;
     return true;
 }
@@ -142,7 +177,7 @@ void packs_remove(Packs *packs, uint64_t file, uint64_t size) {
     packs->state->charged -= size;
 }
 
-static int compare_files(const void *a, const void *b) {
+int packs_compare(const void *a, const void *b) {
     return COMPARE(((const PackFile *)a)->file, ((const PackFile *)b)->file);
 }
 
@@ -160,7 +195,7 @@ bool packs_list(const Packs *packs, bool large, PackFiles *files) {
             vec_push(files, (PackFile){.file = file, .size = (uint64_t)status.st_size});
     }
     closedir(directory);
-    vec_sort(files, compare_files);
+    vec_sort(files, packs_compare);
     return true;
 }
 
@@ -180,24 +215,38 @@ bool packs_sync_file(const Packs *packs, uint64_t file) {
     return ok;
 }
 
+bool packs_list_sealed(Packs *packs, size_t kept_open, PackFiles *files) {
+    uint64_t open[LANES], next = snapshot(packs, kept_open, open);
+    bool ok = packs_list(packs, false, files);
+    size_t count = 0;
+    vec_each (pack, files)
+        if (pack->file < next && !is_among(pack->file, open))
+            files->items[count++] = *pack;
+    files->count = count;
+    return ok;
+}
+
+bool packs_is_unsynced(const Packs *packs, uint64_t file) {
+    return file >= packs->state->synced || is_among(file, packs->state->unsynced_packs);
+}
+
 bool packs_sync(Packs *packs) {
     PacksState *state = packs->state;
-    pthread_mutex_lock(&packs->appending);
-    uint64_t next = state->next, active = packs->active;
-    bool wanted = packs->changed || state->synced < next;
-    packs->changed = false;
-    pthread_mutex_unlock(&packs->appending);
-    if (!wanted)
+    if (!atomic_exchange(&packs->changed, false) && state->synced == state->next)
         return true;
-
-    bool ok = packs_sync_file(packs, state->unsynced_pack);
+    uint64_t open[LANES], next = snapshot(packs, LANES, open);
+    bool ok = true;
+    for (size_t i = 0; ok && i < LANES; i++)
+        ok = packs_sync_file(packs, state->unsynced_packs[i]);
     for (uint64_t file = state->synced; ok && file < next; file++)
         ok = packs_sync_file(packs, file);
     if (ok && state->synced < next)
         ok = fsync(packs->directories[0]) == 0 && fsync(packs->directories[1]) == 0;
     if (ok) {
-        state->unsynced_pack = active;
+        memcpy(state->unsynced_packs, open, sizeof open);
         state->synced = next;
+    } else {
+        packs->changed = true;
     }
     return ok;
 }

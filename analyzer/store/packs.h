@@ -7,12 +7,14 @@
 #include "index.h"
 #include "record.h"
 
+enum { LANES = 4 };
+
 // Part of the mapped state.
 typedef struct {
-    uint64_t next;            // even; above every file
-    uint64_t synced;          // files below it are on disk...
-    uint64_t unsynced_pack;   // ...except for what was appended to this one since
-    _Atomic uint64_t charged; // bytes in files, and reserved for uploads
+    _Atomic uint64_t next;          // even; above every file
+    uint64_t synced;                // files below it are on disk...
+    uint64_t unsynced_packs[LANES]; // ...except for what was appended to these since
+    _Atomic uint64_t charged;       // bytes in files, and reserved for uploads
 } PacksState;
 
 typedef struct {
@@ -20,6 +22,15 @@ typedef struct {
     uint64_t file;
     int fd;
 } OpenPack;
+
+// A pack being filled. Writes to one file take turns, so with only one, a writer that is preempted
+// would stall every loop. The lock is held from an append until the index knows of it, or eviction
+// could take the record for dead.
+typedef struct {
+    pthread_mutex_t lock;
+    uint64_t file, size; // 0 until it is needed
+    int fd;
+} Lane;
 
 enum { OPEN_PACKS = 127 };
 
@@ -29,11 +40,10 @@ typedef struct {
     uint64_t pack_limit, body_limit;
     OpenPack open[OPEN_PACKS];
 
-    // Held from an append until the index knows of it, or eviction could take the record for dead.
-    pthread_mutex_t appending;
-    uint64_t active, active_size; // the pack being filled, or 0
-    int active_fd;
-    bool changed;
+    Lane lanes[LANES];
+    size_t lane_count;
+
+    atomic_bool changed;
 } Packs;
 
 typedef struct {
@@ -53,10 +63,17 @@ void packs_init(Packs *packs, int packs_directory, int large_directory, PacksSta
                 uint64_t max_size);
 void packs_close(Packs *packs);
 
-// The caller holds `appending` for these three, and has charged for the bytes.
-bool packs_append(Packs *packs, const Record *record, Str body, uint64_t *place);
+// Locks the first lane that is free.
+Lane *packs_enter(Packs *packs);
+void packs_leave(Lane *lane);
+
+// The caller is in a lane for these two, and has charged for the bytes.
+bool packs_append(Packs *packs, Lane *lane, const Record *record, Str body, uint64_t *place);
 bool packs_adopt(Packs *packs, int directory, const char *name, uint64_t *place);
-void packs_seal(Packs *packs);
+
+// Lists the packs that will not grow. The first `kept_open` lanes go on with theirs.
+bool packs_list_sealed(Packs *packs, size_t kept_open, PackFiles *files);
+bool packs_is_unsynced(const Packs *packs, uint64_t file);
 
 int packs_open(const Packs *packs, uint64_t file);
 int64_t packs_read(Packs *packs, uint64_t place, void *data, size_t size);
@@ -66,6 +83,7 @@ void packs_remove(Packs *packs, uint64_t file, uint64_t size);
 
 // Appends the packs, or the large files, in order of their numbers.
 bool packs_list(const Packs *packs, bool large, PackFiles *files);
+int packs_compare(const void *a, const void *b);
 PackFile *packs_find(const PackFiles *files, uint64_t file);
 
 // Syncs whatever is new. One thread at a time.

@@ -11,10 +11,10 @@ enum {
     RECORD_BLAKE3 = 1 << 1,
     RECORD_STORED_AGAIN = 1 << 2,
     RECORD_FETCHED = 1 << 3, // from the upstream
-                             // The largest body in a pack. A file of its own adds little to the
-                             // cost of anything larger.
-    RECORD_PACKED_LIMIT = 256 << 10,
 };
+
+// The largest body in a pack. A file of its own adds little to the cost of anything larger.
+enum { RECORD_PACKED_LIMIT = 256 << 10 };
 
 typedef struct {
     uint64_t check; // of the rest of the head, and the prefix

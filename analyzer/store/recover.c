@@ -13,8 +13,7 @@ typedef struct {
 } Recovery;
 
 static bool is_unsynced(const Recovery *recovery, uint64_t file) {
-    const PacksState *state = &recovery->store->state->packs;
-    return file >= state->synced || file == state->unsynced_pack;
+    return packs_is_unsynced(&recovery->store->packs, file);
 }
 
 static PackFile *file_of(const Recovery *recovery, const Slot *slot) {
@@ -95,7 +94,7 @@ static void settle(Recovery *recovery) {
         fsync(store->packs.directories[large]);
     }
     state->synced = state->next;
-    state->unsynced_pack = 0;
+    memset(state->unsynced_packs, 0, sizeof state->unsynced_packs);
 }
 
 bool recover(Store *store, bool trust_index, Error *error) {

@@ -15,7 +15,7 @@ StoreOutcome spool_write(Spool *spool, Str bytes, Error *error);
 StoreOutcome spool_end(Spool *spool, Record *record, Error *error);
 bool spool_load(const Spool *spool, Text *body);
 
-// Writes the head and moves the file, with its charge, to large/. The caller holds `appending`.
+// Writes the head and moves the file, with its charge, to large/. The caller is in a lane.
 bool spool_commit(Spool *spool, const Record *record, uint64_t *place);
 void spool_close(Spool *spool);
 

@@ -227,11 +227,11 @@ static StoreOutcome commit(Store *store, Key key, Record *record, Str body, Spoo
         return outcome;
     record_seal(record, store->seed);
     Slot slot = slot_of_record(key, record, spool != NULL), old = {0};
-    pthread_mutex_lock(&store->packs.appending);
+    Lane *lane = packs_enter(&store->packs);
     bool written = spool ? spool_commit(spool, record, &slot.place)
-                         : packs_append(&store->packs, record, body, &slot.place);
+                         : packs_append(&store->packs, lane, record, body, &slot.place);
     bool indexed = written && index_put(&store->index, slot, &old);
-    pthread_mutex_unlock(&store->packs.appending);
+    packs_leave(lane);
     if (!indexed)
         outcome = room_write_failed(store, error);
     if (!written)
