@@ -34,6 +34,12 @@ bool os_file_is_cold(int fd, uint64_t offset) {
            errno == EAGAIN;
 }
 
+ssize_t os_read_cached(int fd, void *data, size_t size, uint64_t offset) {
+    ssize_t got = preadv2(fd, &(struct iovec){data, size}, 1, (off_t)offset, RWF_NOWAIT);
+    // Not every file system has the flag.
+    return got < 0 && errno != EAGAIN ? pread(fd, data, size, (off_t)offset) : got;
+}
+
 bool os_directory_alias(int directory, char alias[static 32]) {
     return snprintf(alias, 32, "/proc/self/fd/%d", directory) > 0;
 }

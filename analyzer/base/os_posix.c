@@ -27,6 +27,10 @@ bool os_file_is_cold(int fd, uint64_t offset) {
     return true;
 }
 
+ssize_t os_read_cached(int fd, void *data, size_t size, uint64_t offset) {
+    return pread(fd, data, size, (off_t)offset);
+}
+
 bool os_directory_alias(int directory, char alias[static 32]) {
     (void)directory;
     alias[0] = '\0';

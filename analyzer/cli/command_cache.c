@@ -1,7 +1,7 @@
 #include "bzwhy/memory.h"
+#include "bzwhy/misses.h"
 #include "bzwhy/serve_client.h"
 #include "bzwhy/serve_status.h"
-#include "bzwhy/store_source.h"
 #include "bzwhy/units.h"
 #include "cache.h"
 
@@ -63,26 +63,21 @@ static int show_status(const CacheArguments *arguments) {
 }
 
 static int explain_misses(const CacheArguments *arguments) {
-    EntrySource source;
-    Error error;
-    if (!store_source_open(arguments->directory, arguments->prefix, &source, &error))
-        return cli_fail(&error);
-    Pool pool;
-    pool_init(&pool);
-    Run runs[2];
-    run_init(&runs[0], &pool, "");
-    run_init(&runs[1], &pool, "");
-    ReportOptions report = arguments->report;
-    report.explain.contents = (Contents){store_source_load_contents, &source};
     int64_t now = store_now() / 1000, ago = arguments->since_millis;
-    int64_t since = ago < 0 ? 0 : ago < now ? now - ago : 1;
-    int status = entries_read_latest(&source, since, &runs[0], &runs[1], &error)
-                     ? report_explain(runs, 2, &report)
-                     : cli_fail(&error);
-    run_close(&runs[0]);
-    run_close(&runs[1]);
-    pool_close(&pool);
-    store_source_close(&source);
+    MissesOptions options = {
+        .directory = arguments->directory,
+        .prefix = arguments->prefix,
+        .since_millis = ago < 0     ? 0
+                        : ago < now ? now - ago
+                                    : 1,
+        .explain = arguments->report.explain,
+    };
+    Misses misses;
+    Error error;
+    if (!misses_explain(&misses, &options, &error))
+        return cli_fail(&error);
+    int status = report_write(&misses.report, &arguments->report);
+    misses_close(&misses);
     return status;
 }
 

@@ -20,6 +20,7 @@ static const char help[] =
     "  --digest-function NAME  sha256, or blake3, whose uploads are not checked\n"
     "  --timeout DURATION      how long a client may stall within a request (60s)\n"
     "  --access-log FILE       append a line for each request; - is standard error\n"
+    "  --quiet                 print no .bazelrc line, which keeps the token out of a log\n"
     "\n"
     "Access (`bzwhy cache token` makes further tokens):\n"
     "  --no-auth               ask for no token\n"
@@ -47,6 +48,7 @@ enum {
     DIGEST_FUNCTION,
     TIMEOUT,
     ACCESS_LOG,
+    QUIET,
     NO_AUTH,
     ANONYMOUS_READ,
     HTPASSWD,
@@ -70,6 +72,7 @@ static const struct option long_options[] = {
     {"digest-function", required_argument, NULL, DIGEST_FUNCTION},
     {"timeout", required_argument, NULL, TIMEOUT},
     {"access-log", required_argument, NULL, ACCESS_LOG},
+    {"quiet", no_argument, NULL, QUIET},
     {"no-auth", no_argument, NULL, NO_AUTH},
     {"anonymous-read", no_argument, NULL, ANONYMOUS_READ},
     {"htpasswd", required_argument, NULL, HTPASSWD},
@@ -89,6 +92,7 @@ static const struct option long_options[] = {
 typedef struct {
     ServeOptions options;
     const char *access_log;
+    bool quiet;
     Arena arena;
 } Arguments;
 
@@ -110,11 +114,9 @@ static void take_plain_option(Arguments *arguments, int option, const char *valu
         [UPSTREAM_CA] = &options->upstream.ca_file,
     };
     bool *const switches[] = {
-        [COMPRESS] = &options->store.compress,
-        [NO_AUTH] = &options->no_auth,
-        [ANONYMOUS_READ] = &options->anonymous_read,
-        [ALLOW_INSECURE] = &options->insecure,
-        [UPSTREAM_READ_ONLY] = &options->upstream.read_only,
+        [COMPRESS] = &options->store.compress, [QUIET] = &arguments->quiet,
+        [NO_AUTH] = &options->no_auth,         [ANONYMOUS_READ] = &options->anonymous_read,
+        [ALLOW_INSECURE] = &options->insecure, [UPSTREAM_READ_ONLY] = &options->upstream.read_only,
         [DETACHED] = &options->detached,
     };
     if (option == LISTEN)
@@ -208,7 +210,7 @@ static int serve(Arguments *arguments) {
     Text text = {0};
     serve_add_summary(server, &text);
     cli_note("%s", text.data);
-    if (!arguments->options.detached) {
+    if (!arguments->quiet && !arguments->options.detached) {
         cli_note("put this in ~/.bazelrc%s:",
                  arguments->options.no_auth ? "" : ", and keep it private, as it holds a token");
         text_truncate(&text, 0);

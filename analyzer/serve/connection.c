@@ -39,11 +39,24 @@ Connection *connection_open(Server *server, int fd, const Listener *listener, co
     return connection;
 }
 
-static void end_exchange(Connection *connection) {
+static bool is_spooling(const Exchange *exchange) {
+    return exchange->upload && !store_upload_is_quick(exchange->upload);
+}
+
+bool connection_has_files(const Connection *connection) {
+    return is_spooling(&connection->exchange) || connection->reply.body.fd >= 0;
+}
+
+void connection_close_files(Connection *connection) {
     store_upload_close(connection->exchange.upload);
+    connection->exchange.upload = NULL;
+    reply_reset(&connection->reply);
+}
+
+static void end_exchange(Connection *connection) {
+    connection_close_files(connection);
     text_close(&connection->exchange.body);
     connection->exchange = (Exchange){0};
-    reply_reset(&connection->reply);
     request_reset(&connection->request);
 }
 
@@ -75,9 +88,11 @@ static Step break_off(Connection *connection) {
     return send_refusal(connection);
 }
 
-void connection_time_out(Connection *connection) {
+static Step time_out(Connection *connection, const Turn *turn) {
+    if (!turn->may_block && is_spooling(&connection->exchange))
+        return STEP_WORKER;
     route_refuse(connection, 408, "the request did not arrive in time");
-    break_off(connection);
+    return break_off(connection);
 }
 
 static Step fill(Connection *connection, Turn *turn) {
@@ -100,7 +115,7 @@ static Step fill(Connection *connection, Turn *turn) {
 
 static Step parse(Connection *connection, Turn *turn) {
     Exchange *exchange = &connection->exchange;
-    if (exchange->upload && !turn->may_block && !store_upload_is_quick(exchange->upload))
+    if (!turn->may_block && is_spooling(exchange))
         return STEP_WORKER;
     switch (request_parse(&connection->request, &turn->input)) {
     case REQUEST_HEAD:
@@ -184,6 +199,8 @@ static Step advance(Connection *connection, Turn *turn) {
         return parse(connection, turn);
     case PHASE_ROUTE:
         return admit(connection, turn);
+    case PHASE_LATE:
+        return time_out(connection, turn);
     case PHASE_HANDLE:
         return connection->exchange.refusal ? send_refusal(connection)
                                             : connection->exchange.handler(connection, turn);

@@ -21,6 +21,7 @@ typedef enum {
     PHASE_HEAD,
     PHASE_ROUTE, // the head is whole
     PHASE_BODY,
+    PHASE_LATE,   // the rest of the request has not come in time
     PHASE_HANDLE, // the request is whole
     PHASE_SEND,
     PHASE_LINGER, // closing with unread input would reset the connection, and lose the reply
@@ -89,12 +90,13 @@ struct Connection {
 
 Connection *connection_open(Server *server, int fd, const Listener *listener, const char *peer);
 void connection_close(Connection *connection);
+// Closing a large file that has been removed, as half an upload is, takes a while.
+bool connection_has_files(const Connection *connection);
+void connection_close_files(Connection *connection);
 
 // Advances until it has to wait. `buffer` is scratch space.
 Step connection_run(Connection *connection, bool may_block, Text *buffer);
 bool connection_is_idle(const Connection *connection);
-// Answers a client that has gone silent, if it is waiting for an answer.
-void connection_time_out(Connection *connection);
 
 // route.c: chooses a handler, or a refusal.
 Step route(Connection *connection, Turn *turn);
@@ -108,6 +110,7 @@ Step objects_begin_put(Connection *connection);
 void objects_take(Connection *connection, Str bytes);
 
 // pages.c
+Step pages_home(Connection *connection, Turn *turn);
 Step pages_status(Connection *connection, Turn *turn);
 Step pages_metrics(Connection *connection, Turn *turn);
 Step pages_manage(Connection *connection, Turn *turn);

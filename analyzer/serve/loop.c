@@ -20,8 +20,21 @@ static void end_if_drained(Loop *loop) {
     uv_close((uv_handle_t *)&loop->clock, NULL);
 }
 
+static void close_on_worker(uv_work_t *work) {
+    connection_close_files(work->data);
+}
+
+static void after_closing(uv_work_t *work, int status) {
+    (void)status;
+    connection_close(work->data);
+}
+
 static void on_closed(uv_handle_t *handle) {
-    connection_close(handle->data);
+    Connection *connection = handle->data;
+    if (connection_has_files(connection))
+        uv_queue_work(handle->loop, &connection->work, close_on_worker, after_closing);
+    else
+        connection_close(connection);
 }
 
 static void drop(Connection *connection) {
@@ -129,7 +142,7 @@ static void tend(Connection *connection, uint64_t now) {
         if (connection->step == STEP_PAUSE || (loop->drain_until && connection_is_idle(connection)))
             run(connection);
     } else if (connection->request.begun && connection->phase < PHASE_SEND) {
-        connection_time_out(connection);
+        connection->phase = PHASE_LATE;
         run(connection);
     } else {
         drop(connection);

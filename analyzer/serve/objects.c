@@ -24,11 +24,8 @@ Step objects_get(Connection *connection, Turn *turn) {
     Store *store = connection->server->store;
     const Exchange *exchange = &connection->exchange;
     StoreBody body;
-    StoreOutcome outcome =
-        exchange->is_result
-            ? store_get_result(store, &connection->space, &exchange->digest, turn->may_block,
-                               turn->buffer, &body)
-            : store_get_blob(store, &connection->space, &exchange->digest, turn->buffer, &body);
+    StoreOutcome outcome = (exchange->is_result ? store_get_result : store_get_blob)(
+        store, &connection->space, &exchange->digest, turn->may_block, turn->buffer, &body);
     if (outcome == STORE_WOULD_BLOCK)
         return STEP_WORKER;
     if (outcome == STORE_MISSING && connection->server->upstream && !exchange->asked_upstream)

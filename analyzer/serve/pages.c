@@ -1,6 +1,8 @@
 // Everything that is not an entry.
 #include "bzwhy/manage.h"
+#include "bzwhy/misses.h"
 #include "bzwhy/serve_status.h"
+#include "bzwhy/viewer.h"
 #include "connection.h"
 
 static Step reply_page(Connection *connection, const char *type, Text *page) {
@@ -27,6 +29,57 @@ Step pages_status(Connection *connection, Turn *turn) {
 
 Step pages_metrics(Connection *connection, Turn *turn) {
     return reply_stats(connection, turn, "text/plain; version=0.0.4", status_add_metrics);
+}
+
+// A web page can point its own host name at this machine, and then read whatever needs no token.
+static bool is_called_local(const Request *request) {
+    Str host = request_field(request, FIELD_HOST);
+    return str_starts(host, "[::1]") || str_is_one_of(str_cut(&host, ':'), "localhost 127.0.0.1");
+}
+
+// Reading an entry takes knowing its hash, whereas the page lists commands.
+static bool may_see_commands(const Connection *connection) {
+    const Server *server = connection->server;
+    return !connection->pass.is_anonymous ||
+           (server->options->no_auth && !server->exposed && is_called_local(&connection->request));
+}
+
+static void add_home(const Connection *connection, Text *out) {
+    const Server *server = connection->server;
+    StoreStats stats;
+    StoreSamples samples = {0};
+    store_stats(server->store, &stats);
+    store_samples(server->store, &samples);
+    CachePage page = {.stats = &stats, .samples = &samples};
+    Misses misses;
+    Error error;
+    if (!may_see_commands(connection))
+        page.no_misses = "Commands are shown only to a client that sends a token.";
+    else if (stats.results == 0)
+        page.no_misses = "No build has uploaded a result yet.";
+    else if (misses_explain(&misses, &(MissesOptions){.directory = server->options->directory},
+                            &error))
+        page.misses = &misses.report;
+    else
+        page.no_misses = error.message;
+    view_cache_page(&page, out);
+    if (page.misses)
+        misses_close(&misses);
+    vec_close(&samples);
+}
+
+// Explaining reads much of the store, so it never has more than one of the workers.
+Step pages_home(Connection *connection, Turn *turn) {
+    if (!turn->may_block)
+        return STEP_WORKER;
+    if (atomic_exchange(&connection->server->explaining, true))
+        return STEP_PAUSE;
+    Text page = {0};
+    add_home(connection, &page);
+    connection->server->explaining = false;
+    return reply_page(
+        connection, "text/html; charset=utf-8\r\nCache-Control: no-store\r\nX-Frame-Options: DENY",
+        &page);
 }
 
 Step pages_manage(Connection *connection, Turn *turn) {

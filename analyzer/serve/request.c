@@ -73,7 +73,8 @@ static int on_head_end(llhttp_t *parser) {
     Request *request = parser->data;
     parser->upgrade = 0; // an offer of HTTP/2 is declined by ignoring it
     request->method = parser->method;
-    request->length = parser->flags & F_CHUNKED ? UINT64_MAX : parser->content_length;
+    uint64_t length = parser->content_length;
+    request->length = parser->flags & F_CHUNKED ? UINT64_MAX : length - (length == UINT64_MAX);
     request->keep_alive = llhttp_should_keep_alive(parser) && parser->http_minor > 0;
     request->event = REQUEST_HEAD;
     return HPE_PAUSED;

@@ -125,7 +125,8 @@ static Step route_page(Connection *connection, Str path) {
         return route_owner(connection, confine);
     if (connection->is_private && request->method == HTTP_POST && str_is(path, "/manage"))
         return route_owner(connection, pages_manage);
-    Handler page = str_is(path, "/status")    ? pages_status
+    Handler page = str_is(path, "/")          ? pages_home
+                   : str_is(path, "/status")  ? pages_status
                    : str_is(path, "/metrics") ? pages_metrics
                                               : NULL;
     if (!page)

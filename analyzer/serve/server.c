@@ -57,6 +57,28 @@ static bool add_listener(Server *server, const char *where, bool is_private, Err
     return true;
 }
 
+// Writing nothing lets the server start again on a full disk.
+static bool write_if_changed(const char *path, Str contents, Error *error) {
+    Text old = {0};
+    bool same = files_read(path, contents.size, &old, error) && str_equal(text_str(&old), contents);
+    text_close(&old);
+    return same || files_replace(path, contents, error);
+}
+
+static bool write_directions(const Server *server, Arena *arena, Error *error) {
+    const char *directory = server->options->directory, *address = "";
+    vec_each (listener, &server->listeners) {
+        if (!address[0] && !server->tls)
+            address = listener->address;
+    }
+    Text lines = {0};
+    serve_add_bazelrc(server, &lines);
+    Str bazelrc = str(text_finish(&lines, arena));
+    return write_if_changed(arena_printf(arena, "%s/" STORE_ADDRESS, directory), str(address),
+                            error) &&
+           write_if_changed(arena_printf(arena, "%s/bazelrc", directory), bazelrc, error);
+}
+
 // The store's own socket comes last: once that answers, other commands count on the rest.
 static bool open_listeners(Server *server, Error *error) {
     const ServeOptions *options = server->options;
@@ -64,17 +86,9 @@ static bool open_listeners(Server *server, Error *error) {
         if (!add_listener(server, *where, false, error))
             return false;
     }
-    const char *address = "";
-    vec_each (listener, &server->listeners) {
-        if (!address[0] && !server->tls)
-            address = listener->address;
-    }
     Arena arena = {0};
-    bool ok =
-        files_replace(arena_printf(&arena, "%s/" STORE_ADDRESS, options->directory), str(address),
-                      error) &&
-        add_listener(server, arena_printf(&arena, "unix:%s/" STORE_SOCKET, options->directory),
-                     true, error);
+    const char *own = arena_printf(&arena, "unix:%s/" STORE_SOCKET, options->directory);
+    bool ok = write_directions(server, &arena, error) && add_listener(server, own, true, error);
     arena_close(&arena);
     return ok;
 }

@@ -56,7 +56,7 @@ struct Server {
     size_t loop_count, next_loop;
     size_t connection_limit;
     atomic_size_t connection_count;
-    atomic_bool draining;
+    atomic_bool draining, explaining;
 };
 
 // accept.c. From here on, a signal to stop waits for serve_run.

@@ -65,6 +65,7 @@ static void survey_run(Survey *survey, int64_t start, int64_t end, bool seal) {
     survey->evictable = survey->dropped = survey->dropped_bytes = survey->large.count = 0;
     memset(survey->buckets, 0, sizeof survey->buckets);
     index_scan(&store->index, survey_slot, survey);
+    index_trim(&store->index);
     store->oldest_use = survey->oldest;
     vec_each (file, &survey->large)
         packs_remove(&store->packs, file->file, file->size);
@@ -132,6 +133,13 @@ static uint64_t survey_freeable(const Survey *survey) {
     return bytes;
 }
 
+// The index shrinks as entries go. Where it takes much of the room, as after --max-size was
+// lowered, the whole excess cannot be asked of the entries at once.
+static uint64_t bytes_to_drop(const Survey *survey, uint64_t used, uint64_t goal) {
+    uint64_t half = survey->evictable / 2 + 1;
+    return survey->store->index.bytes > goal / 4 && used - goal > half ? half : used - goal;
+}
+
 // Uploads go on meanwhile, so the rounds end at `enough`: `goal` might never come.
 static bool evict_rounds(Survey *survey, uint64_t goal, uint64_t enough) {
     Store *store = survey->store;
@@ -140,7 +148,7 @@ static bool evict_rounds(Survey *survey, uint64_t goal, uint64_t enough) {
         if (used <= enough)
             return true;
         bool last = survey->evictable == 0;
-        survey->cutoff = last ? INT64_MIN : find_cutoff(survey, used - goal);
+        survey->cutoff = last ? INT64_MIN : find_cutoff(survey, bytes_to_drop(survey, used, goal));
         survey_run(survey, store->oldest_use, store_now(), last);
         if (last)
             return reclaim(survey, goal, 32) && room_used(store) <= enough;

@@ -98,7 +98,16 @@ static void copy_into(ShardHead *table, const Slot *slot) {
     table->live[key_kind(slot->key)] += slot_is_live(slot);
 }
 
-// Of the evicted results, the latest are remembered: up to half as many as there are live entries.
+// How many of the evicted results are remembered, the latest first.
+static size_t evicted_limit(const Index *index, size_t live) {
+    return live / 2 + index->least_capacity / 4;
+}
+
+static size_t capacity_for(const Index *index, size_t slots) {
+    size_t wanted = slots * 9 / 4;
+    return wanted > index->least_capacity ? wanted : index->least_capacity;
+}
+
 static bool rebuild(Index *index, Shard *shard) {
     VEC(Slot) evicted = {0};
     size_t live = 0;
@@ -107,13 +116,12 @@ static bool rebuild(Index *index, Shard *shard) {
         if (slot->place == PLACE_EVICTED)
             vec_push(&evicted, *slot);
     }
-    size_t remembered = live / 2 + index->least_capacity / 4;
+    size_t remembered = evicted_limit(index, live);
     if (evicted.count > remembered) {
         vec_sort(&evicted, compare_latest_first);
         evicted.count = remembered;
     }
-    size_t wanted = (live + evicted.count) * 9 / 4;
-    size_t bytes = table_bytes(wanted > index->least_capacity ? wanted : index->least_capacity);
+    size_t bytes = table_bytes(capacity_for(index, live + evicted.count));
     ShardHead *table = memory_alloc(bytes, 1);
     *table = (ShardHead){.magic = SHARD_MAGIC, .capacity = table_capacity(bytes)};
     for (const Slot *slot = shard->slots; slot < shard->slots + shard->capacity; slot++)
@@ -264,6 +272,17 @@ void index_each(Index *index, void (*visit)(void *context, const Slot *slot), vo
             visit(context, slot);
     }
     vec_close(&copies);
+}
+
+void index_trim(Index *index) {
+    for (Shard *shard = index->shards; shard < index->shards + INDEX_SHARDS; shard++) {
+        pthread_mutex_lock(&shard->lock);
+        const uint32_t *counts = shard->head->live;
+        size_t live = (size_t)counts[KIND_RESULT] + counts[KIND_CONTENT] + counts[KIND_GRANT];
+        if (shard->capacity > 2 * capacity_for(index, live + evicted_limit(index, live)))
+            rebuild(index, shard);
+        pthread_mutex_unlock(&shard->lock);
+    }
 }
 
 uint64_t index_count(Index *index, Kind kind) {

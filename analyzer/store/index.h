@@ -110,6 +110,9 @@ void index_scan(Index *index, void (*visit)(void *context, Slot *slot), void *co
 // Visits a copy of each live slot, with nothing locked.
 void index_each(Index *index, void (*visit)(void *context, const Slot *slot), void *context);
 
+// Rebuilds the tables that are far larger than their entries need.
+void index_trim(Index *index);
+
 uint64_t index_count(Index *index, Kind kind);
 
 #endif

@@ -91,8 +91,8 @@ void lookup_space_of_record(const Store *store, const Record *record, StoreSpace
 Slot slot_of_record(Key key, const Record *record, bool large);
 bool lookup_is_live(Store *store, Key key);
 // `digest` may be NULL. A damaged entry is dropped, and counts as missing.
-StoreOutcome lookup_open(Store *store, Key key, const Digest *digest, Record *record, Text *buffer,
-                         StoreBody *body);
+StoreOutcome lookup_open(Store *store, Key key, const Digest *digest, bool may_block,
+                         Record *record, Text *buffer, StoreBody *body);
 bool lookup_load(Store *store, Key key, const Digest *digest, size_t limit, Text *bytes);
 bool lookup_read_head(Store *store, const Slot *slot, Record *record);
 void lookup_drop(Store *store, const Slot *slot);
@@ -124,6 +124,8 @@ void room_release(Store *store, uint64_t bytes);
 StoreOutcome room_write_failed(Store *store, Error *error);
 uint64_t room_used(const Store *store);
 uint64_t room_limit(const Store *store);
+// What would fit if all else were evicted.
+uint64_t room_largest_body(const Store *store);
 void room_check_disk(Store *store);
 // Evicts ahead of need, if the store is nearly full.
 void room_make_ahead(Store *store);

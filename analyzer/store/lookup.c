@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "bzwhy/hash.h"
+#include "bzwhy/os.h"
 #include "internal.h"
 
 void store_space_init(StoreSpace *space, const Store *store, Str prefix, bool blake3) {
@@ -53,23 +54,27 @@ static StoreOutcome read_failure(void) {
     return errno == ENOENT || errno == EIO ? STORE_INVALID : STORE_FAILED;
 }
 
-static StoreOutcome open_large(Store *store, Record *record, StoreBody *body) {
+static StoreOutcome open_large(Store *store, bool may_block, Record *record, StoreBody *body) {
     body->fd = packs_open(&store->packs, body->file);
     if (body->fd < 0)
         return read_failure();
-    if (record_read_large(body->fd, store->seed, record))
+    char byte;
+    bool waits = !may_block && os_read_cached(body->fd, &byte, 1, 0) < 0;
+    if (!waits && record_read_large(body->fd, store->seed, record))
         return STORE_OK;
     store_body_close(body);
-    return STORE_INVALID;
+    return waits ? STORE_WOULD_BLOCK : STORE_INVALID;
 }
 
-static StoreOutcome open_packed(Store *store, const Slot *slot, Record *record, Text *buffer,
-                                StoreBody *body) {
+static StoreOutcome open_packed(Store *store, const Slot *slot, bool may_block, Record *record,
+                                Text *buffer, StoreBody *body) {
     if (slot->size > sizeof *record + RECORD_PACKED_LIMIT)
         return STORE_INVALID;
     text_truncate(buffer, 0);
     text_reserve(buffer, slot->size);
-    int64_t got = packs_read(&store->packs, slot->place, buffer->data, slot->size);
+    int64_t got = packs_read(&store->packs, slot->place, buffer->data, slot->size, may_block);
+    if (got != slot->size && !may_block)
+        return STORE_WOULD_BLOCK;
     if (got < 0)
         return read_failure();
     text_truncate(buffer, (size_t)got);
@@ -80,12 +85,12 @@ static StoreOutcome open_packed(Store *store, const Slot *slot, Record *record, 
     return STORE_OK;
 }
 
-static StoreOutcome open_slot(Store *store, const Slot *slot, const Digest *digest, Record *record,
-                              Text *buffer, StoreBody *body) {
+static StoreOutcome open_slot(Store *store, const Slot *slot, const Digest *digest, bool may_block,
+                              Record *record, Text *buffer, StoreBody *body) {
     *body = (StoreBody){.fd = -1, .file = place_file(slot->place)};
     StoreOutcome outcome = file_is_large(body->file)
-                               ? open_large(store, record, body)
-                               : open_packed(store, slot, record, buffer, body);
+                               ? open_large(store, may_block, record, body)
+                               : open_packed(store, slot, may_block, record, buffer, body);
     if (outcome != STORE_OK)
         return outcome;
     const RecordHead *head = &record->head;
@@ -100,8 +105,8 @@ static StoreOutcome open_slot(Store *store, const Slot *slot, const Digest *dige
     return STORE_OK;
 }
 
-StoreOutcome lookup_open(Store *store, Key key, const Digest *digest, Record *record, Text *buffer,
-                         StoreBody *body) {
+StoreOutcome lookup_open(Store *store, Key key, const Digest *digest, bool may_block,
+                         Record *record, Text *buffer, StoreBody *body) {
     *body = (StoreBody){.fd = -1};
     // A read also fails when the entry has just moved, so only a second look tells damage.
     uint64_t failed_at = PLACE_GONE;
@@ -113,7 +118,7 @@ StoreOutcome lookup_open(Store *store, Key key, const Digest *digest, Record *re
             }
             break;
         }
-        StoreOutcome outcome = open_slot(store, &slot, digest, record, buffer, body);
+        StoreOutcome outcome = open_slot(store, &slot, digest, may_block, record, buffer, body);
         if (outcome != STORE_INVALID)
             return outcome;
         failed_at = slot.place;
@@ -125,7 +130,7 @@ bool lookup_load(Store *store, Key key, const Digest *digest, size_t limit, Text
     Record record;
     Text buffer = {0};
     StoreBody body;
-    bool ok = lookup_open(store, key, digest, &record, &buffer, &body) == STORE_OK &&
+    bool ok = lookup_open(store, key, digest, true, &record, &buffer, &body) == STORE_OK &&
               body_load(&body, limit, bytes);
     store_body_close(&body);
     text_close(&buffer);
@@ -156,7 +161,7 @@ bool lookup_touch_blob(Store *store, const StoreSpace *space, uint64_t tag, int6
 }
 
 StoreOutcome store_get_blob(Store *store, const StoreSpace *space, const Digest *digest,
-                            Text *buffer, StoreBody *body) {
+                            bool may_block, Text *buffer, StoreBody *body) {
     *body = (StoreBody){.data = "", .fd = -1};
     if (digest_is_empty(digest, space->blake3))
         return STORE_OK;
@@ -164,7 +169,7 @@ StoreOutcome store_get_blob(Store *store, const StoreSpace *space, const Digest 
     if (!lookup_touch_blob(store, space, key.tag, store_now(), false))
         return STORE_MISSING;
     Record record;
-    return lookup_open(store, key, digest, &record, buffer, body);
+    return lookup_open(store, key, digest, may_block, &record, buffer, body);
 }
 
 // Readers do not know which digest function a build used.
@@ -209,7 +214,7 @@ bool lookup_read_head(Store *store, const Slot *slot, Record *record) {
             close(fd);
         }
     } else {
-        got = packs_read(&store->packs, slot->place, start, sizeof start);
+        got = packs_read(&store->packs, slot->place, start, sizeof start, true);
     }
     return got > 0 && record_parse((Str){start, (size_t)got}, store->seed, record);
 }

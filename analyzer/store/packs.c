@@ -9,6 +9,8 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "bzwhy/os.h"
+
 typedef struct {
     char text[24];
 } Name;
@@ -144,7 +146,7 @@ int packs_open(const Packs *packs, uint64_t file) {
     return openat(directory_of(packs, file), name_of(file).text, O_RDONLY | O_CLOEXEC);
 }
 
-int64_t packs_read(Packs *packs, uint64_t place, void *data, size_t size) {
+int64_t packs_read(Packs *packs, uint64_t place, void *data, size_t size, bool may_block) {
     uint64_t file = place_file(place);
     OpenPack *open = &packs->open[file % OPEN_PACKS];
     pthread_rwlock_rdlock(&open->lock);
@@ -155,7 +157,9 @@ int64_t packs_read(Packs *packs, uint64_t place, void *data, size_t size) {
         open->fd = packs_open(packs, file);
         open->file = open->fd < 0 ? 0 : file;
     }
-    int64_t got = open->file ? read_at(open->fd, data, size, place_offset(place)) : -1;
+    int64_t got = !open->file ? -1
+                  : may_block ? read_at(open->fd, data, size, place_offset(place))
+                              : os_read_cached(open->fd, data, size, place_offset(place));
     pthread_rwlock_unlock(&open->lock);
     return got;
 }
@@ -210,7 +214,7 @@ bool packs_sync_file(const Packs *packs, uint64_t file) {
     int fd = packs_open(packs, file);
     if (fd < 0)
         return errno == ENOENT;
-    bool ok = fdatasync(fd) == 0;
+    bool ok = os_sync_data(fd);
     close(fd);
     return ok;
 }

@@ -76,7 +76,8 @@ bool packs_list_sealed(Packs *packs, size_t kept_open, PackFiles *files);
 bool packs_is_unsynced(const Packs *packs, uint64_t file);
 
 int packs_open(const Packs *packs, uint64_t file);
-int64_t packs_read(Packs *packs, uint64_t place, void *data, size_t size);
+// Unless it `may_block`, it reads only as far as the page cache reaches.
+int64_t packs_read(Packs *packs, uint64_t place, void *data, size_t size, bool may_block);
 
 // `size` is what the file holds, or for a large file what it was charged.
 void packs_remove(Packs *packs, uint64_t file, uint64_t size);

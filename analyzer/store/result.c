@@ -165,7 +165,7 @@ StoreOutcome store_get_result(Store *store, const StoreSpace *space, const Diges
                               bool may_block, Text *buffer, StoreBody *body) {
     Key slot_key = lookup_key(store, space, KIND_RESULT, key);
     Record record;
-    StoreOutcome outcome = lookup_open(store, slot_key, key, &record, buffer, body);
+    StoreOutcome outcome = lookup_open(store, slot_key, key, may_block, &record, buffer, body);
     if (outcome != STORE_OK)
         return outcome;
     int64_t now = store_now();

@@ -18,6 +18,11 @@ uint64_t room_limit(const Store *store) {
     return size - store->packs.pack_limit - size / 64;
 }
 
+uint64_t room_largest_body(const Store *store) {
+    uint64_t limit = room_limit(store), overhead = store->index.bytes + FIXED_BYTES + 2 * BLOCK;
+    return limit > overhead ? limit - overhead : 0;
+}
+
 // Eviction starts before the ceiling is reached, so that uploads rarely wait for it.
 static uint64_t high_water(uint64_t ceiling) {
     return ceiling - ceiling / 25;

@@ -21,7 +21,7 @@ struct StoreUpload {
 };
 
 static uint64_t size_limit(const Store *store, const StoreTarget *target) {
-    uint64_t limit = room_limit(store);
+    uint64_t limit = room_largest_body(store);
     return target->is_result && limit > STORE_RESULT_LIMIT ? STORE_RESULT_LIMIT : limit;
 }
 

@@ -23,6 +23,9 @@ void os_reuse_blocks_below(int size);
 bool os_sync_data(int fd);
 // Whether reading at `offset` could wait for the disk.
 bool os_file_is_cold(int fd, uint64_t offset);
+// pread, except that where the system can tell that it would wait for the disk, it reads less, or
+// fails with EAGAIN.
+ssize_t os_read_cached(int fd, void *data, size_t size, uint64_t offset);
 // A short path to an open directory.
 bool os_directory_alias(int directory, char alias[static 32]);
 // Names this boot of the machine, padded with zeros. Empty where the system cannot say.

@@ -29,7 +29,8 @@ typedef struct Server Server;
 // Opens the store and binds the listeners. `options` must outlive the server.
 Server *serve_open(const ServeOptions *options, Error *error);
 
-// Appends the .bazelrc lines that reach the first listener.
+// Appends the .bazelrc lines that reach the first listener. The store's file `bazelrc` has them
+// too.
 void serve_add_bazelrc(const Server *server, Text *lines);
 // Appends where it listens, and what it stores where.
 void serve_add_summary(const Server *server, Text *summary);

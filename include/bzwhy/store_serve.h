@@ -57,7 +57,7 @@ typedef struct {
 
 // A small entry is read into `buffer`, and `body` points there.
 StoreOutcome store_get_blob(Store *store, const StoreSpace *space, const Digest *digest,
-                            Text *buffer, StoreBody *body);
+                            bool may_block, Text *buffer, StoreBody *body);
 
 // Finds a result only if every blob that it names is present, and leases those blobs.
 StoreOutcome store_get_result(Store *store, const StoreSpace *space, const Digest *key,

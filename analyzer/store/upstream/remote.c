@@ -125,7 +125,9 @@ static void set_options(Call *call, const char *url) {
         curl_easy_setopt(curl, CURLOPT_READDATA, call);
         curl_easy_setopt(curl, CURLOPT_SEEKFUNCTION, on_rewind);
         curl_easy_setopt(curl, CURLOPT_SEEKDATA, call);
-        add_header(call, "Expect:"); // which would cost a round trip
+        // Waiting for "100 Continue" would cost a round trip. The header cannot be taken away
+        // instead, since curl 7 would still sign it.
+        curl_easy_setopt(curl, CURLOPT_EXPECT_100_TIMEOUT_MS, 0L);
     }
     set_credentials(call);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, call->headers);

@@ -142,7 +142,7 @@ static RemoteOutcome put_blob(Upstream *upstream, CURL *curl, const Address *add
     Text buffer = {0};
     StoreBody body;
     RemoteOutcome outcome =
-        lookup_open(store, key, &address->digest, &record, &buffer, &body) == STORE_OK
+        lookup_open(store, key, &address->digest, true, &record, &buffer, &body) == STORE_OK
             ? remote_put(&upstream->remote, curl, address, &body, error)
             : REMOTE_MISSING;
     store_body_close(&body);

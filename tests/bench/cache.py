@@ -1,0 +1,162 @@
+"""Measures `bzwhy serve` with the load generator in ../shared/bench, beside nginx.
+
+usage: BZWHY=build/bzwhy cache.py [small] [mixed] [large] [million]
+"""
+
+import contextlib
+import itertools
+import os
+import shutil
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+from typing import Iterator
+
+from measure import BZWHY, SHARED, Command
+
+# Cold and warm throughput, as multiples of nginx's.
+TARGETS = {"small": (2.0, 1.3), "mixed": (1.0, 1.1), "large": (0.5, 0.95)}
+ENTRIES_PER_SMALL_RUN = 40_000
+seeds = itertools.count(1)
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        return int(taken.getsockname()[1])
+
+
+def answers(port: int) -> bool:
+    try:
+        with socket.create_connection(("127.0.0.1", port)) as connection:
+            connection.sendall(b"GET /ac/%064d HTTP/1.1\r\nHost: localhost\r\n\r\n" % 0)
+            connection.recv(1)
+    except ConnectionRefusedError:
+        return False
+    except ConnectionResetError:  # it speaks TLS
+        pass
+    return True
+
+
+@contextlib.contextmanager
+def running(command: Command, port: int, env: dict[str, str] | None = None) -> Iterator[int]:
+    """Yields the server's process id once it answers."""
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(command, stdout=quiet, stderr=quiet, env=env) as server:
+        try:
+            while not answers(port):
+                if server.poll() is not None:
+                    sys.exit(f"{command} failed")
+                time.sleep(0.001)
+            yield server.pid
+        finally:
+            server.terminate()
+
+
+def serve(port: int, store: Path, *options: str | Path) -> Command:
+    return [BZWHY, "serve", "--no-auth", f"--listen=127.0.0.1:{port}", "--dir", store, *options]
+
+
+def build_load(scratch: Path) -> Path:
+    source = SHARED / "bench/cache_load.c"
+    if not source.exists():
+        print(f"skipped: needs {source}")
+        sys.exit()
+    subprocess.run(
+        ["cc", "-O2", "-pthread", source, "-lcrypto", "-lm", "-o", scratch / "load"], check=True
+    )
+    return scratch / "load"
+
+
+def load(program: Path, port: int, shape: str) -> tuple[float, float]:
+    """Actions per second, cold and warm."""
+    words = subprocess.check_output([program, str(port), shape, str(next(seeds))]).split()
+    return float(words[1]), float(words[4])
+
+
+def compare(program: Path, shape: str, commands: list[Command], port: int) -> list[list[float]]:
+    """Median cold and warm rates of each server. They take turns, each time on an empty store."""
+    rates: list[list[tuple[float, float]]] = [[] for _ in commands]
+    for _ in range(6):
+        for command, runs in zip(commands, rates):
+            with running(command, port):
+                runs.append(load(program, port, shape))
+            shutil.rmtree(program.with_name("store"))
+            os.sync()
+    return [[statistics.median(phase) for phase in zip(*runs[1:])] for runs in rates]
+
+
+def against_nginx(program: Path, shape: str) -> None:
+    port, store = free_port(), program.with_name("store")
+    nginx: Command = ["sh", SHARED / "bench/nginx_cache.sh", str(port), store]
+    ours, theirs = compare(program, shape, [serve(port, store), nginx], port)
+    for phase, we, they, target in zip(("cold", "warm"), ours, theirs, TARGETS[shape]):
+        print(
+            f"{shape} {phase}: {we:7,.0f} actions/s, nginx {they:7,.0f}:"
+            f" {we / they:4.2f} x (target {target})",
+            flush=True,
+        )
+
+
+@contextlib.contextmanager
+def watching_memory(pid: int, samples: list[int]) -> Iterator[None]:
+    """Appends the process's anonymous memory, in KiB, every 20 ms."""
+    done = threading.Event()
+
+    def watch() -> None:
+        while not done.wait(0.02):
+            status = Path(f"/proc/{pid}/status").read_text()
+            samples.append(int(status.split("RssAnon:")[1].split()[0]))
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    try:
+        yield
+    finally:
+        done.set()
+        watcher.join()
+
+
+def disk_use(store: Path) -> int:
+    return sum(path.lstat().st_blocks * 512 for path in store.rglob("*"))
+
+
+def million(program: Path) -> None:
+    """The warm phase leases all it reads, so leases are off: else nothing could be evicted."""
+    port, store = free_port(), program.with_name("store")
+    memory: list[int] = []
+    with running(serve(port, store, "--max-size=10G", "--lease=0"), port) as pid:
+        with watching_memory(pid, memory):
+            runs = 10**6 // ENTRIES_PER_SMALL_RUN
+            filling = [load(program, port, "small")[0] for _ in range(runs)]
+    size = disk_use(store)
+    start = time.perf_counter()
+    with running(serve(port, store, f"--max-size={size * 110 // 100}"), port) as pid:
+        print(f"a million entries, {size >> 20} MiB: first answer in"
+              f" {(time.perf_counter() - start) * 1000:.0f} ms (target 100)", flush=True)
+        with watching_memory(pid, memory):
+            evicting = [load(program, port, "small")[0] for _ in range(14)][2:]
+    before, after = statistics.harmonic_mean(filling), statistics.harmonic_mean(evicting)
+    print(f"uploads: {before:,.0f} actions/s while filling, {after:,.0f} while evicting:"
+          f" {after / before:.0%} (target 70%)")
+    print(f"anonymous memory: at most {max(memory) >> 10} MiB (target 64)")
+    shutil.rmtree(store)
+
+
+def main() -> None:
+    os.environ["PATH"] += ":/usr/sbin"
+    with tempfile.TemporaryDirectory() as scratch:
+        program = build_load(Path(scratch))
+        for name in sys.argv[1:] or [*TARGETS, "million"]:
+            if name == "million":
+                million(program)
+            else:
+                against_nginx(program, name)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,215 @@
+"""Starts `bzwhy serve` for a test, and speaks to it as Bazel does."""
+
+import base64
+import hashlib
+import http.client
+import json
+import random
+import re
+import signal
+import socket
+import subprocess
+import time
+from urllib.parse import urlsplit
+
+import pytest
+from harness import BZWHY
+
+EMPTY = hashlib.sha256().hexdigest()
+
+
+def sha(data):
+    return hashlib.sha256(data).hexdigest()
+
+
+def noise(size, seed=0):
+    return random.Random(f"{size} {seed}").randbytes(size)
+
+
+def varint(value):
+    return bytes([value]) if value < 128 else bytes([value & 127 | 128]) + varint(value >> 7)
+
+
+def field(number, data):
+    return varint(number << 3 | 2) + varint(len(data)) + data
+
+
+def digest(data):
+    return field(1, sha(data).encode()) + (b"\x10" + varint(len(data)) if data else b"")
+
+
+def result(*files, trees=(), stdout=b""):
+    outputs = [field(2, field(1, b"out/%d" % i) + field(2, digest(f))) for i, f in enumerate(files)]
+    outputs += [field(3, field(1, b"out/tree") + field(3, digest(t))) for t in trees]
+    return b"".join(outputs) + field(6, digest(stdout))
+
+
+def tree(top, nested):
+    """A Tree with one file in its root and one in a child."""
+    return b"".join(
+        field(number, field(1, field(1, b"name") + field(2, digest(data))))
+        for number, data in ((1, top), (2, nested))
+    )
+
+
+def basic(password, user="bzwhy"):
+    encoded = base64.urlsafe_b64encode(f"{user}:{password}".encode()).decode()
+    return {"Authorization": "Basic " + encoded}
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return value
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        return taken.getsockname()[1]
+
+
+def disk_use(directory):
+    total = 0
+    for path in [directory, *directory.rglob("*")]:
+        try:
+            total += path.lstat().st_blocks * 512
+        except FileNotFoundError:
+            pass
+    return total
+
+
+class Client:
+    """One kept connection."""
+
+    def __init__(self, port, headers, prefix="", tls=None):
+        self.headers, self.prefix = headers, prefix
+        if tls:
+            self.http = http.client.HTTPSConnection("localhost", port, timeout=60, context=tls)
+        else:
+            self.http = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
+
+    def ask(self, method, path, body=None, headers=None):
+        self.http.request(method, self.prefix + path, body, {**self.headers, **(headers or {})})
+        reply = self.http.getresponse()
+        reply.body = reply.read()
+        return reply
+
+    def get(self, path):
+        """The body, or None for a miss."""
+        reply = self.ask("GET", path)
+        assert reply.status in (200, 404), (reply.status, reply.body)
+        return reply.body if reply.status == 200 else None
+
+    def put(self, path, body, status=200, headers=None):
+        reply = self.ask("PUT", path, body, headers)
+        assert reply.status == status, (reply.status, reply.body)
+        return reply.body.decode()
+
+    def put_blob(self, data, **options):
+        return self.put("/cas/" + sha(data), data, **options)
+
+    def has_blob(self, data):
+        body = self.get("/cas/" + sha(data))
+        assert body in (None, data), "wrong bytes"
+        return body is not None
+
+    def put_action(self, *files):
+        """Uploads outputs and then their result. Returns the result's path."""
+        for data in files:
+            self.put_blob(data)
+        path = "/ac/" + sha(b"key" + result(*files))
+        self.put(path, result(*files))
+        return path
+
+
+class Server:
+    def __init__(self, bzwhy, store, options, env=None, launcher=()):
+        self.bzwhy, self.store, self.launcher = bzwhy, store, launcher
+        self.env = {**bzwhy.env, **(env or {})}
+        self.log = bzwhy.home.with_name(store.name + ".stderr")
+        self.options, self.port = options, 0
+        self.start()
+
+    def start(self, *options):
+        """Later options win, so a restart can change one. The port stays."""
+        command = [BZWHY, "serve", "--dir", self.store, *self.options, *options]
+        command += ["--listen", f"127.0.0.1:{self.port}"]
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                [*self.launcher, *map(str, command)],
+                env=self.env, stdout=subprocess.PIPE, stderr=log, text=True,
+            )
+        self.bazelrc = self.process.stdout.readline()
+        assert self.bazelrc.startswith("build --remote_cache="), self.log.read_text()
+        self.port = int(re.search(r"127\.0\.0\.1:(\d+)\n", self.log.read_text())[1])
+        self.token = urlsplit(self.bazelrc.split()[1].split("=")[1]).password
+        self.client = self.connect()
+
+    def connect(self, prefix="", headers=None, tls=None):
+        owner = basic(self.token) if self.token else {}
+        return Client(self.port, owner if headers is None else headers, prefix, tls)
+
+    def socket(self):
+        return socket.create_connection(("127.0.0.1", self.port), timeout=60)
+
+    def head(self, method, path, *lines):
+        """A request's head, with the owner's token."""
+        lines = [f"{method} {path} HTTP/1.1", f"Authorization: Bearer {self.token}", *lines]
+        return "\r\n".join([*lines, "", ""]).encode()
+
+    def url(self, token=None):
+        return f"http://bzwhy:{token or self.token}@127.0.0.1:{self.port}"
+
+    def cache(self, *args, **options):
+        return self.bzwhy.text("cache", *args, "--dir", self.store, **options)
+
+    def status(self):
+        return json.loads(self.cache("status", "--format=json"))
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        self.wait(0 if how == signal.SIGTERM else -how)
+
+    def wait(self, status=0):
+        self.process.stdout.close()
+        assert self.process.wait(60) == status, self.log.read_text()
+
+    def kill(self):
+        self.stop(signal.SIGKILL)
+
+
+def read_reply(stream):
+    """The status and body of the next reply on a socket's file."""
+    status = int(stream.readline().split()[1])
+    return status, stream.read(int(http.client.parse_headers(stream).get("Content-Length", 0)))
+
+
+@pytest.fixture
+def serve(bzwhy, tmp_path):
+    """Call it with options to get a running server. Each must end cleanly."""
+    started = []
+
+    def start(*options, store="store", **more):
+        started.append(Server(bzwhy, tmp_path / store, options, **more))
+        return started[-1]
+
+    yield start
+    running = [server for server in reversed(started) if not server.process.stdout.closed]
+    for server in running:
+        server.process.terminate()
+    for server in running:
+        server.wait()
+
+
+def make_certificate(directory):
+    """For localhost, signed by itself. Returns the certificate's path and the key's."""
+    certificate, key = directory / "cert.pem", directory / "key.pem"
+    subprocess.run(
+        ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
+         "-nodes", "-days", "2", "-subj", "/CN=localhost", "-out", certificate, "-keyout", key,
+         "-addext", "subjectAltName=DNS:localhost,IP:127.0.0.1"],
+        check=True, capture_output=True,
+    )
+    return certificate, key
