@@ -126,6 +126,19 @@ def test_no_format_holds_a_masked_secret(bzwhy, form):
     assert form == "trace" or holds_secret("--show-secrets")
 
 
+def test_the_page_masks_secrets_that_no_cause_mentions(bzwhy, tmp_path):
+    def build(side):
+        args = ["curl", "--password", "same-hunter2", f"https://me:{side}-hunter2@host/"]
+        yield spawn("//p:t", BIN + "t", args, env=[("API_TOKEN", "kept-hunter2")])
+
+    def secrets(*options):
+        page = bzwhy.text(*write_pair(tmp_path, build), "--format=html", *options)
+        data = page.encode() + page_data(page)
+        return set(re.findall(rb"(same|before|after|kept)-hunter2", data))
+
+    assert len(secrets("--show-secrets")) == 4 and not secrets()
+
+
 def test_the_output_name_chooses_the_format(bzwhy, tmp_path):
     logs = real_pair("copt_march")
     for name, form in [("a.html", "html"), ("a.md", "markdown"), ("a.json", "json"),
