@@ -29,7 +29,7 @@ export const chosenCause = () => (selection.cause ? Number(selection.cause) - 1 
  * @param {string} name
  * @param {string} pattern
  */
-export function inPackage(name, pattern) {
+function inPackage(name, pattern) {
   return pattern.endsWith("/...") ? `${name}/`.startsWith(pattern.slice(0, -3)) : name === pattern;
 }
 

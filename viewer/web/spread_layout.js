@@ -21,7 +21,7 @@ import { selection } from "#selection";
  */
 
 export const LEVELS = /** @type {const} */ (["cause", "kind", "package", "target"]);
-export const NO_ZOOM = { cause: "", kind: "", package: "", target: "" };
+const NO_ZOOM = { cause: "", kind: "", package: "", target: "" };
 const LABEL_HEIGHT = 18;
 const NAMES_LISTED = 6;
 const LARGEST_SHOWN = 10; // of the block that was zoomed to, however small they are
@@ -39,14 +39,7 @@ const weigh = (actions) => actions.reduce((sum, action) => sum + (action.millis 
  * @returns {Group[]}
  */
 function groupBy(actions, nameOf) {
-  /** @type {Map<string, Action[]>} */
-  const byName = new Map();
-  for (const action of actions) {
-    const name = nameOf(action);
-    const known = byName.get(name);
-    if (known) known.push(action);
-    else byName.set(name, [action]);
-  }
+  const byName = Map.groupBy(actions, nameOf);
   return [...byName].map(([name, members]) => ({ name, actions: members, weight: weigh(members) }));
 }
 

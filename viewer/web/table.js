@@ -80,14 +80,7 @@ function columnsOf(report) {
  * @param {boolean} descending
  */
 function sorted(actions, column, descending) {
-  /** @type {Map<string | number, Action[]>} */
-  const byKey = new Map();
-  for (const action of actions) {
-    const key = column.key(action);
-    const equals = byKey.get(key);
-    if (equals) equals.push(action);
-    else byKey.set(key, [action]);
-  }
+  const byKey = Map.groupBy(actions, column.key);
   const keys = [...byKey.keys()].sort((a, b) => (a < b === descending ? 1 : -1));
   return keys.flatMap((key) => byKey.get(key) ?? []);
 }
@@ -98,7 +91,8 @@ function controls(report) {
   const find = h("input", { type: "search", placeholder: label, "aria-label": label });
   find.addEventListener("input", () => select({ find: find.value }, { replace: true }));
   addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.target === find || selection.action) return;
+    if (event.key !== "/" || event.target === find || document.querySelector("dialog[open]"))
+      return;
     event.preventDefault();
     find.focus();
   });
