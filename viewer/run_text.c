@@ -47,9 +47,12 @@ static void put_totals(Screen *screen, const Run *run) {
         if (!(run->lacks & LACKS_TIMES))
             screen_put(screen, STYLE_PLAIN, " (%s of action time)",
                        units_duration(all.cost.millis).text);
-        screen_put(screen, STYLE_PLAIN, ", %s (hit rate %.0f%%), %s failed.",
-                   units_of(all.hits, "cache hit").text,
-                   100.0 * all.hits / (double)run->spawns.count, units_count(failed).text);
+        // Only a log records hits and failures.
+        if (!(run->lacks & LACKS_INPUTS))
+            screen_put(screen, STYLE_PLAIN, ", %s (hit rate %.0f%%), %s failed",
+                       units_of(all.hits, "cache hit").text,
+                       100.0 * all.hits / (double)run->spawns.count, units_count(failed).text);
+        screen_put(screen, STYLE_PLAIN, ".");
         screen_newline(screen);
     }
     if (run->partial) {

@@ -5,6 +5,8 @@
 
 #include "inquiry.h"
 
+#define FIX_NONE "None needed if you meant this change."
+
 // A cause with its findings, and the spawns where it began.
 typedef struct {
     Inquiry *inquiry;
@@ -66,6 +68,8 @@ void flag_describe(const Scope *scope);
 // The option that gives a flag to exactly the scope's spawns, such as "copt"; or NULL.
 const char *flag_infer_option(const Scope *scope);
 void flag_name_setting(const Scope *scope, const char *option);
+// For a cause of kind `flag` whose changes are listed already.
+void setting_describe(const Scope *scope);
 void env_describe(const Scope *scope);
 void source_describe(const Scope *scope);
 void toolchain_describe(const Scope *scope);

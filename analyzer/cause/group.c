@@ -58,6 +58,7 @@ static uint64_t group_key(const Run *run, const Finding *finding) {
     const Difference *what = &finding->what;
     switch (finding->kind) {
     case CAUSE_FLAG:
+        return finding->scope + (what->kind == DIFFERENCE_SETTING);
     case CAUSE_ENV:
     case CAUSE_PLATFORM:
         return finding->scope;

@@ -135,6 +135,25 @@ static void add_file(const Scope *scope, const Part *file, bool priced) {
     vec_push(&cause->shares, (Share){name, file->cost});
 }
 
+// The headers of a new dependency all reach the same actions, and a table would only repeat that.
+static bool came_together(const Cause *cause) {
+    vec_each (change, &cause->changes)
+        if (strcmp(say_verb(change), say_verb(cause->changes.items)) != 0 ||
+            (change->before && change->after))
+            return false;
+    return cause->shares.count > DIRECTORIES_SHOWN &&
+           vec_last(&cause->shares)->cost.spawns == cause->total.spawns;
+}
+
+static void say_names_only(const Scope *scope) {
+    Cause *cause = scope->cause;
+    Strings names = {0};
+    vec_each (change, &cause->changes)
+        vec_push(&names, change->name);
+    cause->shares.count = cause->details.count = 0;
+    say_detail(scope, "They are %s.", say_list(scope->inquiry, &names, 3));
+}
+
 void shares_describe(const Scope *scope) {
     Inquiry *inquiry = scope->inquiry;
     Parts files = {0};
@@ -157,6 +176,8 @@ void shares_describe(const Scope *scope) {
             add_file(scope, &files.items[i], i < priced);
     if (scope->cause->changes.count == 1)
         scope->cause->shares.count = 0;
+    if (came_together(scope->cause))
+        say_names_only(scope);
     scope->cause->changes_told = true;
     vec_close(&files);
     map_close(&by_name);

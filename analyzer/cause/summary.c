@@ -15,9 +15,9 @@ static int compare_tallies(const void *left, const void *right) {
                                             : COMPARE(a->mnemonic, b->mnemonic);
 }
 
-// " (13 CppCompile, 7 CppLink and 2 more kinds)", or nothing where no mnemonics are known.
+// " (13 CppCompile, 7 CppLink)", or nothing where no mnemonics are known.
 static const char *say_mnemonics(const Scope *scope) {
-    enum { SHOWN = 3 };
+    enum { SHOWN = 4 };
     VEC(Tally) tallies = {0};
     Indexes tally_by_mnemonic = {0};
     for (size_t i = 0; i < scope->spawns.count; i++) {
@@ -120,16 +120,23 @@ static void warn_about_evidence(Inquiry *inquiry) {
         if (run->partial)
             inquiry_warn(inquiry, "partial", "This report is partial: %s is incomplete (%s).",
                          run->name, run->partial);
+}
 
+static void warn_about_failures(Inquiry *inquiry) {
     Strings failed = {0};
-    vec_each (spawn, &inquiry->after->spawns)
-        if (spawn_failed(spawn))
-            vec_push(&failed, say(inquiry, "%.*s", STR_ARG(spawn_owner(inquiry->after, spawn))));
+    bool stops = false; // Bazel carries on after a test fails
+    vec_each (spawn, &inquiry->after->spawns) {
+        if (!spawn_failed(spawn))
+            continue;
+        vec_push(&failed, say(inquiry, "%.*s", STR_ARG(spawn_owner(inquiry->after, spawn))));
+        stops |= !spawn_is_test(inquiry->after, spawn);
+    }
     size_t count = failed.count;
     const char *names = say_list(inquiry, &failed, 2);
     if (count)
-        inquiry_warn(inquiry, "failed", "%s failed (%s), so the build may have stopped early.",
-                     units_of(count, "action").text, names);
+        inquiry_warn(inquiry, "failed", "%s failed (%s)%s.",
+                     units_of(count, stops ? "action" : "test run").text, names,
+                     stops ? ", so the build may have stopped early" : "");
 }
 
 // 0 if no spawn ran at a known time. A cache hit has the time of the original run.
@@ -174,6 +181,13 @@ static const char *say_target_verdict(Inquiry *inquiry) {
                units_of(report->causes.count, "cause").text);
 }
 
+static bool any_ran_before(const Report *report) {
+    vec_each (cause, &report->causes)
+        if (cause->kind != CAUSE_NEW_TARGET && cause->kind != CAUSE_NO_BASELINE)
+            return true;
+    return false;
+}
+
 static const char *say_verdict(Inquiry *inquiry) {
     const Report *report = inquiry->report;
     Figure all = units_of(report->actions.count, "action");
@@ -188,8 +202,11 @@ static const char *say_verdict(Inquiry *inquiry) {
     const char *time = report->timed ? say(inquiry, ", %s of action time",
                                            units_duration(report->reran.millis).text)
                                      : "";
-    return say(inquiry, "%s of %s ran again%s. %s.", units_count(report->reran.spawns).text,
-               all.text, time, units_of(report->causes.count, "cause").text);
+    const char *part = report->reran.spawns < report->actions.count
+                           ? say(inquiry, "%s of ", units_count(report->reran.spawns).text)
+                           : "";
+    return say(inquiry, "%s%s ran%s%s. %s.", part, all.text, any_ran_before(report) ? " again" : "",
+               time, units_of(report->causes.count, "cause").text);
 }
 
 void report_summarise(Inquiry *inquiry) {
@@ -204,6 +221,7 @@ void report_summarise(Inquiry *inquiry) {
         scope_close(&scope);
     }
     warn_about_evidence(inquiry);
+    warn_about_failures(inquiry);
     warn_about_order(inquiry);
     if (!report->verdict)
         report->verdict = say_verdict(inquiry);

@@ -83,6 +83,15 @@ static void add_name(Inquiry *inquiry, Strings *chain, Str name) {
         vec_push(chain, brief);
 }
 
+// "app → //x:app" says nothing that the label does not.
+static void add_owner(Inquiry *inquiry, Strings *chain, Str owner) {
+    Str name = owner;
+    str_cut(&name, ':');
+    if (chain->count && str_is(name, *vec_last(chain)))
+        chain->count--;
+    add_name(inquiry, chain, owner);
+}
+
 static void give_example(Inquiry *inquiry, Cause *cause) {
     const Run *run = inquiry->after;
     uint64_t bit = cause_bit(inquiry, cause);
@@ -105,7 +114,7 @@ static void give_example(Inquiry *inquiry, Cause *cause) {
         else
             add_name(inquiry, &cause->example, str("…"));
     }
-    add_name(inquiry, &cause->example, spawn_owner(run, &run->spawns.items[path.items[0]]));
+    add_owner(inquiry, &cause->example, spawn_owner(run, &run->spawns.items[path.items[0]]));
     // One name is no chain, and the title has it already.
     if (cause->example.count == 1)
         cause->example.count = 0;

@@ -1,4 +1,5 @@
 // Compares what a spawn brings itself: its command, environment, platform and settings.
+#include "bzwhy/paths.h"
 #include "bzwhy/spawn.h"
 #include "bzwhy/units.h"
 #include "tables.h"
@@ -52,6 +53,38 @@ static const char *yes_or_no(bool value) {
     return value ? "yes" : "no";
 }
 
+// How many of `unit`, "shard" or "run", the test was split into.
+static Id count_parts(Commands *commands, const Spawn *spawn, const char *unit) {
+    const Run *run = commands->diff->after;
+    Str part;
+    path_test_directory(run_str(run, spawn_main_output(run, spawn)), &part);
+    while (part.size) {
+        bool wanted = str_is(str_cut(&part, '_'), unit);
+        str_cut(&part, '_'); // its number
+        str_cut(&part, '_'); // "of"
+        Str count = str_cut(&part, '_');
+        if (wanted)
+            return intern(commands, count);
+    }
+    return intern(commands, str("1"));
+}
+
+static bool compare_parts(Commands *commands, const Spawn *before, const Spawn *after,
+                          const char *unit, const char *name) {
+    Id old = count_parts(commands, before, unit), new = count_parts(commands, after, unit);
+    if (old != new)
+        report(commands, DIFFERENCE_SETTING, intern(commands, str(name)), old, new);
+    return old != new;
+}
+
+// Such a test differs in a dozen variables, none of which anybody set.
+static bool compare_split(Commands *commands, const Spawn *before, const Spawn *after) {
+    if (!spawn_is_test(commands->diff->after, after))
+        return false;
+    bool shards = compare_parts(commands, before, after, "shard", "shards");
+    return compare_parts(commands, before, after, "run", "runs") || shards;
+}
+
 static void compare_details(Commands *commands, const Spawn *before, const Spawn *after) {
     arguments_compare(commands->arguments, before, after, &commands->found);
     compare_pairs(commands, DIFFERENCE_ENV, before->env, after->env);
@@ -95,7 +128,7 @@ static void compare_spawn(Commands *commands, size_t index) {
     if (!diff_same_hash_function(before_run, diff->after))
         compare_setting(commands, "hash function", before_run->facts.values[FACT_HASH_FUNCTION],
                         diff->after->facts.values[FACT_HASH_FUNCTION]);
-    if (!diff_needs_detail(diff, index))
+    if (!diff_needs_detail(diff, index) || compare_split(commands, before, after))
         return;
     if (!((before_run->lacks | diff->after->lacks) & LACKS_COMMANDS))
         compare_details(commands, before, after);

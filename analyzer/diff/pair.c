@@ -61,6 +61,16 @@ static uint64_t by_label(Diff *diff, const Run *run, const Spawn *spawn) {
                      map_pair(spawn->label, spawn->mnemonic));
 }
 
+// Shards and repeated runs each write to a directory of their own.
+static uint64_t by_test(Diff *diff, const Run *run, const Spawn *spawn) {
+    (void)diff;
+    if (!spawn_is_test(run, spawn) || !spawn->outputs.count)
+        return 0;
+    Str part, output = run_str(run, spawn_main_output(run, spawn));
+    Str directory = path_test_directory(output, &part);
+    return hash_pair(spawn_is_test_report(run, spawn), hash_bytes(directory.data, directory.size));
+}
+
 // A spawn without outputs has only its owner to go by.
 static uint64_t by_owner(Diff *diff, const Run *run, const Spawn *spawn) {
     (void)diff, (void)run;
@@ -79,8 +89,11 @@ static size_t apply(Diff *diff, Candidates *candidates, Identity identity) {
     Map latest = {0};
     for (size_t i = 0; i < candidates->count; i++) {
         uint64_t key = identity(diff, candidates->items[i].run, candidates->items[i].spawn);
-        if (key)
-            *map_slot(&latest, key) = (uint32_t)i + 1;
+        uint32_t *slot = key ? map_slot(&latest, key) : NULL;
+        // A Run that stands for several builds lists the latest first.
+        if (slot &&
+            (strict || !*slot || candidates->items[*slot - 1].run != candidates->items[i].run))
+            *slot = (uint32_t)i + 1;
     }
     size_t unpaired = 0;
     for (size_t i = 0; i < diff->after->spawns.count; i++) {
@@ -104,7 +117,8 @@ static size_t apply(Diff *diff, Candidates *candidates, Identity identity) {
 
 void pair_spawns(Diff *diff) {
     static const Identity rules[] = {by_outputs,     by_main_output, by_neutral_outputs,
-                                     by_main_source, by_label,       by_owner};
+                                     by_main_source, by_label,       by_test,
+                                     by_owner};
     Candidates candidates = {0};
     for (const Run *run = diff->runs; run < diff->after; run++)
         vec_each (spawn, &run->spawns)

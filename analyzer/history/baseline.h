@@ -3,7 +3,8 @@
 //
 // A baseline is a few layers, oldest first. Each is a Run of the actions that last ran under one
 // set of facts: options, Bazel version, compiler, user, output base. The engine therefore sees the
-// right facts for each action, and needs no notion of history.
+// right facts for each action, and needs no notion of history. Within a layer, the spawns and files
+// of later builds come first.
 #ifndef BZWHY_HISTORY_BASELINE_H
 #define BZWHY_HISTORY_BASELINE_H
 

@@ -47,7 +47,7 @@ OptionReach option_reach(const char *name) {
                                  "fdo_instrument"},
         {REACH_JAVAC, "javacopt"},
         {REACH_TEST, "test_arg test_filter test_timeout run_under runs_per_test "
-                     "cache_test_results"},
+                     "cache_test_results test_sharding_strategy"},
     };
     Str plain = str(name);
     str_skip(&plain, "host_");

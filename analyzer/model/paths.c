@@ -51,6 +51,13 @@ Str path_repository(Str path) {
     return (Str){path.data, 0};
 }
 
+Str path_test_directory(Str output, Str *part) {
+    Str directory = path_directory(output), name = path_base(directory);
+    bool split = str_starts_one_of(name, "shard_ run_") && str_contains(name, "_of_");
+    *part = split ? name : str("");
+    return split ? path_directory(directory) : directory;
+}
+
 bool path_split_runfiles(Str path, Str *tree, Str *place) {
     static const char mark[] = ".runfiles/";
     const char *found =

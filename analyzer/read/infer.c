@@ -2,6 +2,7 @@
 
 #include "bzwhy/hash.h"
 #include "bzwhy/map.h"
+#include "bzwhy/paths.h"
 #include "bzwhy/text.h"
 
 // A C++ target in one configuration.
@@ -24,16 +25,6 @@ Str infer_without_configuration(Str path) {
     if (str_skip(&path, "bazel-out/"))
         str_cut(&path, '/');
     return path;
-}
-
-// Leaves the directory in `*path`.
-static Str cut_last(Str *path) {
-    size_t size = path->size;
-    while (size && path->data[size - 1] != '/')
-        size--;
-    Str name = str_from(*path, size);
-    path->size = size ? size - 1 : 0;
-    return name;
 }
 
 static bool cut_suffix(Str *s, const char *suffix) {
@@ -82,17 +73,14 @@ static void name_compile(Inference *inference, Spawn *spawn, uint32_t file, Str 
 
 // testlogs/PACKAGE/NAME/[shard_1_of_2/]test.log
 static void name_test(Inference *inference, Spawn *spawn, Str path) {
-    cut_last(&path);
-    Str name = cut_last(&path);
-    if ((str_starts(name, "shard_") || str_starts(name, "run_")) && str_contains(name, "_of_"))
-        name = cut_last(&path);
-    spawn->label = make_label(inference, path, name);
+    Str part, directory = path_test_directory(path, &part);
+    spawn->label = make_label(inference, path_directory(directory), path_base(directory));
     spawn->mnemonic = inference->test;
 }
 
 // PACKAGE/NAME, PACKAGE/libNAME.a or PACKAGE/libNAME.so, where NAME has objects.
 static void name_link(Inference *inference, Spawn *spawn, Str path) {
-    Str directory = path, name = cut_last(&directory);
+    Str directory = path_directory(path), name = path_base(path);
     uint32_t index = map_get(&inference->by_name, target_key(directory, name));
     bool archive = cut_suffix(&name, ".a") || cut_suffix(&name, ".lo");
     if (!index && (archive || cut_suffix(&name, ".so")) && str_skip(&name, "lib")) {

@@ -48,8 +48,8 @@ typedef struct {
     // Where it comes from, through symlinks and runfiles: a spawn of the last Run, or ABSENT.
     Id origin;
     uint32_t producer;
-    bool passed_on; // the producer's output changed too, so this is its effect
-    bool stale;     // a Run after the baseline already had the file as it is now
+    bool passed_on;     // the producer's output changed too, so this is its effect
+    const Run *seen_in; // a Run that had the file as it is now, since the baseline; or NULL
 } InputChange;
 
 // Indexes into `changes`, and into `deltas` below this one. Delta 0 is empty.

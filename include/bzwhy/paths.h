@@ -27,6 +27,9 @@ Str path_directory(Str path);
 // Empty for the main repository.
 Str path_repository(Str path);
 
+// The directory of a test's output, cut before any `*part` such as "shard_1_of_2_run_1_of_3".
+Str path_test_directory(Str output, Str *part);
+
 // Splits "x.runfiles/ws/data" into "x.runfiles" and "ws/data". False for any other path.
 bool path_split_runfiles(Str path, Str *tree, Str *place);
 

@@ -220,6 +220,40 @@ TEST(hundreds_of_unrelated_changes_fit_one_screen) {
     story_close(&story);
 }
 
+TEST(the_headers_of_a_new_dependency_get_a_sentence_and_no_table) {
+    story_init(&story, 2);
+    story_add(&story, 0, (SpawnText){.inputs = "a.c=1", .outputs = BIN "a.o=1"});
+    story_add(&story, 1,
+              (SpawnText){.inputs = "a.c=1|x/b.h=2|x/c.h=3|y/d.h=4|y/e.h=5|z/f.h=6",
+                          .outputs = BIN "a.o=1"});
+    const char *told = tell_only_cause(CAUSE_SOURCE);
+    assert_contains(told, " and 2 more.\n");
+    assert_null(strstr(told, "By directory"));
+    assert_int_equal(story.report.causes.items[0].shares.count, 0);
+    story_close(&story);
+}
+
+TEST(a_failed_test_does_not_stop_a_build) {
+    story_init(&story, 2);
+    for (size_t run = 0; run < 2; run++)
+        story_add(
+            &story, run,
+            (SpawnText){.label = "//t", .mnemonic = "TestRunner", .outputs = BIN "t/test.log=1"})
+            ->exit_code = 1;
+    assert_string_equal(story_explain(&story)->warnings.items[0].text, "1 test run failed (//t).");
+    story_close(&story);
+}
+
+TEST(a_setting_is_not_listed_among_flags) {
+    story_init(&story, 2);
+    story_add(&story, 0, (SpawnText){.args = "tool|-a", .outputs = BIN "o=1"});
+    story_add(&story, 1, (SpawnText){.args = "tool|-b", .outputs = BIN "o=1"})->remotable = false;
+    assert_int_equal(story_explain(&story)->causes.count, 2);
+    assert_contains(story_tell(&story, 0), ": -a -b\n");
+    assert_contains(story_tell(&story, 1), "Execution tags changed");
+    story_close(&story);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_repeated_flag_is_not_called_added),
@@ -239,6 +273,9 @@ int main(void) {
         cmocka_unit_test(spawns_without_a_baseline_point_at_an_edit_that_they_read),
         cmocka_unit_test(spawns_that_read_each_other_still_get_a_cause),
         cmocka_unit_test(hundreds_of_unrelated_changes_fit_one_screen),
+        cmocka_unit_test(the_headers_of_a_new_dependency_get_a_sentence_and_no_table),
+        cmocka_unit_test(a_failed_test_does_not_stop_a_build),
+        cmocka_unit_test(a_setting_is_not_listed_among_flags),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

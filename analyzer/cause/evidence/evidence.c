@@ -48,10 +48,12 @@ int64_t fact_number(const Run *run, Fact fact) {
 }
 
 // describe.h says how guesses are worded.
-void cause_drop_guesses(Cause *cause) {
+bool cause_drop_guesses(Cause *cause) {
     size_t kept = 0;
     vec_each (detail, &cause->details)
         if (!strstr(*detail, "looks like"))
             cause->details.items[kept++] = *detail;
+    bool dropped = kept < cause->details.count;
     cause->details.count = kept;
+    return dropped;
 }

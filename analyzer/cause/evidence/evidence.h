@@ -14,8 +14,8 @@ const Run *scope_earlier_run(const Scope *scope);
 bool scope_is_opaque(const Scope *scope);
 // Whether the spawns are new by Bazel's word, with no paths to show if their configuration is.
 bool scope_may_have_moved(const Scope *scope);
-// Removes the details that guess at the setting behind a change.
-void cause_drop_guesses(Cause *cause);
+// Removes the details that guess at the setting behind a change. False if there were none.
+bool cause_drop_guesses(Cause *cause);
 // Whether both Runs know `fact`, and disagree. `before` may be NULL.
 bool fact_differs(const Run *before, const Run *after, Fact fact);
 // A fact that is a count, or -1.
@@ -46,11 +46,21 @@ typedef enum {
 // Whether an option is of a kind that can make actions run again.
 bool option_can_matter(const Option *option);
 bool option_sets_variables(const Option *option);
+// Whether its value, as NAME or NAME=VALUE, is about one of the cause's changes.
+bool option_names_change(const Option *option, const Cause *cause);
 bool option_reaches(const Option *option, const Run *run, const Spawn *spawn);
 // Keeps the changes that best explain the cause, and says how well.
 Tie option_ties_select(const Scope *scope, OptionChanges *changes);
+// Keeps the changes to options whose effect we do not know.
+void option_ties_select_unknown(OptionChanges *changes);
 
-// options.c
+// option_words.c
+const char *options_say_list(Inquiry *inquiry, const OptionChanges *changes);
+// Whether they only say how to run tests.
+bool options_are_for_tests(const OptionChanges *changes);
+// The --config that all the changes came with, or NULL.
+const Option *options_common_config(const Scope *scope, const Run *before,
+                                    const OptionChanges *changes);
 // "Option added: --copt=-O2", with the subject and the changes.
 void options_title(const Scope *scope, const OptionChanges *changes);
 // Says where each was set, and how to keep it from changing.

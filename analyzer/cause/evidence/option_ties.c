@@ -12,6 +12,7 @@ typedef enum {
     EFFECT_NONE,
     EFFECT_ARGUMENT, // its value becomes an argument
     EFFECT_COMMAND,  // it changes commands in some other way
+    EFFECT_MARK,     // it shows only as its mark, below
     EFFECT_VARIABLE,
     EFFECT_PROPERTY,
     EFFECT_MODE, // it is part of the output directory's name
@@ -37,6 +38,7 @@ static const struct Rule {
     {"strip dynamic_mode", EFFECT_COMMAND, "CppLink"},
     {"force_pic fission collect_code_coverage", EFFECT_COMMAND, "CppCompile CppLink"},
     {"run_under test_timeout", EFFECT_COMMAND, "TestRunner"},
+    {"runs_per_test test_sharding_strategy cache_test_results", EFFECT_MARK, "TestRunner"},
     {"test_env test_filter", EFFECT_VARIABLE, "TestRunner"},
     {"action_env incompatible_strict_action_env", EFFECT_VARIABLE, NULL},
     {"remote_default_exec_properties", EFFECT_PROPERTY, NULL},
@@ -49,6 +51,18 @@ static const struct Rule {
     {"stamp embed_label workspace_status_command", EFFECT_STAMP, NULL},
     {"disk_cache remote_cache", EFFECT_CACHE, NULL},
     {"define features", EFFECT_ANY, NULL},
+};
+
+// The variables and settings by which an option shows under another name.
+static const struct {
+    const char *option, *changes;
+} marks[] = {
+    {"incompatible_strict_action_env", "PATH LD_LIBRARY_PATH"},
+    {"test_filter", "TESTBRIDGE_TEST_ONLY"},
+    {"test_timeout", "TEST_TIMEOUT timeout"},
+    {"runs_per_test", "runs cacheable"},
+    {"test_sharding_strategy", "shards"},
+    {"cache_test_results", "cacheable"},
 };
 
 static struct Rule rule_for(const Option *option) {
@@ -122,13 +136,19 @@ static bool gives_argument(const Cause *cause, const Option *option, bool after)
     return false;
 }
 
-static bool names_change(const Cause *cause, const Option *option) {
-    Str value = value_of(option), key = str_cut(&value, '='), name = str(option->name);
+static bool left_mark(const Cause *cause, const Option *option) {
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (strcmp(marks[i].option, option->name) == 0)
+            vec_each (change, &cause->changes)
+                if (str_is_one_of(str(change->name), marks[i].changes))
+                    return true;
+    return false;
+}
+
+bool option_names_change(const Option *option, const Cause *cause) {
+    Str value = value_of(option), key = str_cut(&value, '=');
     vec_each (change, &cause->changes)
-        if (str_is(name, "incompatible_strict_action_env")
-                ? str_is_one_of(str(change->name), "PATH LD_LIBRARY_PATH")
-            : str_is(name, "test_filter") ? strcmp(change->name, "TESTBRIDGE_TEST_ONLY") == 0
-                                          : str_is(key, change->name))
+        if (str_is(key, change->name))
             return true;
     return false;
 }
@@ -136,7 +156,7 @@ static bool names_change(const Cause *cause, const Option *option) {
 static bool has_word(const char *text, Str word) {
     for (const char *at = text; at && *at; at++)
         if ((at == text || !isalpha((unsigned char)at[-1]) ||
-             (at - text >= 2 && at[-2] == '-' && at[-1] == 'D')) &&
+             (at - text >= 2 && at[-2] == '-' && (at[-1] == 'D' || at[-1] == 'f'))) &&
             strncasecmp(at, word.data, word.size) == 0 && !isalpha((unsigned char)at[word.size]))
             return true;
     return false;
@@ -187,7 +207,8 @@ static Tie tie_variable(const Scope *scope, const Option *option, bool hidden) {
     if (kind == CAUSE_TOOLCHAIN && str_ends(str(option->name), "_env") && picks_compiler(option))
         return TIE_SURE;
     if (!scope_is_opaque(scope))
-        return kind != CAUSE_FLAG && names_change(scope->cause, option) ? TIE_SURE : TIE_NONE;
+        return kind != CAUSE_FLAG && option_names_change(option, scope->cause) ? TIE_SURE
+                                                                               : TIE_NONE;
     // A variable with a fixed value counts as part of the command.
     return kind == CAUSE_ENV || (hidden && kind != CAUSE_INPUTS) ? TIE_LIKELY : TIE_NONE;
 }
@@ -215,6 +236,8 @@ static Tie judge(const Scope *scope, OptionChange change, bool hidden) {
     struct Rule rule = rule_for(option);
     if (rule.effect == EFFECT_NONE || !reaches_scope(scope, rule, option))
         return TIE_NONE;
+    if (left_mark(cause, option))
+        return TIE_SURE;
     CauseKind kind = cause->kind;
     bool opaque = hidden && scope_is_opaque(scope) && kind != CAUSE_INPUTS;
     switch (rule.effect) {
@@ -225,11 +248,13 @@ static Tie judge(const Scope *scope, OptionChange change, bool hidden) {
         return tie_if(hidden, TIE_LIKELY);
     case EFFECT_COMMAND:
         return hidden ? TIE_LIKELY : tie_if(kind == CAUSE_FLAG, TIE_POSSIBLE);
+    case EFFECT_MARK:
+        return tie_if(kind == CAUSE_SAME_KEY && change.after, TIE_LIKELY);
     case EFFECT_VARIABLE:
         return tie_variable(scope, option, hidden);
     case EFFECT_PROPERTY:
         if (kind == CAUSE_PLATFORM)
-            return tie_if(names_change(cause, option), TIE_SURE);
+            return tie_if(option_names_change(option, cause), TIE_SURE);
         return tie_if(scope_is_opaque(scope) && (kind == CAUSE_ENV || kind == CAUSE_UNKNOWN),
                       TIE_LIKELY);
     case EFFECT_MODE:
@@ -267,4 +292,14 @@ Tie option_ties_select(const Scope *scope, OptionChanges *changes) {
     }
     changes->count = kept;
     return best;
+}
+
+void option_ties_select_unknown(OptionChanges *changes) {
+    size_t kept = 0;
+    vec_each (change, changes) {
+        const Option *option = option_change_either(*change);
+        if (rule_for(option).effect == EFFECT_NONE && option_can_matter(option))
+            changes->items[kept++] = *change;
+    }
+    changes->count = kept;
 }

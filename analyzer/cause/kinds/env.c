@@ -98,7 +98,7 @@ static void fix_variables(const Scope *scope) {
     if (is_set_by_bazel(cause->changes.items[0].name)) {
         say_detail(scope, "Bazel sets it itself, from the target's attributes and from options "
                           "such as --test_filter.");
-        cause->fix.text = "None needed if you meant this change.";
+        cause->fix.text = FIX_NONE;
         return;
     }
     bool tools = scope->tools == scope->spawns.count && inquiry_bazel_at_least(inquiry, 400);
@@ -106,7 +106,7 @@ static void fix_variables(const Scope *scope) {
                          : tools           ? "--host_action_env"
                                            : "--action_env";
     if (scope->label)
-        say_detail(scope, "It comes from %s, or from this target's own attributes.", option);
+        say_detail(scope, "This looks like %s, or an edit to this target's attributes.", option);
     else
         say_detail(
             scope,
@@ -137,7 +137,8 @@ void env_describe(const Scope *scope) {
     }
     vec_close(&seen);
     cause->subject = say_list(inquiry, &names, 3);
-    const char *place = scope->label        ? say(inquiry, " in %s", scope_name(scope))
+    const char *place = inherited           ? ""
+                        : scope->label      ? say(inquiry, " in %s", scope_name(scope))
                         : only_tests(scope) ? " for tests"
                                             : "";
     if (cause->changes.count == 1) {

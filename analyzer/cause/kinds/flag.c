@@ -1,4 +1,4 @@
-// The command changed: flags, a script, the order of arguments, or a setting such as a timeout.
+// The command changed: flags, a script, or the order of arguments.
 #include "../describe.h"
 #include "bzwhy/spawn.h"
 
@@ -74,26 +74,6 @@ static void describe_order(const Scope *scope) {
                       "cannot vary.";
 }
 
-static void describe_setting(const Scope *scope) {
-    Cause *cause = scope->cause;
-    const Change *change = &cause->changes.items[0];
-    bool hash = strcmp(change->name, "hash function") == 0;
-    bool timeout = strcmp(change->name, "timeout") == 0;
-    cause->subject = hash ? "--digest_function" : change->name;
-    cause->title = say(scope->inquiry, "%s changed for %s",
-                       hash      ? "Hash function"
-                       : timeout ? "Timeout"
-                                 : "Execution tags",
-                       scope_name(scope));
-    cause->fix.text = hash ? "Give every build the same --digest_function: results under one "
-                             "function are of no use under another."
-                      : timeout
-                          ? "The timeout is part of the cache key: use the same --test_timeout, "
-                            "size and timeout everywhere."
-                          : "Tags such as local and no-remote are part of the cache key: use the "
-                            "same tags and --modify_execution_info everywhere.";
-}
-
 static void describe_command(const Scope *scope) {
     Cause *cause = scope->cause;
     cause->subject = scope_name(scope);
@@ -121,7 +101,7 @@ void flag_describe(const Scope *scope) {
     } else if (scope->findings.items[0]->what.kind == DIFFERENCE_ORDER) {
         describe_order(scope);
     } else if (scope->findings.items[0]->what.kind == DIFFERENCE_SETTING) {
-        describe_setting(scope);
+        setting_describe(scope);
     } else {
         describe_command(scope);
     }

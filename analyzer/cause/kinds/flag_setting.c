@@ -121,7 +121,7 @@ static bool describe_instrumentation(const Scope *scope) {
                    str_starts(flag, "-fsanitize") ? "a sanitizer" : "coverage");
         if (scope->inquiry->uses_cache) {
             scope->cause->fix.text = "Your cache keeps both variants. To keep both outputs too, "
-                                     "add --platform_suffix=NAME to that --config.";
+                                     "give one of them a --platform_suffix.";
         } else {
             scope->cause->fix.text = "Make switching back cheap with a cache that keeps both:";
             say_disk_cache(scope);

@@ -18,7 +18,7 @@ void generated_describe(const Scope *scope) {
                            units_of(cause->changes.count, "file").text);
     if (!first->before || !first->after) {
         say_detail(scope, "This looks like a change to srcs, data or deps in a BUILD file.");
-        cause->fix.text = "None needed if you meant this change.";
+        cause->fix.text = FIX_NONE;
         return;
     }
     say_detail(scope, "No action in this log changed it. Either Bazel wrote it itself, from a "

@@ -24,6 +24,34 @@ static Str common_directory(const Cause *cause) {
     return common;
 }
 
+// An earlier source with the contents of the one at `path`, which this build does not read; or 0.
+static Id find_old_name(const Inquiry *inquiry, Id path) {
+    const Run *after = inquiry->after;
+    Id digest = 0, found = 0;
+    vec_each (file, &after->files)
+        digest = file->path == path ? file->digest : digest;
+    for (const Run *run = inquiry->diff->runs; digest && run < after; run++)
+        vec_each (file, &run->files)
+            if (file->digest == digest && !path_is_output(run_str(run, file->path)))
+                found = file->path;
+    vec_each (file, &after->files)
+        found = file->path == found ? 0 : found;
+    return found;
+}
+
+static void say_reason_for_inputs(const Scope *scope) {
+    Inquiry *inquiry = scope->inquiry;
+    const Difference *what = &scope->findings.items[0]->what;
+    Id old = scope->findings.count == 1 && what->before == ABSENT
+                 ? find_old_name(inquiry, what->name)
+                 : 0;
+    if (old)
+        say_detail(scope, "It has the contents that %s had, so it was probably renamed or copied.",
+                   say_brief(inquiry, run_str(inquiry->after, old), 70));
+    else
+        say_detail(scope, "Probably srcs, hdrs, data or deps changed, or what a glob matches.");
+}
+
 static void fix_repository(const Scope *scope) {
     Cause *cause = scope->cause;
     vec_each (change, &cause->changes)
@@ -62,10 +90,9 @@ void source_describe(const Scope *scope) {
                 directory.size ? " in " : "", say_brief(inquiry, directory, 60));
     }
     if (strcmp(noun, "Input") == 0)
-        say_detail(scope, "This looks like a change to srcs, hdrs, data or deps, or to what a "
-                          "glob matches.");
+        say_reason_for_inputs(scope);
     if (external)
         fix_repository(scope);
     else
-        cause->fix.text = "None needed if you meant this change.";
+        cause->fix.text = FIX_NONE;
 }

@@ -10,7 +10,8 @@ static const char *list_owners(const Scope *scope) {
     Inquiry *inquiry = scope->inquiry;
     Indexes seen = {0};
     Strings names = {0};
-    for (size_t i = 0; i < scope->spawns.count; i++) {
+    // What was asked for runs last.
+    for (size_t i = scope->spawns.count; i-- > 0;) {
         const Spawn *spawn = scope_spawn(scope, i);
         if (spawn->label && !indexes_visit(&seen, spawn->label, true))
             continue;
@@ -27,7 +28,11 @@ void new_target_describe(const Scope *scope) {
     Cause *cause = scope->cause;
     const char *owners = list_owners(scope);
     cause->subject = cause->changes.items[0].name;
-    cause->title = say(scope->inquiry, "Not built before: %s", owners);
+    bool fits = cause->changes.count == 1 || strlen(owners) <= 56;
+    cause->title = say(scope->inquiry, "Not built before: %s",
+                       fits ? owners : units_of(cause->changes.count, "target").text);
+    if (!fits)
+        say_detail(scope, "They are %s.", owners);
     cause->fix.text = "None needed: new work has to run once.";
 }
 
@@ -109,8 +114,9 @@ void no_baseline_describe(const Scope *scope) {
     cause->title = say(inquiry, "Nothing earlier to compare with: %s",
                        units_of(scope->spawns.count, "action").text);
     say_detail(scope, "They belong to %s.", owners);
-    say_detail(scope, "A log holds only what ran, so these are new, or were up to date in the "
-                      "earlier build.");
+    if (inquiry->before)
+        say_detail(scope, "A log holds only what ran, so these are new, or were up to date in the "
+                          "earlier build.");
     say_new_setting(scope);
     say_edited_source(scope);
     cause->fix.text = "Add the log of the last full build: `bzwhy FULL BEFORE AFTER`. Or run "
