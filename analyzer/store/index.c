@@ -111,7 +111,8 @@ static size_t capacity_for(const Index *index, size_t slots) {
 static bool rebuild(Index *index, Shard *shard) {
     VEC(Slot) evicted = {0};
     size_t live = 0;
-    for (const Slot *slot = shard->slots; slot < shard->slots + shard->capacity; slot++) {
+    for (size_t i = 0; i < shard->capacity; i++) {
+        const Slot *slot = &shard->slots[i];
         live += slot_is_live(slot);
         if (slot->place == PLACE_EVICTED)
             vec_push(&evicted, *slot);
@@ -124,9 +125,9 @@ static bool rebuild(Index *index, Shard *shard) {
     size_t bytes = table_bytes(capacity_for(index, live + evicted.count));
     ShardHead *table = memory_alloc(bytes, 1);
     *table = (ShardHead){.magic = SHARD_MAGIC, .capacity = table_capacity(bytes)};
-    for (const Slot *slot = shard->slots; slot < shard->slots + shard->capacity; slot++)
-        if (slot_is_live(slot))
-            copy_into(table, slot);
+    for (size_t i = 0; i < shard->capacity; i++)
+        if (slot_is_live(&shard->slots[i]))
+            copy_into(table, &shard->slots[i]);
     vec_each (slot, &evicted)
         copy_into(table, slot);
     bool ok = install_table(index, shard, table);
