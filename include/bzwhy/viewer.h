@@ -30,7 +30,7 @@ typedef struct {
     const StoreStats *stats;
     const StoreSamples *samples;
     const Report *misses;  // why the latest build missed, or NULL
-    const char *no_misses; // a sentence to show in its place, or NULL
+    const char *no_misses; // without `misses`, a sentence that says why
 } CachePage;
 
 // The page at / of the cache server. Like view_html's, it holds the commands of `misses`.

@@ -73,6 +73,11 @@ class Browser:
         self.find(selector)
         return self.texts(selector)[0]
 
+    def overflows(self):
+        """Whether the page is wider than its window."""
+        source = "return document.documentElement.scrollWidth > document.body.clientWidth"
+        return self.script(source)
+
     def console(self):
         """What the console got since the last call."""
         return [entry["message"] for entry in self.driver.get_log("browser")]

@@ -35,10 +35,6 @@ def has_focus(browser, selector):
     return browser.script("return document.activeElement.matches(arguments[0])", selector)
 
 
-def overflows(browser):
-    return browser.script("return document.documentElement.scrollWidth > document.body.clientWidth")
-
-
 def test_the_causes_are_the_engines_and_the_fix_can_be_copied(bzwhy, browser, show):
     report = bzwhy.json(*real_pair("three_causes"))
     show("three_causes")
@@ -260,7 +256,7 @@ def test_sparse_reports_show_only_what_they_have(browser, show, case, panels):
 def test_every_sample_draws_in_a_narrow_window(bzwhy, browser, show):
     for logs in every_pair():
         show(logs, width=360)
-        assert not overflows(browser), logs
+        assert not browser.overflows(), logs
         assert all(fix.get_property("scrollWidth") == fix.get_property("clientWidth")
                    for fix in browser.all(".snippet pre")), logs
         if browser.all(".window .row"):
@@ -280,7 +276,7 @@ def test_a_target_is_selected_and_a_stale_link_is_harmless(browser, show):
 def test_users_text_stays_text(browser, show, tmp_path):
     show(awkward_pair(tmp_path), width=360)
     assert f"//a:{AWKWARD_START}\\x1b[31m \\u202e \ufffd\n# end" in column(browser, "target")
-    assert not overflows(browser)
+    assert not browser.overflows()
     for index in range(3):
         browser.open(f"{browser.url}#action={index}", ready="dialog[open]")
         assert AWKWARD_START in browser.text("dialog .added")

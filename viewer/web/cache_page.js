@@ -1,11 +1,11 @@
 // The page at / of `bzwhy serve`. It reads what viewer/page_cache.c wrote.
 import { hasBundle, openBundle } from "#bundle";
 import { chartView } from "#chart";
-import { h } from "#dom";
+import { h, prose } from "#dom";
 import { bytes, count, countOf, duration, percent } from "#format";
 import { showPage } from "#frame";
 import { readOverview } from "#overview";
-import { allClear, note, reportView } from "#report";
+import { note, reportView } from "#report";
 
 /** @typedef {{time: number, hits: number, misses: number, size: number, evicted: number}} Sample */
 /** @typedef {Record<string, number>} Figures */
@@ -69,13 +69,12 @@ function charts(samples, figures) {
         : "No lookups",
   }));
   const format = (/** @type {number} */ rate) => percent(rate, 1);
-  const evictions = columns.some(({ evicted }) => evicted)
-    ? `In each ${each}`
-    : "None in this time";
+  const width = `Each column is ${each}`;
+  const evictions = columns.some(({ evicted }) => evicted) ? width : "None in this time";
   const all = [
     {
       title: "Hit rate",
-      hint: `In each ${each}`,
+      hint: width,
       colour: "c0 rate",
       most: 1,
       format,
@@ -144,10 +143,10 @@ const samples = bundle.list(() => ({
   size: bundle.number(),
   evicted: bundle.number(),
 }));
-const noMisses = bundle.string() || "No build has missed this cache yet.";
+const noMisses = bundle.string();
 const misses = hasBundle("overview")
   ? reportView(await readOverview(), "h2")
-  : [allClear("No misses to explain", noMisses)];
+  : [h("p", "panel quiet no-misses", prose(noMisses))];
 
 showPage(
   "Build cache",

@@ -10,12 +10,10 @@ import { timelineView } from "#timeline";
 /** @param {import("#dom").Child[]} text */
 export const note = (...text) => h("p", { class: "note", role: "note" }, text);
 
-/**
- * @param {string} title
- * @param {string} text
- */
-export function allClear(title, text) {
-  return h("section", "panel clear", icon("tick"), h("h2", "", title), h("p", "", prose(text)));
+/** @param {string} reason */
+function allClear(reason) {
+  const title = h("h2", "", "Nothing to fix");
+  return h("section", "panel clear", icon("tick"), title, h("p", "", reason));
 }
 
 /**
@@ -32,7 +30,7 @@ export function reportView(report, heading) {
   return [
     h(heading, "verdict", report.verdict),
     ...report.warnings.map((warning) => note(...prose(warning.text))),
-    isClear && allClear("Nothing to fix", reason),
+    isClear && allClear(reason),
     causes.length > 0 && causesView(report),
     causes.length > 0 && actions.length > 0 && spreadView(report),
     schedule.lanes > 0 && timelineView(report, matches),
