@@ -9,10 +9,12 @@ typedef struct {
     Inbox inbox;
     Tunnel relay;
     Error error;
+    int connections;
 } Ends;
 
-static int no_cache(void *context) {
-    (void)context;
+static int no_cache(void *context, const char *tools) {
+    (void)tools;
+    ((Ends *)context)->connections++;
     return -1;
 }
 
@@ -23,7 +25,8 @@ static int create_file(void *context) {
 
 static void open_ends(Ends *ends) {
     *ends = (Ends){0};
-    inbox_init(&ends->inbox, (InboxHandlers){.connect = no_cache, .create_file = create_file});
+    inbox_init(&ends->inbox,
+               (InboxHandlers){ends, .connect = no_cache, .create_file = create_file});
 }
 
 static void close_ends(Ends *ends) {
@@ -53,6 +56,18 @@ TEST(a_container_claims_only_its_own_facts) {
     assert_null(arrival->facts.values[FACT_CONTAINER]);
     assert_null(arrival->facts.values[FACT_COMPILER]);
     assert_string_equal(arrival->facts.options.items[0].text, "--copt=-O2");
+    close_ends(&ends);
+}
+
+TEST(only_a_hash_can_extend_the_prefix) {
+    Ends ends;
+    open_ends(&ends);
+    tunnel_open(&ends.relay, -1, WORDS("cache"));
+    tunnel_open(&ends.relay, -1, WORDS("cache\0../../0123456789"));
+    tunnel_open(&ends.relay, -1, WORDS("cache\0abcdef0123456789/more"));
+    tunnel_open(&ends.relay, -1, WORDS("cache\0abcdef0123456789"));
+    assert_ok(deliver(&ends), &ends.error);
+    assert_int_equal(ends.connections, 1);
     close_ends(&ends);
 }
 
@@ -132,6 +147,7 @@ TEST(limits_end_the_session) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_container_claims_only_its_own_facts),
+        cmocka_unit_test(only_a_hash_can_extend_the_prefix),
         cmocka_unit_test(builds_keep_the_order_in_which_they_ended),
         cmocka_unit_test(what_did_not_arrive_whole_is_a_gap),
         cmocka_unit_test(limits_end_the_session),
