@@ -39,7 +39,8 @@ bool docker_build_arguments(const char *prefix, Arena *arena, Strings *arguments
               files_replace(rc,
                             str(arena_printf(arena,
                                              "build --remote_cache=http://bzwhy:%s@%s/%s\n"
-                                             "build --remote_download_outputs=all\n",
+                                             "build --remote_download_outputs=all\n"
+                                             "build --noexperimental_inmemory_dotd_files\n",
                                              secret.text, address.data, prefix)),
                             error);
     text_close(&address);

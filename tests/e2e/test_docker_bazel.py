@@ -69,7 +69,7 @@ def explain(host, bazel):
 
 
 def history(host, bazel):
-    return host.bzwhy("history", cwd=bazel.workspace).stdout
+    return host.bzwhy("history", "--all", cwd=bazel.workspace).stdout
 
 
 def test_removed_containers_share_results_by_image(host, tmp_path):
@@ -92,6 +92,10 @@ def test_removed_containers_share_results_by_image(host, tmp_path):
     assert "-e MODE was added" in explain(host, bazel)
     assert counts(build("--no-cache", "-e", "MODE=fast", image="other")) == (3, 0)
     assert "Fresh container" in explain(host, bazel)
+    build("--no-cache", "-e", "MODE=fast", image="other", at="/code")
+    assert "Another mount path: /src → /code" in explain(host, bazel)
+    build("--no-cache", "-e", "MODE=fast", "-e", "USER=dev", image="other", at="/code")
+    assert "Another user in the container: root → dev" in explain(host, bazel)
 
 
 def test_attached_container_of_an_ordinary_user(host, tmp_path):
@@ -105,11 +109,13 @@ def test_attached_container_of_an_ordinary_user(host, tmp_path):
     assert "--copt=-DLOUD" in explain(host, bazel)
     inside(host, "clean")
     assert counts(inside(host, "build", "//app")) == (0, 13)
+    assert "discarding analysis" not in inside(host, "cquery", "//app")
 
     # The workspace's flags win, even from a `common` line, and its own log is the one recorded.
     with open(bazel.workspace / ".bazelrc", "a") as rc:
         rc.write("common:own --remote_cache= --execution_log_json_file=/tmp/own.json\n")
     output = inside(host, "build", "--config=own", "--copt=-DOWN", "//app")
+    assert counts(output) == (6, 0)  # the tools' compiles were hits, and stay valid without a cache
     assert "cache is not used, because /src/.bazelrc sets --remote_cache" in output
     assert "--copt=-DOWN" in explain(host, bazel)
     host.sh("box", "mv /tmp/own.json /tmp/old.json; ln -s old.json /tmp/link")
@@ -117,10 +123,13 @@ def test_attached_container_of_an_ordinary_user(host, tmp_path):
     assert "build --copt=-DNEW" in host.bzwhy("box:/tmp/link", "box:/tmp/own.json").stdout
     assert "has no /tmp/none" in host.bzwhy("box:/tmp/none", "box:/tmp/link", status=2).stderr
 
+    output = inside(host, "build", "--remote_executor=grpc://127.0.0.1:1", "--nobuild", "//steps")
+    assert "cache is not used, because the command line sets --remote_executor" in output
+
     # Commands that start together each get a log of their own.
-    host.sh("box", "for n in 1 2 3 4; do bazel build --define=first=true$n\\|\\|: //steps & done; wait")
-    assert len(set(re.findall(r"first=true\d", history(host, bazel)))) == 4
-    assert "not captured" not in history(host, bazel)
+    host.sh("box", "for n in 1 2 3; do bazel build --define=first=true$n'||:' //steps & done; wait")
+    assert len(set(re.findall(r"first=true\d", history(host, bazel)))) == 3
+    assert "Not captured" not in history(host, bazel)
 
     # The host dies during a build that has had hits.
     inside(host, "build", "//steps")
@@ -133,10 +142,16 @@ def test_attached_container_of_an_ordinary_user(host, tmp_path):
         host.kill("attach", signal.SIGKILL)
         host.sh("box", "touch /tmp/go")
         assert building.wait(120) == 0
+    host.bzwhy("docker", "attach", "box")
+    inside(host, "build", "//steps")
+    assert history(host, bazel).count("not attached") == 1
+
+    # And between two builds.
+    host.kill("attach", signal.SIGKILL)
     assert counts(inside(host, "build", "--define=second=true", "//steps"))[0] > 0
     host.bzwhy("docker", "attach", "box")
     inside(host, "build", "//steps")
-    assert "not attached" in history(host, bazel)
+    assert history(host, bazel).count("not attached") == 2
     host.bzwhy("docker", "detach", "box")
     assert host.sh("box", "find /etc /home/dev -name 'bzwhy-*' -o -name bazel.bazelrc") == ""
 

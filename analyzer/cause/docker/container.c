@@ -99,9 +99,9 @@ static void describe_other_tools(const Scope *scope, const Run *before, const ch
             say(scope->inquiry, "Other tools in the container: %s", tools));
     scope->cause->subject = tools;
     say_detail(scope,
-               "The image is the same, so they were installed or mounted later. Bazel cannot "
-               "tell them apart, so bzwhy caches their results apart.");
-    scope->cause->fix.text = "Install the same tools every time, best in the image.";
+               "The image is the same, so they were installed, mounted or named in a variable. "
+               "bzwhy caches results apart by tools, because Bazel does not hash them.");
+    scope->cause->fix.text = "Use the same tools every time; best, put them in the image.";
 }
 
 // Returns false if only the container differs.

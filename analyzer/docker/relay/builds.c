@@ -116,7 +116,7 @@ static void report_unseen_build(Builds *builds, Build *build) {
     words_add(&words, fact_name(FACT_OUTPUT_BASE));
     words_add(&words, build->plan.base.path);
     send_message(builds, &words);
-    conclude(builds, build, "Bazel built in this output base while bzwhy was not attached");
+    conclude(builds, build, "Bazel ran while bzwhy was not attached");
 }
 
 const char *builds_add(Builds *builds, const Plan *taken) {

@@ -191,10 +191,22 @@ const char *output_base_at_risk(Arena *arena) {
     return found;
 }
 
-void output_base_unmark_all(void) {
+static void each_mark(int (*act)(const char *path)) {
     Arena arena = {0};
     for (Str list = read_remembered(&arena); list.size;)
-        unlink(arena_printf(&arena, "%s/" MARK_NAME, visit_next(&list)));
+        act(arena_printf(&arena, "%s/" MARK_NAME, visit_next(&list)));
     identity_assume(NULL);
     arena_close(&arena);
+}
+
+static int backdate(const char *path) {
+    return utimensat(AT_FDCWD, path, (struct timespec[2]){0}, AT_SYMLINK_NOFOLLOW);
+}
+
+void output_base_doubt_all(void) {
+    each_mark(backdate);
+}
+
+void output_base_unmark_all(void) {
+    each_mark(unlink);
 }

@@ -37,6 +37,12 @@ static const Option *find_obstacle(const Plan *plan) {
     return option;
 }
 
+// These releases never write a hit's .d file, so its compile runs again once the cache has gone.
+// The like flag for Java is left alone, because it changes action keys.
+static bool loses_dotd_files(int version) {
+    return (version >= 707 && version < 800) || (version >= 805 && version < 1000);
+}
+
 static void use_cache(Plan *plan, const char *url) {
     int version = plan->client.version;
     Text lines = {0};
@@ -53,6 +59,9 @@ static void use_cache(Plan *plan, const char *url) {
             &plan->client.arena,
             "with --%s, outputs stay in the host's cache, and a build can fail once that is gone",
             own->name);
+    if (!plan->cache_note && loses_dotd_files(version) &&
+        !find_option(plan, "experimental_inmemory_dotd_files"))
+        plan->analysis_lines = "build --noexperimental_inmemory_dotd_files\n";
     plan->cache_lines = text_finish(&lines, &plan->client.arena);
 }
 
@@ -83,6 +92,11 @@ static void plan_cache(Plan *plan, const Settings *settings, const char *url) {
         plan->caching = has_own ? CACHING_ON : CACHING_OFF;
 }
 
+static bool analyses(const Invocation *invocation) {
+    return invocation_builds(invocation) ||
+           (invocation->command && str_is_one_of(str(invocation->command), "aquery cquery"));
+}
+
 // Runs as the client's user.
 static bool read_invocation(Plan *plan) {
     Client *client = &plan->client;
@@ -99,7 +113,7 @@ static bool read_invocation(Plan *plan) {
     Error error;
     bool parsed = invocation_parse(&plan->invocation, &surroundings, client->arguments.items,
                                    client->arguments.count, &error);
-    if (!invocation_builds(&plan->invocation) || (client->directory && !plan->workspace))
+    if (!analyses(&plan->invocation) || (client->directory && !plan->workspace))
         return false;
 
     if (!client->directory)
@@ -122,11 +136,11 @@ static bool read_invocation(Plan *plan) {
 }
 
 bool plan_make(Plan *plan, pid_t pid, const Settings *settings, const char *cache_url) {
-    *plan = (Plan){.cache_lines = ""};
+    *plan = (Plan){.cache_lines = "", .analysis_lines = ""};
     if (!client_examine(&plan->client, pid))
         return false;
     identity_assume(&plan->client.identity);
-    bool builds = read_invocation(plan);
+    bool builds = read_invocation(plan) && invocation_builds(&plan->invocation);
     identity_assume(NULL);
     if (plan->is_known)
         plan_cache(plan, settings, cache_url);
@@ -141,7 +155,7 @@ void plan_close(Plan *plan) {
 const char *plan_write_rc(Plan *plan, const char *log) {
     const char *flag = invocation_log_flag(plan->client.version);
     Text lines = {0};
-    text_add(&lines, str(plan->cache_lines));
+    text_printf(&lines, "%s%s", plan->cache_lines, plan->analysis_lines);
     if (log)
         text_printf(&lines, "build --%s=%s\n", flag, log);
     // Sorting holds the whole log in Bazel's memory.

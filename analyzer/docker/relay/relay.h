@@ -123,6 +123,8 @@ void output_base_remember(const char *path, const Identity *owner);
 const char *output_base_needing_relay(Arena *arena);
 // A warm output base in one of the usual places that a cache would invalidate, or NULL.
 const char *output_base_at_risk(Arena *arena);
+// Has the next relay report an unseen build in each remembered output base.
+void output_base_doubt_all(void);
 void output_base_unmark_all(void);
 
 // tools.c
@@ -143,10 +145,12 @@ typedef struct {
     OutputBase base;
     Caching caching;
     const char *cache_lines; // for the rc file
-    const char *cache_note;  // what the user should know about them, or NULL
-    const char *own_log;     // the user's own, or NULL
-    const char *gap;         // why there will be no log, or NULL
-    bool is_known;           // whether Bazel's version and flags are
+    // More of them, which queries need too, or each would discard Bazel's analysis.
+    const char *analysis_lines;
+    const char *cache_note; // what the user should know about the cache, or NULL
+    const char *own_log;    // the user's own, or NULL
+    const char *gap;        // why there will be no log, or NULL
+    bool is_known;          // whether Bazel's version and flags are
 } Plan;
 
 // False unless the process is a Bazel about to build. Close it either way.

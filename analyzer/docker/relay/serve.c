@@ -20,7 +20,7 @@ typedef struct {
     int64_t probe_deadline, updated_millis;
     const char *standing[2]; // without and with a placeholder for the cache
     Strings told;
-    bool host_is_gone;
+    bool host_is_gone, host_missed_build;
     Arena arena;
 } Relay;
 
@@ -65,6 +65,7 @@ static bool admit(Relay *relay, pid_t reader, Text *lines) {
     if (!plan_make(&plan, reader, &relay->settings, relay->port.url)) {
         // The placeholder could conflict with the user's flags, and only builds need it.
         bool is_bazel = plan.client.version;
+        text_add(lines, str(plan.analysis_lines));
         plan_close(&plan);
         return is_bazel;
     }
@@ -97,6 +98,7 @@ static void serve_gate(Relay *relay) {
 // until they end.
 static void lose_host(Relay *relay) {
     relay->host_is_gone = true;
+    relay->host_missed_build = relay->builds.running.count || relay->builds.logs_in_transit;
     port_stop(&relay->port);
 }
 
@@ -268,6 +270,8 @@ int serve_main(Settings settings) {
     while (ok && !answer_petitions(&relay))
         ok = turn(&relay, &polled, &error);
     vec_close(&polled);
+    if (relay.host_missed_build)
+        output_base_doubt_all();
     if (!ok)
         report_failure(&relay, &error);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
