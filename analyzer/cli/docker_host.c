@@ -9,11 +9,13 @@
 #include <unistd.h>
 #include <uv.h>
 
+#include "bzwhy/memory.h"
+#include "bzwhy/os.h"
 #include "cli.h"
 
 extern char **environ; // NOLINT(readability-redundant-declaration): only glibc declares it
 
-enum { LOG_LIMIT = 1 << 20, INHERITED_FD_LIMIT = 1024 };
+enum { LOG_LIMIT = 1 << 20 };
 
 const char *docker_own_path(void) {
     static char path[PATH_MAX];
@@ -26,7 +28,7 @@ static pid_t spawn_self(const char *verb, const char *mode, const char *containe
                         const DockerOptions *options, int output) {
     Strings words = {0};
     const char *fixed[] = {docker_own_path(), "docker", verb, mode};
-    for (size_t i = 0; i < sizeof fixed / sizeof *fixed; i++)
+    for (size_t i = 0; i < COUNT_OF(fixed); i++)
         vec_push(&words, fixed[i]);
     if (options && options->prefix) {
         vec_push(&words, "--prefix");
@@ -91,8 +93,7 @@ DockerHost docker_host(bool detached) {
     signal(SIGPIPE, SIG_IGN);
     if (detached) {
         setsid();
-        for (int fd = STDERR_FILENO + 1; fd < INHERITED_FD_LIMIT; fd++)
-            close(fd);
+        os_close_from(STDERR_FILENO + 1);
     }
     return (DockerHost){docker_own_path(), note, detached ? say_and_leave : say, attach};
 }
@@ -100,7 +101,7 @@ DockerHost docker_host(bool detached) {
 bool docker_host_detach(const char *verb, const char *container, const DockerOptions *options,
                         Text *said) {
     int ends[2];
-    if (uv_pipe(ends, 0, 0) != 0) {
+    if (!os_pipe(ends)) {
         cli_note("cannot create a pipe: %s", strerror(errno));
         return false;
     }

@@ -36,7 +36,8 @@ void *engine_connection(Engine *engine, const char *path) {
     Arena *arena = &engine->arena;
     CURL *curl = curl_easy_init();
     curl_easy_setopt(curl, CURLOPT_URL, arena_printf(arena, "%s%s", engine->url, path));
-    curl_easy_setopt(curl, CURLOPT_UNIX_SOCKET_PATH, engine->socket);
+    curl_easy_setopt(curl, CURLOPT_UNIX_SOCKET_PATH,
+                     engine->uses_ssh ? engine_ssh_socket(engine) : engine->socket);
     curl_easy_setopt(curl, CURLOPT_PROXY, "");
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
@@ -51,6 +52,11 @@ void *engine_connection(Engine *engine, const char *path) {
 }
 
 bool engine_unreachable(const Engine *engine, void *curl, int code, Error *error) {
+    if (engine->uses_ssh)
+        return error_set(error,
+                         "no Docker engine answers at %s; ssh must log in without asking "
+                         "anything, and `docker version` must work there",
+                         engine->address);
     long cause = 0;
     curl_easy_getinfo(curl, CURLINFO_OS_ERRNO, &cause);
     if (cause == EACCES || cause == EPERM)

@@ -59,6 +59,9 @@ void engine_stream_close(EngineStream *stream);
 void *engine_connection(Engine *engine, const char *path);
 bool engine_unreachable(const Engine *engine, void *curl, int code, Error *error);
 
+// The path of a Unix socket whose one connection leads to the engine through `ssh`.
+const char *engine_ssh_socket(Engine *engine);
+
 // A string member by its path, such as "Config.Image"; "" if there is none.
 const char *json_text_at(const json_t *object, const char *path);
 json_t *json_at(const json_t *object, const char *path);

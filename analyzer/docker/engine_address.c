@@ -1,7 +1,7 @@
 // Finds the engine that the `docker` command would use.
-#include <openssl/sha.h>
 #include <unistd.h>
 
+#include "bzwhy/store.h"
 #include "engine.h"
 
 static const char *setting(const char *name) {
@@ -24,12 +24,9 @@ static const char *read_member(const char *path, const char *member, Arena *aren
 // Docker Desktop and rootless Docker are selected by a context, which is stored under its hash.
 static bool use_context(Engine *engine, const char *name, Error *error) {
     Arena *arena = &engine->arena;
-    unsigned char digest[SHA256_DIGEST_LENGTH];
-    SHA256((const unsigned char *)name, strlen(name), digest);
-    Text hex = {0};
-    for (size_t i = 0; i < sizeof digest; i++)
-        text_printf(&hex, "%02x", digest[i]);
-    const char *hash = text_finish(&hex, arena), *config = config_directory(arena);
+    Digest digest = digest_of(str(name));
+    const char *hash = arena_strdup(arena, digest_hex(&digest).text);
+    const char *config = config_directory(arena);
 
     engine->address =
         read_member(arena_printf(arena, "%s/contexts/meta/%s/meta.json", config, hash),
@@ -63,16 +60,16 @@ bool engine_open(Engine *engine, Error *error) {
     if (!find_address(engine, error))
         return false;
     Str rest = str(engine->address);
-    if (str_skip(&rest, "unix://")) {
-        engine->socket = rest.data;
+    engine->uses_ssh = str_starts(rest, "ssh://");
+    engine->socket = str_skip(&rest, "unix://") ? rest.data : NULL;
+    if (engine->socket || engine->uses_ssh) {
         engine->url = "http://docker";
         return true;
     }
     if (!str_skip(&rest, "tcp://") && str_contains(rest, "://"))
         return error_set(error,
-                         "cannot use the Docker engine at %s: only unix:// and tcp:// work. "
-                         "Forward its socket, as `ssh -L ~/engine.sock:/var/run/docker.sock HOST` "
-                         "does, and set DOCKER_HOST to that",
+                         "cannot use the Docker engine at %s; set DOCKER_HOST to a unix://, tcp:// "
+                         "or ssh:// address",
                          engine->address);
     Str host = str_cut(&rest, '/');
     const char *port = engine->certificates ? ":2376" : ":2375";

@@ -90,10 +90,11 @@ static bool open_stream(Engine *engine, Str request, EngineStream *stream, Error
     Str rest = text_str(&head);
     str_cut(&rest, ' ');
     Str status = str_cut(&rest, '\r');
-    ok = ok && (str_starts(status, "101") || str_starts(status, "200"));
     if (!ok)
-        error_set(error, "the engine answered \"%.*s\" instead of opening a stream",
-                  STR_ARG(status));
+        engine_unreachable(engine, stream->curl, CURLE_GOT_NOTHING, error);
+    else if (!str_starts_one_of(status, "101 200"))
+        ok = error_set(error, "the engine answered \"%.*s\" instead of opening a stream",
+                       STR_ARG(status));
     text_close(&head);
     return ok;
 }

@@ -1,6 +1,7 @@
 #include "payload.h"
 
 #include "bzwhy/memory.h"
+#include "protocol.h"
 #include "tar.h"
 
 // Defined by cmake/relay.cmake. The size is 0 where no static Linux program could be built.
@@ -45,7 +46,7 @@ bool payload_load(const json_t *image, Text *program, Error *error) {
     return error_set(
         error,
         "the image is for %s, and bzwhy has %s%.*s relay; use an image for this CPU, or "
-        "build bzwhy's target `relay` for linux/%s and set BZWHY_RELAY to its path",
+        "build a relay for linux/%s as docs/docker.md says and set BZWHY_RELAY to its path",
         wanted, suited ? "only an " : "", STR_ARG(own), wanted);
 }
 
@@ -69,4 +70,19 @@ bool payload_install(Engine *engine, const char *container, const char *director
               error_prefix(error, "cannot copy the relay into the container");
     text_close(&tar);
     return ok;
+}
+
+const char *payload_provide(Engine *engine, const Container *container, Error *error) {
+    if (json_is_true(json_at(container->json, "HostConfig.ReadonlyRootfs"))) {
+        error_set(error,
+                  "it is read-only, so no rc file can be added; start it without --read-only");
+        return NULL;
+    }
+    if (strcmp(json_text_at(container->json, "Path"), RELAY_START) == 0)
+        return RELAY_VOLUME "/relay";
+    Text program = {0};
+    bool ok = payload_load(container->image, &program, error) &&
+              payload_install(engine, container->id, RELAY_HOME, text_str(&program), false, error);
+    text_close(&program);
+    return ok ? RELAY_PROGRAM : NULL;
 }

@@ -7,6 +7,7 @@
 
 #include "bzwhy/history.h"
 #include "bzwhy/memory.h"
+#include "bzwhy/os.h"
 #include "bzwhy/serve_client.h"
 #include "bzwhy/store.h"
 #include "container.h"
@@ -165,22 +166,6 @@ static bool serve(Session *session, const char *summary, Error *error) {
     return !error->message[0];
 }
 
-// Returns the relay's path in the container.
-static const char *provide_relay(Engine *engine, const Container *container, Error *error) {
-    if (json_is_true(json_at(container->json, "HostConfig.ReadonlyRootfs"))) {
-        error_set(error,
-                  "it is read-only, so no rc file can be added; start it without --read-only");
-        return NULL;
-    }
-    if (strcmp(json_text_at(container->json, "Path"), RELAY_START) == 0)
-        return RELAY_VOLUME "/relay";
-    Text program = {0};
-    bool ok = payload_load(container->image, &program, error) &&
-              payload_install(engine, container->id, RELAY_HOME, text_str(&program), false, error);
-    text_close(&program);
-    return ok ? RELAY_PROGRAM : NULL;
-}
-
 static bool start(Session *session, Engine *engine, const DockerOptions *options, Error *error) {
     Arena *arena = &engine->arena;
     session->salt = state_label(arena, error);
@@ -193,7 +178,7 @@ static bool start(Session *session, Engine *engine, const DockerOptions *options
         if (!session->store || !serve_ensure(session->host->program, session->store, error))
             return false;
     }
-    const char *command[5] = {provide_relay(engine, &session->container, error), "serve"};
+    const char *command[5] = {payload_provide(engine, &session->container, error), "serve"};
     size_t count = 2;
     if (options->no_cache)
         command[count++] = "--no-cache";
@@ -207,7 +192,7 @@ static bool start(Session *session, Engine *engine, const DockerOptions *options
 bool docker_session(Engine *engine, const char *container, const DockerOptions *options,
                     const DockerHost *host, Error *error) {
     Session session = {.host = host, .is_shared = options->prefix != NULL, .announcement = -1};
-    if (uv_pipe(session.recorded, 0, 0) != 0)
+    if (!os_pipe(session.recorded))
         return error_errno(error, "cannot create a pipe");
     inbox_init(&session.inbox, (InboxHandlers){&session, connect_cache, create_file, note});
     bool ok = container_open(&session.container, engine, container, error);
@@ -230,40 +215,5 @@ bool docker_session(Engine *engine, const char *container, const DockerOptions *
     container_close(&session.container);
     close(session.recorded[0]);
     close(session.recorded[1]);
-    return ok;
-}
-
-static bool run_detach(Engine *engine, const Container *container, bool may_invalidate,
-                       Detachment *result, Error *error) {
-    Arena *arena = &engine->arena;
-    EngineRequest look = {
-        "HEAD",
-        .path = arena_printf(arena, "/containers/%s/archive?path=" RELAY_HOME, container->id)};
-    result->was_attached = engine_call(engine, &look, NULL, error);
-    if (!result->was_attached)
-        return look.status == 404;
-
-    const char *command[] = {provide_relay(engine, container, error), "detach",
-                             may_invalidate ? "--yes" : NULL, NULL};
-    Text output = {0};
-    int status = 0;
-    bool ok =
-        command[0] && engine_exec_wait(engine, container->id, command, &output, &status, error);
-    const char *said = text_finish(&output, arena);
-    if (ok && status == RELAY_NEEDS_CONSENT)
-        result->warm_output_base = said;
-    else if (ok && status)
-        ok = error_set(error, "%s", said);
-    return ok;
-}
-
-bool docker_detach(Engine *engine, const char *name, bool may_invalidate, Detachment *result,
-                   Error *error) {
-    *result = (Detachment){0};
-    Container container;
-    bool ok = container_open(&container, engine, name, error) &&
-              (run_detach(engine, &container, may_invalidate, result, error) ||
-               error_prefix(error, "container %s", container.name));
-    container_close(&container);
     return ok;
 }

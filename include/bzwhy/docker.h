@@ -11,8 +11,9 @@
 #include "bzwhy/files.h"
 
 typedef struct {
-    const char *address;      // as in DOCKER_HOST
-    const char *socket;       // NULL for TCP
+    const char *address; // as in DOCKER_HOST
+    const char *socket;  // NULL for TCP and SSH
+    bool uses_ssh;
     const char *url;          // without a path
     const char *certificates; // a directory, or NULL without TLS
     Arena arena;              // also holds the strings that the functions below return

@@ -1,6 +1,7 @@
 """A private Docker engine in a network namespace of its own, with images that need no registry."""
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -8,6 +9,7 @@ import time
 from pathlib import Path
 
 from harness import BZWHY, clean_env, require, run
+from serving import make_certificate
 
 # The images are empty but for links into /usr, so containers borrow this machine's programs.
 BORROWED = ["-v", "/usr:/usr:ro", "-v", "/etc/alternatives:/etc/alternatives:ro"]
@@ -30,6 +32,11 @@ class Engine:
         self.folder = Path(tempfile.mkdtemp(prefix="engine-"))
         self.address = f"unix://{self.folder}/socket"
         self.env = {"PATH": path, "HOME": str(self.folder), "DOCKER_HOST": self.address}
+        # One certificate is the authority's, the engine's and the client's.
+        certificate, key = make_certificate(self.folder)
+        shutil.copy(certificate, self.folder / "ca.pem")
+        self.over_tls = {"DOCKER_HOST": "tcp://localhost", "DOCKER_TLS_VERIFY": "1",
+                         "DOCKER_CERT_PATH": str(self.folder)}
         (self.folder / "daemon.json").write_text("{}")
         with open(self.folder / "log", "w") as log:
             self.daemon = subprocess.Popen(
@@ -37,7 +44,8 @@ class Engine:
                  "dockerd", "--host", self.address, "--config-file", self.folder / "daemon.json",
                  "--data-root", self.folder / "data", "--exec-root", self.folder / "exec",
                  "--pidfile", self.folder / "pid", "--iptables=false", "--ip6tables=false",
-                 "--ip-masq=false", "--bridge=none"],
+                 "--ip-masq=false", "--bridge=none", "--host=tcp://127.0.0.1:2376", "--tlsverify",
+                 "--tlscacert", certificate, "--tlscert", certificate, "--tlskey", key],
                 env=self.env, stdout=log, stderr=log)
         try:
             wait_until(self.answers, "the engine answers")
@@ -55,7 +63,7 @@ class Engine:
     def docker(self, *args, **options):
         return run(["docker", *args], self.env, **options)
 
-    def add_image(self, name, *changes, files=None):
+    def add_image(self, name, *changes, files=None, programs=()):
         root = self.folder / "images" / name
         for folder in "usr", "etc", "root", "home/dev", "tmp":
             (root / folder).mkdir(parents=True)
@@ -66,6 +74,10 @@ class Engine:
         accounts = "root:x:0:0::/root:/bin/sh\ndev:x:1000:1000::/home/dev:/bin/sh\n"
         for path, text in {"etc/passwd": accounts, "etc/image": name, **(files or {})}.items():
             (root / path).write_text(text)
+        for program in programs:
+            for path in program, *re.findall(r"/\S+", run(["ldd", program], self.env).stdout):
+                (root / path[1:]).resolve().parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(path, root / path[1:])
         run(["tar", "-C", root, "-cf", f"{root}.tar", "."], self.env)
         changes = ["ENV PATH=/opt/bin:/usr/bin:/bin", *changes]
         self.docker("import", *(f"--change={change}" for change in changes), f"{root}.tar", name)

@@ -31,6 +31,21 @@ for request in sys.argv[1:]:
         connection.close()
         print("refused")
 """
+DOCKERFILE = """FROM shell
+COPY ask /
+RUN --mount=type=secret,id=bazelrc,target=/etc/bazel.bazelrc,mode=0444 ["bash", "/ask"]
+"""
+# Asks for the empty blob with the rc file's token, under its prefix and under another.
+BUILD_CLIENT = rf"""
+[[ $(</etc/bazel.bazelrc) =~ bzwhy:([0-9a-f]+)@([0-9.]+):([0-9]+)/([a-z]+) ]] || exit
+read -r _ token address port own <<<"${{BASH_REMATCH[*]}}"
+for prefix in $own other; do
+  exec 3<>/dev/tcp/$address/$port
+  printf 'GET /%s/cas/%s HTTP/1.1\r\nHost: cache\r\nAuthorization: Bearer %s\r\n\r\n' \
+    $prefix {hashlib.sha256().hexdigest()} $token >&3
+  read -r _ status _ <&3 && echo $status >>/answers
+done
+"""
 RUN = ["docker", "run", "--rm", "--network=none", *BORROWED]
 
 
@@ -97,6 +112,13 @@ def test_run_passes_on_the_terminal(host):
     os.close(ours)
 
 
+def test_relay_needs_nothing_from_the_image(host):
+    # Without the borrowed /usr there is no libc, and the relay is the only program to run.
+    done = host.bzwhy("docker", "run", "--rm", "--network=none", "skeleton", "/.bzwhy-start/relay",
+                      status=1)
+    assert done.stderr == "This program is started by `bzwhy docker` on the host.\n"
+
+
 def test_read_only_container_runs_without_bzwhy(host):
     done = host.bzwhy(*RUN, "--read-only", "greeter", "x")
     assert done.stdout == "it's a  x\n" and "read-only" in done.stderr
@@ -112,6 +134,19 @@ def test_args_serve_a_script_and_survive_a_restart(host):
         host.docker("restart", "--time=10", "box")
     host.bzwhy("docker", "watch", "--stop")
     assert not host.processes("watch")
+
+
+def test_args_serve_an_image_build(host, tmp_path):
+    host.engine.add_image("shell", programs=["/bin/bash"])
+    (tmp_path / "context").mkdir()
+    (tmp_path / "context/Dockerfile").write_text(DOCKERFILE)
+    (tmp_path / "context/ask").write_text(BUILD_CLIENT)
+    arguments = host.bzwhy("docker", "args", "--build", "--prefix=app").stdout
+    assert host.bzwhy("docker", "args", "--build", "--prefix=app").stdout == arguments
+    run(["docker", "build", *arguments.split(), "-t", "built", tmp_path / "context"],
+        {**host.engine.env, "DOCKER_BUILDKIT": "1"})
+    look = 'echo $(</answers); test ! -s /etc/bazel.bazelrc'
+    assert host.docker("run", "--rm", "built", "bash", "-c", look).stdout == "200 403\n"
 
 
 def test_detach_leaves_no_file_or_process(host):
@@ -198,7 +233,7 @@ def test_each_failure_names_its_remedy(host, tmp_path):
     assert "docker ps" in refusal("attach", "ghost")
     assert "pull or build" in refusal("args", "ghost")
     assert "start it" in refusal("attach", "box", env={"DOCKER_HOST": f"unix://{tmp_path}/none"})
-    assert "Forward its socket" in refusal("attach", "box", env={"DOCKER_HOST": "ssh://builder"})
+    assert "set DOCKER_HOST" in refusal("attach", "box", env={"DOCKER_HOST": "npipe://builder"})
     assert "--prefix" in refusal("args", "--build")
     assert "a prefix is" in refusal("attach", "--prefix=a/../b", "box")
     assert "needs an image" in refusal("run", "--rm", "-e", "A=1")
@@ -206,7 +241,7 @@ def test_each_failure_names_its_remedy(host, tmp_path):
     host.start("box")
     foreign = tmp_path / "relay"
     foreign.write_bytes(b"\x7fELF\x02\x02".ljust(18, b"\0") + b"\x00\x16")
-    assert re.search("s390x.*BZWHY_RELAY", refusal("attach", "box", env={"BZWHY_RELAY": str(foreign)}))
+    assert re.search("s390x.*BZWHY_RELAY", refusal("attach", "box", env={"BZWHY_RELAY": foreign}))
     host.docker("pause", "box")
     assert "docker unpause box" in refusal("attach", "box")
     host.docker("stop", "box")
@@ -230,3 +265,26 @@ def test_engine_is_found_by_its_context(host):
     env = {"DOCKER_HOST": "", "DOCKER_CONTEXT": "private"}
     assert "Attached" in host.bzwhy("docker", "attach", "--no-cache", "box", env=env).stdout
     assert not host.processes("serve")
+
+
+def test_engine_is_reached_over_tls(host):
+    host.start("box")
+    host.bzwhy("docker", "attach", "box", env=host.engine.over_tls)
+    put, get = (f"{method}:/SECRET/cas/HASH:{3 << 20}" for method in ("PUT", "GET"))
+    assert ask(host, "box", put, get) == ["200", "200"]
+    host.bzwhy("docker", "detach", "box", env=host.engine.over_tls)
+
+
+def test_engine_is_reached_over_ssh(host, tmp_path):
+    ssh = tmp_path / "ssh"
+    ssh.write_text(f"""#!/bin/sh
+        while [ "$1" != ssh://dev@builder:2222 ]; do shift || exit; done
+        shift && DOCKER_HOST={host.engine.address} exec sh -c "$*"\n""")
+    ssh.chmod(0o755)
+    env = {"PATH": f"{tmp_path}:/usr/bin:/bin", "DOCKER_HOST": "ssh://dev@builder:2222"}
+    host.start("box")
+    host.bzwhy("docker", "attach", "box", env=env)
+    assert ask(host, "box", "PUT:/SECRET/cas/HASH:5") == ["200"]
+    host.bzwhy("docker", "detach", "box", env=env)
+    env["DOCKER_HOST"] = "ssh://stranger"
+    assert "ssh must log in" in host.bzwhy("docker", "attach", "box", env=env, status=2).stderr
