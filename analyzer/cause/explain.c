@@ -38,6 +38,7 @@ static void count_work(Inquiry *inquiry) {
 
 static void (*const steps[])(Inquiry *) = {
     list_actions,
+    history_stale_step,
     findings_collect,
     downstream_step,
     count_work,

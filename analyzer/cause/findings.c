@@ -102,6 +102,8 @@ static CauseKind kind_of(const Run *run, const Spawn *spawn, const Difference *w
 // later builds have long had.
 static bool is_stale(const Judge *judge, const Comparison *comparison, const Difference *what) {
     const Run *first = judge->collector.inquiry->diff->runs;
+    if (what->kind == DIFFERENCE_ENV && comparison->stale_env)
+        return true;
     return what->kind == DIFFERENCE_ENV &&
            map_get(&judge->run_by_variable, map_pair(what->name, what->after)) >
                (uint32_t)(comparison->baseline_run - first) + 1;

@@ -1,7 +1,5 @@
 // Judges each changed input: the effect of another spawn, or a finding of some kind and weight.
-#include "bzwhy/option_reach.h"
 #include "bzwhy/paths.h"
-#include "bzwhy/timeline.h"
 #include "describe.h"
 #include "findings.h"
 
@@ -67,33 +65,15 @@ static Id name_of(const Run *run, const InputChange *change) {
     return renamed ? change->place : change->origin;
 }
 
-// Whether a recorded build already had the file so, needed the action, and left it alone, as Bazel
-// does when a compile never includes a header that it may.
-static bool was_passed_over(const Inquiry *inquiry, const InputChange *change) {
-    const Facts *then = &change->baseline_run->facts, *seen = &change->seen_in->facts;
-    return facts_value_is(seen, FACT_EXIT_CODE, "0") && seen->values[FACT_TARGETS] &&
-           facts_agree(seen, &inquiry->after->facts, FACT_TARGETS) &&
-           facts_same_place(seen, then) && options_are_equivalent(seen, then);
-}
-
 static Link link_change(Collector *collector, const InputChange *change) {
     const Run *run = collector->inquiry->after;
     if (change->passed_on)
         return (Link){ABSENT, change->producer, WEIGHT_STRONG};
     // Inputs that were only inferred can lead to a cause, but cannot be one.
-    if ((run->lacks | change->baseline_run->lacks) & LACKS_INPUTS)
+    if (change->ignored || (run->lacks | change->baseline_run->lacks) & LACKS_INPUTS)
         return (Link){ABSENT, ABSENT, WEIGHT_WEAK};
     uint32_t new_reader = *indexes_at(&collector->new_reader_by_path, change->origin);
-    const Inquiry *inquiry = collector->inquiry;
-    Timeline timeline = {inquiry->options->timeline, inquiry->options->timeline_count};
-    bool recorded = timeline.count > 0;
-    bool stale = change->seen_in && (recorded ? was_passed_over(inquiry, change)
-                                              : change->seen_in != change->baseline_run);
-    // A clean explains the rest, unless there is a cache, whose keys do include the file.
-    if (stale && recorded && !inquiry->uses_cache &&
-        timeline_find_loss(timeline, &change->baseline_run->facts, &run->facts))
-        return (Link){ABSENT, ABSENT, WEIGHT_WEAK};
-    Verdict verdict = judge(change, run_str(run, change->origin), stale);
+    Verdict verdict = judge(change, run_str(run, change->origin), change->stale);
     if (new_reader && change->before == ABSENT && verdict.kind == CAUSE_SOURCE)
         return (Link){ABSENT, new_reader - 1, WEIGHT_STRONG};
     if (change->before == change->after && !change->place &&

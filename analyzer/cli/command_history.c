@@ -11,6 +11,7 @@ enum {
     USUAL_RUNS = 15,
     USUAL_TOTALS = 6,
     COMMAND_COLUMNS = 44,
+    WIDEST_COMMAND_COLUMNS = 160,
     TITLE_COLUMNS = 64,
     FIGURE_COLUMNS = 40
 };
@@ -104,12 +105,15 @@ static void add_runs(Text *text, const History *history, bool all) {
     size_t first = all || count <= USUAL_RUNS ? 0 : count - USUAL_RUNS;
     size_t width = strlen("COMMAND");
     for (size_t i = first; i < count; i++) {
-        size_t length = strlen(command_of(&history->entries.items[i]));
-        width = length > COMMAND_COLUMNS ? COMMAND_COLUMNS : length > width ? length : width;
+        size_t length = utf8_width(str(command_of(&history->entries.items[i])));
+        width = length > width ? length : width;
     }
+    size_t widest = all ? WIDEST_COMMAND_COLUMNS : COMMAND_COLUMNS;
+    width = width < widest ? width : widest;
     size_t title_width = TITLE_COLUMNS;
     size_t terminal = report_view_options(all).columns;
-    if (terminal >= 2 * (size_t)FIGURE_COLUMNS && terminal < FIGURE_COLUMNS + width + title_width) {
+    if (!all && terminal >= 2 * (size_t)FIGURE_COLUMNS &&
+        terminal < FIGURE_COLUMNS + width + title_width) {
         size_t room = terminal - FIGURE_COLUMNS;
         width = width < room / 2 ? width : room / 2;
         title_width = room - width;

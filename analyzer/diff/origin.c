@@ -120,8 +120,7 @@ static void trace(Origins *origins, InputChange *change) {
                             !(*diff_roles(diff, change->origin) & PATH_SAME_OUTPUT);
     }
     uint32_t last = map_get(&origins->run_by_file, map_pair(change->path, change->after));
-    if (last > (uint32_t)(change->baseline_run - diff->runs) && change->before != change->after)
-        change->seen_in = &diff->runs[last - 1];
+    change->stale = last > (uint32_t)(change->baseline_run - diff->runs) + 1;
 }
 
 // Only the digests that some change has are indexed.
@@ -131,16 +130,11 @@ static void index_earlier_files(Origins *origins) {
     vec_each (change, &diff->changes)
         if (change->after != ABSENT)
             *indexes_at(&wanted, change->after) = true;
-    Indexes run_by_path = {0};
-    for (const Run *run = diff->runs; run < diff->after; run++) {
-        uint32_t number = (uint32_t)(run - diff->runs) + 1;
-        // A Run that stands for several builds lists the latest version of a file first.
+    for (const Run *run = diff->runs; run < diff->after; run++)
         vec_each (file, &run->files)
-            if (indexes_visit(&run_by_path, file->path, number) && file->digest < wanted.count &&
-                wanted.items[file->digest])
-                *map_slot(&origins->run_by_file, map_pair(file->path, file->digest)) = number;
-    }
-    vec_close(&run_by_path);
+            if (file->digest < wanted.count && wanted.items[file->digest])
+                *map_slot(&origins->run_by_file, map_pair(file->path, file->digest)) =
+                    (uint32_t)(run - diff->runs) + 1;
     vec_close(&wanted);
 }
 

@@ -12,7 +12,7 @@
 
 #include "bzwhy/hash.h"
 
-static const char FORMAT[] = "bzwhy index 1";
+static const Format FORMAT = {"bzwhy index", 1};
 
 // The user who ran sudo, or 0.
 static uid_t sudo_user(void) {

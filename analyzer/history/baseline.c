@@ -193,6 +193,8 @@ static void load_lender(const char *directory, Pool *pool, Runs *layers) {
         baseline_load(&lender, lender.baseline, pool, layers, &ignored);
     vec_each (layer, layers) {
         layer->facts.values[FACT_RUN_NUMBER] = NULL;
+        vec_each (spawn, &layer->spawns)
+            spawn->run_number = 0;
         layer->name = arena_printf(&layer->arena, "the history of %s", lender.project);
     }
     history_close(&lender);
@@ -227,11 +229,15 @@ void baseline_name_layers(const History *history, Runs *layers) {
         name_layer(history, layer);
 }
 
+static int closeness(const Facts *a, const Facts *b) {
+    return facts_same_place(a, b) ? 2 : facts_agree(a, b, FACT_USER);
+}
+
 void baseline_order_layers(const Facts *facts, Runs *layers) {
     Runs ordered = {0};
-    for (int here = 0; here <= 1; here++)
+    for (int rank = 0; rank <= 2; rank++)
         vec_each (layer, layers)
-            if (facts_same_place(&layer->facts, facts) == here)
+            if (closeness(&layer->facts, facts) == rank)
                 vec_push(&ordered, *layer);
     vec_close(layers);
     *layers = ordered;

@@ -3,8 +3,7 @@
 //
 // A baseline is a few layers, oldest first. Each is a Run of the actions that last ran under one
 // set of facts: options, Bazel version, compiler, user, output base. The engine therefore sees the
-// right facts for each action, and needs no notion of history. Within a layer, the spawns and files
-// of later builds come first.
+// right facts for each action, and needs no notion of history.
 #ifndef BZWHY_HISTORY_BASELINE_H
 #define BZWHY_HISTORY_BASELINE_H
 
@@ -27,6 +26,7 @@ Run *baseline_start_layer(Runs *layers, const Run *like, const char *name);
 void baseline_name_layers(const History *history, Runs *layers);
 
 // Puts last the layers of the output base in `facts`: it is their results that a build there finds.
+// Before them come the same user's others.
 void baseline_order_layers(const Facts *facts, Runs *layers);
 
 #endif

@@ -1,5 +1,6 @@
 #include "codec.h"
 
+#include <stdio.h>
 #include <zstd.h>
 
 #include "bzwhy/files.h"
@@ -159,9 +160,11 @@ static void codec_close(Codec *codec) {
     vec_close(&codec->ids);
 }
 
-void codec_start_writing(Codec *codec, const char *format, Pool *pool) {
-    *codec = (Codec){.pool = pool};
-    codec_string(codec, &format);
+void codec_start_writing(Codec *codec, Format format, Pool *pool) {
+    *codec = (Codec){.pool = pool, .version = format.version};
+    char heading[64];
+    snprintf(heading, sizeof heading, "%s %u", format.name, format.version);
+    codec_string(codec, &(const char *){heading});
 }
 
 void codec_finish_writing(Codec *codec, Text *file) {
@@ -192,21 +195,26 @@ bool codec_save(Codec *codec, const char *path, uint64_t *size, Error *error) {
     return ok;
 }
 
-bool codec_start_reading(Codec *codec, const char *format, const char *path, Pool *pool,
-                         Error *error) {
+static bool fail_damaged(const char *path, Error *error) {
+    return error_set(error, "%s is damaged; delete its folder to start the history afresh", path);
+}
+
+bool codec_start_reading(Codec *codec, Format format, const char *path, Pool *pool, Error *error) {
     *codec = (Codec){.pool = pool, .stream = stream_open(path, NULL, error)};
     if (!codec->stream)
         return error_prefix(error, "%s", path);
     vec_push(&codec->ids, 0);
     const char *found = NULL;
     codec_string(codec, &found);
-    if (found && strcmp(found, format) == 0)
+    Str rest = str(found ? found : "");
+    unsigned long version = str_skip(&rest, format.name) ? strtoul(rest.data, NULL, 10) : 0;
+    codec->version = (unsigned)version;
+    if (version >= 1 && version <= format.version)
         return true;
     codec_close(codec);
-    if (found && str_starts(str(found), "bzwhy "))
-        return error_set(error, "%s was written by a newer bzwhy (%s); upgrade to read it", path,
-                         found);
-    return error_set(error, "%s is damaged", path);
+    if (version)
+        return error_set(error, "%s was written by a newer bzwhy; upgrade to read it", path);
+    return fail_damaged(path, error);
 }
 
 bool codec_finish_reading(Codec *codec, const char *path, Error *error) {
@@ -214,5 +222,5 @@ bool codec_finish_reading(Codec *codec, const char *path, Error *error) {
     bool ok = !codec->failed && codec->unread.size == 0 &&
               stream_record(codec->stream, &codec->unread) == STREAM_END;
     codec_close(codec);
-    return ok || error_set(error, "%s is damaged", path);
+    return ok || fail_damaged(path, error);
 }

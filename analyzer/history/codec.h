@@ -12,24 +12,31 @@
 #include "bzwhy/stream.h"
 #include "bzwhy/text.h"
 
+// A file begins "NAME VERSION". The newest version is written, and every one since 1 is read:
+// tests/data/history has a sample of each.
 typedef struct {
-    Pool *pool;     // holds the strings
-    Stream *stream; // NULL when writing
-    bool failed;    // from then on, reads give zeros
+    const char *name;
+    unsigned version;
+} Format;
+
+typedef struct {
+    Pool *pool;       // holds the strings
+    unsigned version; // of this file
+    Stream *stream;   // NULL when writing
+    bool failed;      // from then on, reads give zeros
     Str unread;
     Text chunk, written;
     Indexes ids; // from the file's numbers to the pool's, or back
     uint32_t strings;
 } Codec;
 
-void codec_start_writing(Codec *codec, const char *format, Pool *pool);
+void codec_start_writing(Codec *codec, Format format, Pool *pool);
 // Appends the file's bytes, and closes the codec.
 void codec_finish_writing(Codec *codec, Text *file);
 // The same, straight into files_replace. `size` may be NULL.
 bool codec_save(Codec *codec, const char *path, uint64_t *size, Error *error);
 
-bool codec_start_reading(Codec *codec, const char *format, const char *path, Pool *pool,
-                         Error *error);
+bool codec_start_reading(Codec *codec, Format format, const char *path, Pool *pool, Error *error);
 // Closes the codec. Nothing that was read can be trusted unless this succeeds.
 bool codec_finish_reading(Codec *codec, const char *path, Error *error);
 

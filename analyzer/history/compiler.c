@@ -1,19 +1,10 @@
 #include "compiler.h"
 
-#include <fcntl.h>
-#include <inttypes.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "bzwhy/hash.h"
 #include "bzwhy/invocation.h"
-#include "bzwhy/memory.h"
+#include "bzwhy/program.h"
 #include "bzwhy/timeline.h"
 #include "client_env.h"
 #include "launcher.h"
-
-// All of gcc's driver. Larger ones have their build id near the start.
-enum { HASHED_BYTES = 2 << 20 };
 
 // Repository rules see --action_env too, until Bazel 9.
 static const char *repository_variable(const Facts *facts, const char *name) {
@@ -38,23 +29,6 @@ const char *compiler_expected(const Facts *facts, Arena *arena) {
     return launcher_search(&path, name && *name ? name : "gcc", arena);
 }
 
-const char *compiler_identity(const char *path, Arena *arena) {
-    char *real = realpath(path, NULL);
-    int fd = real ? open(real, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
-    char *start = memory_resize(NULL, HASHED_BYTES, 1);
-    struct stat status;
-    ssize_t size = fd >= 0 && fstat(fd, &status) == 0 ? read(fd, start, HASHED_BYTES) : -1;
-    const char *identity = NULL;
-    if (size >= 0)
-        identity = arena_printf(arena, "%s (%08" PRIx32 ")", real,
-                                (uint32_t)hash_pair(hash_bytes(start, size), status.st_size));
-    if (fd >= 0)
-        close(fd);
-    free(start);
-    free(real);
-    return identity;
-}
-
 static const char *last_compiler(const History *history, const Facts *facts) {
     const char *path = NULL;
     vec_each (entry, &history->entries)
@@ -67,11 +41,11 @@ void compiler_observe(History *history, Job *job) {
     const char *expected = compiler_expected(&job->entry.facts, &history->arena);
     const char *last = last_compiler(history, &job->entry.facts);
     if (expected) {
-        job->compilers[0] = (Compiler){expected, compiler_identity(expected, &history->arena)};
+        job->compilers[0] = (Compiler){expected, program_identity(expected, &history->arena)};
         vec_push(&job->inherited, client_env_mark("CC", str(expected)));
     }
     if (last && !(expected && strcmp(last, expected) == 0))
-        job->compilers[1] = (Compiler){last, compiler_identity(last, &history->arena)};
+        job->compilers[1] = (Compiler){last, program_identity(last, &history->arena)};
 }
 
 // The program outside the workspace that most C++ compiles ran.
@@ -103,7 +77,7 @@ void compiler_settle(History *history, const Job *job, Run *run) {
         if (seen->path && strcmp(seen->path, path) == 0)
             identity = seen->identity;
     if (!identity && archive_modified(path) < job->entry.finished)
-        identity = compiler_identity(path, &history->arena);
+        identity = program_identity(path, &history->arena);
     facts_set(facts, FACT_COMPILER, path);
     facts_set(facts, FACT_COMPILER_IDENTITY, identity);
 }

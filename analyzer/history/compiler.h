@@ -7,9 +7,6 @@
 // The one that Bazel's own C++ toolchain would find, given these options and this environment.
 const char *compiler_expected(const Facts *facts, Arena *arena);
 
-// NULL if the file cannot be read.
-const char *compiler_identity(const char *path, Arena *arena);
-
 // Fills in the job's compilers, as its build begins.
 void compiler_observe(History *history, Job *job);
 

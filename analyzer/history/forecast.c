@@ -7,7 +7,8 @@
 #include "output_base.h"
 
 static int64_t node_millis(const Record *record, const Node *node) {
-    return node->layer->lacks & LACKS_TIMES ? record->usual_millis : node->spawn->millis;
+    bool untimed = (node->layer->lacks & LACKS_TIMES) || node->spawn->cache_hit;
+    return untimed ? record->usual_millis : node->spawn->millis;
 }
 
 void outlook_mark(Outlook *outlook, size_t node, CauseKind kind, const char *title, bool alters) {
@@ -92,11 +93,12 @@ static void look_at_layer(Outlook *outlook, size_t first, size_t end) {
     if (!loss && then->has_options) {
         forecast_options(outlook, first, end);
         forecast_environment(outlook, first, end);
+        forecast_cache(outlook, first, end);
     }
 }
 
 static int compare_reasons(const void *a, const void *b) {
-    return COMPARE(((const Reason *)b)->cost.millis, ((const Reason *)a)->cost.millis);
+    return cost_compare(((const Reason *)a)->cost, ((const Reason *)b)->cost);
 }
 
 void forecast_outlook(Outlook *outlook) {
@@ -125,16 +127,12 @@ void forecast_outlook(Outlook *outlook) {
     outlook->alters = NULL;
 }
 
-static bool uses_cache(const Facts *facts) {
-    for (Str names = str("disk_cache remote_cache remote_http_cache remote_executor");
-         names.size;) {
-        Str name = str_cut(&names, ' ');
-        const char *value = NULL;
-        vec_each (option, &facts->options)
-            value = str_is(name, option->name) ? option_value(option) : value;
-        if (value && *value)
+// Whoever changes only how tests run means them to.
+static bool rebuilds(const Outlook *outlook) {
+    const Graph *graph = &outlook->record->graph;
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        if (outlook->reruns[i] && graph->nodes.items[i].scope != SCOPE_TEST)
             return true;
-    }
     return false;
 }
 
@@ -151,10 +149,11 @@ static void conclude(const Outlook *outlook, const HistoryEntry *largest) {
         prediction->avoidable |= prediction->rerun.spawns && !layer->facts.values[FACT_CONTAINER] &&
                                  !facts_value_is(outlook->facts, FACT_OUTPUT_BASE_STATE, "kept") &&
                                  !facts_agree(&layer->facts, outlook->facts, FACT_USER);
+    prediction->avoidable &= rebuilds(outlook);
     vec_each (entry, &outlook->record->history->entries)
-        prediction->may_hit_cache |= uses_cache(outlook->facts) && uses_cache(&entry->facts) &&
-                                     !outlook->restore.count &&
-                                     options_are_equivalent(&entry->facts, outlook->facts);
+        prediction->may_hit_cache |=
+            forecast_uses_cache(outlook->facts) && forecast_uses_cache(&entry->facts) &&
+            !outlook->restore.count && options_are_equivalent(&entry->facts, outlook->facts);
     if (prediction->avoidable)
         forecast_instead(outlook);
 }

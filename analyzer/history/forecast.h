@@ -22,7 +22,7 @@ typedef struct {
     Runs layers;
     Graph graph;
     bool *needed;         // for each node
-    int64_t usual_millis; // for an action whose log has no times
+    int64_t usual_millis; // for an action whose log has no times, or that was a cache hit
 } Record;
 
 // What one set of options and variables would do to it.
@@ -53,6 +53,10 @@ __attribute__((format(printf, 2, 3))) void outlook_note(Outlook *outlook, const 
 // Each looks at the nodes from `first` to before `end`, which are those of one layer.
 void forecast_options(Outlook *outlook, size_t first, size_t end);
 void forecast_environment(Outlook *outlook, size_t first, size_t end);
+void forecast_cache(Outlook *outlook, size_t first, size_t end);
+
+bool forecast_names_cache(const Option *option);
+bool forecast_uses_cache(const Facts *facts);
 
 // Sets the prediction's `instead`, if a command can be shown to leave nothing to redo.
 void forecast_instead(const Outlook *outlook);

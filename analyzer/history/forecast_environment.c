@@ -1,4 +1,5 @@
 // Which actions a changed variable or compiler reaches.
+#include "bzwhy/program.h"
 #include "compiler.h"
 #include "forecast.h"
 
@@ -118,7 +119,7 @@ static void compare_compiler(Outlook *outlook, size_t first, size_t end) {
     const char *is = override ? override->value : compiler_expected(outlook->facts, arena);
     bool switches = is && strcmp(was, is) != 0 && client_env_origin(record->history, "CC", was) &&
                     detects_compiler(layer);
-    bool replaced = !switches && identity && !same_text(identity, compiler_identity(was, arena));
+    bool replaced = !switches && identity && !same_text(identity, program_identity(was, arena));
     const char *title = switches ? arena_printf(arena, "Compiler changed: %s → %s", was, is) : NULL;
     for (size_t i = first; i < end; i++) {
         const List *args = &record->graph.nodes.items[i].spawn->args;

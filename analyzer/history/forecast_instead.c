@@ -22,8 +22,8 @@ static const Facts *most_overwritten(const Outlook *outlook) {
 
 static void add_typed_options(const Facts *facts, bool reaching, Strings *words) {
     vec_each (option, &facts->options) {
-        bool reaches =
-            option_reach(option->name) != REACH_NONE || strcmp(option->name, "config") == 0;
+        bool reaches = option_reach(option->name) != REACH_NONE ||
+                       strcmp(option->name, "config") == 0 || forecast_names_cache(option);
         if (option->source && strcmp(option->source, COMMAND_LINE_SOURCE) == 0 &&
             reaches == reaching)
             vec_push(words, option->text);

@@ -92,13 +92,25 @@ static void mark_roots(Record *record, const TargetPattern *pattern, const bool 
                           pattern->text));
 }
 
+static bool stops_early(const Facts *now) {
+    const Option *options = now->options.items;
+    size_t count = now->options.count;
+    return !option_is_on(options_find(options, count, "build"), true) ||
+           !option_is_on(options_find(options, count, "analyze"), true) ||
+           option_is_on(options_find(options, count, "check_up_to_date"), false);
+}
+
 void forecast_needs(Record *record, const Facts *now, Prediction *prediction) {
     build_graph(record, now);
-    bool *candidates = find_candidates(record, now);
     const Graph *graph = &record->graph;
     const Call *call = record->call;
     const char *here = call->surroundings.directory + strlen(call->surroundings.workspace);
     record->needed = memory_alloc(graph->nodes.count, sizeof *record->needed);
+    if (stops_early(now)) {
+        vec_push(&prediction->notes, "These options stop Bazel before it runs any action.");
+        return;
+    }
+    bool *candidates = find_candidates(record, now);
     vec_each (target, &call->invocation.targets) {
         TargetPattern pattern =
             target_pattern_parse(*target, here + (*here == '/'), &record->history->arena);

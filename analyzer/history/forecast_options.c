@@ -8,6 +8,8 @@
 #include "forecast.h"
 #include "output_base.h"
 
+static const char CACHE_TESTS[] = "cache_test_results";
+
 static Str compiled_source(const Node *node) {
     return run_str(node->layer, spawn_main_source(node->layer, node->spawn));
 }
@@ -217,6 +219,18 @@ static bool changed_since_last_build(const Outlook *outlook, const Setting *sett
     return changed;
 }
 
+// Whatever the last build was told, only this one's choice counts.
+static void mark_uncached_tests(Outlook *outlook, size_t first, size_t end) {
+    const Record *record = outlook->record;
+    const Facts *now = outlook->facts;
+    if (option_is_on(options_find(now->options.items, now->options.count, CACHE_TESTS), true))
+        return;
+    for (size_t i = first; i < end; i++)
+        if (record->needed[i] && record->graph.nodes.items[i].scope == SCOPE_TEST)
+            outlook_mark(outlook, i, CAUSE_FLAG, "Tests always run with --nocache_test_results",
+                         true);
+}
+
 void forecast_options(Outlook *outlook, size_t first, size_t end) {
     Arena *arena = &outlook->record->history->arena;
     Settings settings = {0};
@@ -227,6 +241,8 @@ void forecast_options(Outlook *outlook, size_t first, size_t end) {
             setting->reach == REACH_DIRECTORY && !str_starts(str(setting->name), "host_");
     vec_each (setting, &settings) {
         const char *title = setting_title(setting, arena);
+        if (strcmp(setting->name, CACHE_TESTS) == 0)
+            continue;
         if (setting->reach != REACH_DIRECTORY &&
             mark_by_precedent(outlook, setting, title, first, end))
             continue;
@@ -238,5 +254,6 @@ void forecast_options(Outlook *outlook, size_t first, size_t end) {
                          "counted until one such change is on record.",
                          title);
     }
+    mark_uncached_tests(outlook, first, end);
     settings_close(&settings);
 }

@@ -18,19 +18,22 @@ typedef struct {
 // These are the options that people do write with a space.
 static bool takes_value(Str name) {
     static const char *const endings[] = {
-        "opt",   "_env",   "_file",    "_dir",     "_base",       "_root",   "_path",
-        "_mode", "_args",  "_arg",     "_filter",  "_filters",    "_suffix", "_prefix",
-        "_top",  "_level", "_timeout", "strategy", "_repository", "_module", "_resources",
-        "cpu",   "jobs",   "features", "platform", "platforms",   "_header", "_output",
+        "opt",         "_env",      "_file",      "_dir",    "_base",    "_root",
+        "_path",       "_mode",     "_args",      "_arg",    "_filter",  "_filters",
+        "_suffix",     "_prefix",   "_top",       "_level",  "_timeout", "strategy",
+        "_repository", "_module",   "_resources", "cpu",     "jobs",     "features",
+        "platform",    "platforms", "_header",    "_output", "_secs",    "_policy",
     };
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         if (str_ends(name, endings[i]))
             return !str_starts(name, "no") && !str_starts(name, "incompatible_") &&
                    !str_contains(name, "strict_") && name.data[0] != '/' && name.data[0] != '@';
-    return str_is_one_of(name, "bazelrc config define compiler color curses disk_cache "
-                               "remote_cache remote_executor repository_cache run_under strip "
-                               "runs_per_test output_groups aspects profile explain registry "
-                               "server_javabase extra_toolchains workspace_status_command");
+    return str_is_one_of(name,
+                         "bazelrc config define compiler color curses disk_cache "
+                         "remote_cache remote_executor repository_cache run_under strip "
+                         "runs_per_test output_groups aspects profile explain registry "
+                         "digest_function server_jvm_out test_summary remote_download_outputs "
+                         "server_javabase extra_toolchains workspace_status_command");
 }
 
 static const char *long_form(const char *word) {

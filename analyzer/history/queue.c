@@ -11,7 +11,7 @@
 
 #include "bzwhy/memory.h"
 
-static const char FORMAT[] = "bzwhy job 1";
+static const Format FORMAT = {"bzwhy job", 1};
 
 enum { DEBRIS_AGE = 24 * 60 * 60 * 1000, HANDOVER_MILLIS = 2000 };
 

@@ -30,9 +30,7 @@ void runs_close(Runs *runs) {
 }
 
 // A folder that is mounted in containers has a history without being a workspace here.
-static bool find_nearest(History *history, Arena *arena, Error *error) {
-    char *directory = realpath(".", NULL);
-    const char *workspace = directory ? invocation_find_workspace(directory, arena) : NULL;
+static bool find_nearest(History *history, char *directory, const char *workspace, Error *error) {
     bool found = false;
     for (char *end = directory ? strchr(directory, '\0') : NULL; end && !found;
          end = strrchr(directory, '/')) {
@@ -43,7 +41,6 @@ static bool find_nearest(History *history, Arena *arena, Error *error) {
         if (workspace && strcmp(directory, workspace) == 0)
             break;
     }
-    free(directory);
     return found;
 }
 
@@ -81,7 +78,9 @@ bool history_open(History *history, Error *error) {
     archive_init_at(history, NULL);
     Arena arena = {0};
     Strings others = {0};
-    bool ok = !find_nearest(history, &arena, error) || settle_queue(history, error);
+    char *directory = realpath(".", NULL);
+    const char *workspace = directory ? invocation_find_workspace(directory, &arena) : NULL;
+    bool ok = !find_nearest(history, directory, workspace, error) || settle_queue(history, error);
     if (ok && !history->entries.count)
         archive_list(&arena, &others);
     for (size_t i = 0; ok && i < others.count && !history->entries.count; i++) {
@@ -89,7 +88,14 @@ bool history_open(History *history, Error *error) {
         archive_init_at(history, others.items[i]);
         history->elsewhere = true;
         ok = settle_queue(history, error);
+        // Another workspace's build would be mistaken for this one's. A container's may be.
+        if (workspace && (!ok || !history->project || history->project[0] == '/')) {
+            history_close(history);
+            archive_init_at(history, NULL);
+            ok = true;
+        }
     }
+    free(directory);
     vec_close(&others);
     arena_close(&arena);
     return ok;

@@ -174,6 +174,7 @@ static bool may_deserve_verdict(Recorder *recorder, int exit_code) {
            log.st_size > 150;
 }
 
+// Running tests again, as with another --test_filter, is no rebuild.
 static const char *verdict(History *history, const char *job, int64_t costly_millis) {
     vec_each (entry, &history->entries) {
         if (strcmp(entry->job, job) != 0)
@@ -181,18 +182,17 @@ static const char *verdict(History *history, const char *job, int64_t costly_mil
         const HistoryCause *worst = NULL;
         Cost lost = {0};
         vec_each (cause, &entry->causes) {
-            if (str_is_one_of(str(cause->kind), "source new_target no_baseline"))
+            if (cause->only_tests ||
+                str_is_one_of(str(cause->kind), "source generated new_target no_baseline"))
                 continue;
             worst = worst ? worst : cause;
             lost.spawns += cause->cost.spawns;
             lost.millis += cause->cost.millis;
         }
         if (worst && lost.millis >= costly_millis)
-            return arena_printf(
-                &history->arena,
-                "%s (%s) ran again with no source edit. %s. Run `bzwhy` for the fix.",
-                units_of(lost.spawns, "action").text, units_duration(lost.millis).text,
-                worst->title);
+            return arena_printf(&history->arena, "%s (%s) ran again. %s. Run `bzwhy` for more.",
+                                units_of(lost.spawns, "action").text,
+                                units_duration(lost.millis).text, worst->title);
     }
     return NULL;
 }

@@ -6,6 +6,7 @@
 #include "baseline.h"
 #include "bzwhy/events.h"
 #include "bzwhy/log.h"
+#include "bzwhy/spawn.h"
 #include "client_env.h"
 #include "compiler.h"
 #include "fate.h"
@@ -50,10 +51,25 @@ static uint32_t accountable_cause(const Report *report, const Action *action) {
 }
 
 static int compare_costs(const void *a, const void *b) {
-    const Cost *first = &((const HistoryCause *)a)->cost;
-    const Cost *second = &((const HistoryCause *)b)->cost;
-    return first->millis != second->millis ? COMPARE(second->millis, first->millis)
-                                           : COMPARE(second->spawns, first->spawns);
+    return cost_compare(((const HistoryCause *)a)->cost, ((const HistoryCause *)b)->cost);
+}
+
+// For later builds that feel this one's change. Being new or lost makes no result differ.
+static void note_only_change(Facts *facts, const Report *report) {
+    const Cause *change = NULL;
+    vec_each (cause, &report->causes) {
+        if (str_is_one_of(str(cause_kind_name(cause->kind)),
+                          "new_target no_baseline same_key not_cacheable evicted output_base"))
+            continue;
+        if (change)
+            return;
+        change = cause;
+    }
+    if (!change)
+        return;
+    facts_set(facts, FACT_CAUSE_KIND, cause_kind_name(change->kind));
+    facts_set(facts, FACT_CAUSE_SUBJECT, change->subject);
+    facts_set(facts, FACT_CAUSE_TITLE, change->title);
 }
 
 // It masks the secrets in `runs`, so they must have been saved by now.
@@ -67,13 +83,14 @@ static void summarise(History *history, HistoryEntry *entry, Runs *runs) {
     vec_each (cause, &report.causes)
         vec_push(&entry->causes,
                  (HistoryCause){.kind = cause_kind_name(cause->kind),
-                                .title = arena_strdup(&history->arena, cause->title)});
+                                .title = arena_strdup(&history->arena, cause->title),
+                                .only_tests = true});
     vec_each (action, &report.actions) {
         if (!action->reran || !action->causes.count)
             continue;
-        Cost *cost = &entry->causes.items[accountable_cause(&report, action)].cost;
-        cost->spawns++;
-        cost->millis += action->spawn->millis;
+        HistoryCause *cause = &entry->causes.items[accountable_cause(&report, action)];
+        cost_add(&cause->cost, action->spawn);
+        cause->only_tests &= spawn_is_test(report_after(&report), action->spawn);
     }
     vec_each (cause, &entry->causes)
         if (!report.timed)
@@ -82,6 +99,7 @@ static void summarise(History *history, HistoryEntry *entry, Runs *runs) {
     while (entry->causes.count > MOST_CAUSES ||
            (entry->causes.count && !vec_last(&entry->causes)->cost.spawns))
         entry->causes.count--;
+    note_only_change(&entry->facts, &report);
     explain_close(&report);
 }
 
@@ -133,6 +151,8 @@ static HistoryEntry *add_entry(History *history, Job *job, Run *run) {
     entry.number = ++history->last_number;
     facts_set(&run->facts, FACT_RUN_NUMBER,
               arena_printf(&history->arena, "%" PRIu32, entry.number));
+    vec_each (spawn, &run->spawns)
+        spawn->run_number = entry.number;
     compiler_settle(history, job, run);
     client_env_settle(history, job, run);
     fate_settle(run);
@@ -231,7 +251,8 @@ static void read_events(const char *path, Facts *facts) {
 bool history_add(const HistoryBuild *build, Error *error) {
     History history;
     Job job = {.project = build->project, .fd = -1};
-    job.entry = (HistoryEntry){.job = "", .gap = build->gap, .finished = archive_now()};
+    job.entry = (HistoryEntry){
+        .job = "", .gap = build->gap, .finished = archive_now(), .wall_millis = build->wall_millis};
     bool ok = archive_init(&history, build->project, error) && archive_create(&history, error) &&
               settle_queue(&history, error);
     if (ok) {
@@ -241,10 +262,6 @@ bool history_add(const HistoryBuild *build, Error *error) {
         if (build->events)
             read_events(build->events, facts);
         call_mask_facts(&history, facts);
-        const char *start = facts->values[FACT_START_TIME];
-        int64_t seconds = start ? strtoll(start, NULL, 10) : 0;
-        if (seconds > 0 && seconds <= job.entry.finished / 1000)
-            job.entry.wall_millis = job.entry.finished - seconds * 1000;
         archive_mark_used(&history);
         ok = settle_job(&history, &job, build->log, error);
     }

@@ -1,8 +1,9 @@
 #include "snapshot.h"
 
+#include "bzwhy/timeline.h"
 #include "codec.h"
 
-static const char FORMAT[] = "bzwhy snapshot 1";
+static const Format FORMAT = {"bzwhy snapshot", 2};
 
 // In place of a bound on indexes: the list holds strings.
 #define IDS SIZE_MAX
@@ -65,6 +66,10 @@ static void code_spawn(Snapshot *snapshot, Spawn *spawn) {
     codec_bool(codec, &spawn->remotable);
     codec_bool(codec, &spawn->remote_cacheable);
     codec_bool(codec, &spawn->evicted);
+    if (codec->version >= 2)
+        codec_u32(codec, &spawn->run_number);
+    else
+        spawn->run_number = facts_run_number(&snapshot->run->facts);
 }
 
 static void code_tree(Snapshot *snapshot, RunfilesTree *tree) {

@@ -28,6 +28,9 @@ const char *fact_name(Fact fact) {
         [FACT_RUN_NUMBER] = "run_number",
         [FACT_TARGETS] = "targets",
         [FACT_OWN_CACHE] = "own_cache",
+        [FACT_CAUSE_KIND] = "cause_kind",
+        [FACT_CAUSE_SUBJECT] = "cause_subject",
+        [FACT_CAUSE_TITLE] = "cause_title",
     };
     return names[fact];
 }

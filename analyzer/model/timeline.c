@@ -19,6 +19,13 @@ bool facts_same_place(const Facts *a, const Facts *b) {
     return facts_agree(a, b, FACT_OUTPUT_BASE) && facts_agree(a, b, FACT_CONTAINER);
 }
 
+const Facts *timeline_find(Timeline timeline, uint32_t run_number) {
+    vec_each (facts, &timeline)
+        if (facts_run_number(facts) == run_number)
+            return facts;
+    return NULL;
+}
+
 Timeline timeline_between(Timeline timeline, const Facts *from, const Facts *to) {
     uint32_t first = from ? facts_run_number(from) : 0;
     uint32_t last = to ? facts_run_number(to) : UINT32_MAX;

@@ -48,8 +48,9 @@ typedef struct {
     // Where it comes from, through symlinks and runfiles: a spawn of the last Run, or ABSENT.
     Id origin;
     uint32_t producer;
-    bool passed_on;     // the producer's output changed too, so this is its effect
-    const Run *seen_in; // a Run that had the file as it is now, since the baseline; or NULL
+    bool passed_on; // the producer's output changed too, so this is its effect
+    bool stale;     // a Run after the baseline already had the file as it is now
+    bool ignored;   // a history shows that it is not why anything ran
 } InputChange;
 
 // Indexes into `changes`, and into `deltas` below this one. Delta 0 is empty.
@@ -64,6 +65,7 @@ typedef struct {
     uint32_t delta;    // of its inputs
     Id changed_output; // the first whose digest differs from the baseline's, or 0
     bool same_outputs; // known to be all equal
+    bool stale_env;    // a history shows that it did not run when its options last changed
 } Comparison;
 
 typedef struct Diff {

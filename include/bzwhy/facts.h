@@ -34,6 +34,10 @@ typedef enum {
     FACT_RUN_NUMBER, // its place in a history
     FACT_TARGETS,    // the target patterns, one to a line
     FACT_OWN_CACHE,  // the prefix, if --remote_cache was our own store
+    // In a timeline, for a build in which just one thing had changed.
+    FACT_CAUSE_KIND,
+    FACT_CAUSE_SUBJECT,
+    FACT_CAUSE_TITLE,
     FACT_COUNT
 } Fact;
 

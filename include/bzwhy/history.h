@@ -10,10 +10,11 @@ typedef struct {
     // The workspace's real path on this machine, or, if it has none here, any stable name that
     // does not begin with "/". Builds of one project are each other's baseline.
     const char *project;
-    const char *log;    // an execution log of any format; NULL if nothing ran, or for a gap
-    const char *events; // a build event file, or NULL. Only its Facts are kept.
-    const Facts *facts; // these win over what the files say
-    const char *gap;    // why the build was not captured, or NULL
+    const char *log;     // an execution log of any format; NULL if nothing ran, or for a gap
+    const char *events;  // a build event file, or NULL. Only its Facts are kept.
+    const Facts *facts;  // these win over what the files say
+    const char *gap;     // why the build was not captured, or NULL
+    int64_t wall_millis; // 0 if unknown
 } HistoryBuild;
 
 // Safe from any thread or process, and takes about as long as explaining the build. A log that
@@ -28,6 +29,7 @@ int history_announce(void);
 typedef struct {
     const char *kind, *title;
     Cost cost;
+    bool only_tests; // not stored: it is for the verdict that follows the build
 } HistoryCause;
 
 // One command. It outlives its log, which goes when room is needed.
@@ -66,9 +68,9 @@ typedef VEC(Run) Runs;
 Run *runs_add(Runs *runs, Pool *pool, const char *name);
 void runs_close(Runs *runs);
 
-// Opens the history of the current directory, or else the one last added to. With none at all, it
-// has no entries. It includes every build that has finished, and keeps others from changing it
-// until history_release. Close it even if this fails.
+// Opens the history of the current directory, or else the one last added to: inside a workspace,
+// only that of a container. With none, it has no entries. It includes every build that has
+// finished, and keeps others from changing it until history_release. Close it even if this fails.
 bool history_open(History *history, Error *error);
 void history_release(History *history);
 void history_close(History *history);

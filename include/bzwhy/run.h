@@ -73,6 +73,7 @@ typedef struct {
     Id runner, status; // status is 0 on success
     Miss miss;
     int32_t exit_code;
+    uint32_t run_number; // of the recorded build that it is from, or 0
     int64_t timeout_millis;
     int64_t start_millis; // since 1970; 0 if unknown
     int64_t millis;

@@ -20,6 +20,9 @@ bool facts_agree(const Facts *a, const Facts *b, Fact fact);
 // Whether the builds used the same output base, in the same container if any.
 bool facts_same_place(const Facts *a, const Facts *b);
 
+// NULL if that run is no longer listed.
+const Facts *timeline_find(Timeline timeline, uint32_t run_number);
+
 // The commands later than `from`, up to and including `to`. NULL leaves that end open.
 Timeline timeline_between(Timeline timeline, const Facts *from, const Facts *to);
 

@@ -11,7 +11,7 @@ import urllib.request
 from pathlib import Path
 
 import pytest
-from harness import BZWHY, Bazel, run
+from harness import BZWHY, DATA, Bazel, run
 from recording import Recorded, wait_until, words_of
 
 pytestmark = pytest.mark.bazel
@@ -29,18 +29,25 @@ def shared(tmp_path_factory):
 
 @pytest.fixture
 def user(shared):
-    """Has no outputs and no history yet."""
-    rc = shared.workspace / ".bazelrc"
-    original = rc.read_text()
+    """Has no outputs and no history yet. Edits are undone afterwards."""
+    names = [path.relative_to(DATA / "workspace") for path in (DATA / "workspace").glob("*/*")]
+    paths = [shared.workspace / name for name in [".bazelrc", *names]]
+    originals = {path: path.read_bytes() for path in paths if path.is_file()}
     shared.unrecorded("clean")
     shared.forget()
     yield shared
-    rc.write_text(original)
+    for path, original in originals.items():
+        if path.read_bytes() != original:
+            path.write_bytes(original)
+
+
+def append(user, name, text):
+    with open(user.workspace / name, "a") as file:
+        file.write(text + "\n")
 
 
 def add_to_rc(user, *lines):
-    with open(user.workspace / ".bazelrc", "a") as rc:
-        rc.writelines(line + "\n" for line in lines)
+    append(user, ".bazelrc", "\n".join(lines))
 
 
 def test_the_flag_that_run_lacks(user):
@@ -54,7 +61,7 @@ def test_the_flag_that_run_lacks(user):
     said = user("run", "-c", "opt", "//app", env=ALWAYS_WARN).stderr
     assert said.index("bzwhy: this will re-run") < said.index("Build completed")
     assert " ".join(instead) in said
-    assert "ran again with no source edit" in said
+    assert "ran again. Compiler flag removed: -march=ivybridge. Run `bzwhy`" in said
 
     cause = user.cause()
     assert cause["kind"] == "flag" and "-march=ivybridge" in cause["title"]
@@ -79,6 +86,101 @@ def test_an_edit_gets_no_verdict_and_each_action_its_own_baseline(user):
     assert user.cause("@4", "@2")["subject"] == "gen/banner.in"
     listing = user.bzwhy("history").stdout
     assert "Source edited: math/sum.c" in listing and "Source edits (" in listing
+
+
+def changed_files(user):
+    return sorted(change["name"] for cause in user.json()["causes"] for change in cause["changes"])
+
+
+def test_a_header_that_bazel_passed_over_is_not_blamed_later(user):
+    (user.workspace / "pair").mkdir()
+    for name, text in {
+        "BUILD": """
+cc_library(name = "headers", hdrs = ["only_a.h", "both.h"])
+[cc_library(name = name, srcs = [name + ".c"], deps = [":headers"]) for name in ["a", "b"]]""",
+        "only_a.h": "", "both.h": "",
+        "a.c": '#include "only_a.h"\n#include "both.h"', "b.c": '#include "both.h"',
+    }.items():
+        append(user, f"pair/{name}", text)
+    build = ["build", "--output_groups=compilation_outputs"]
+    user(*build, "//pair:all")
+    append(user, "pair/only_a.h", "// edited")
+    assert user.reran(*build, "//pair:all") == 1
+    append(user, "pair/b.c", "// edited")
+    user(*build, "//pair:all")
+    assert changed_files(user) == ["pair/b.c"]
+
+    # An edit that is undone is a change again, for whatever was built in between.
+    original = (user.workspace / "pair/both.h").read_text()
+    append(user, "pair/both.h", "// edited")
+    user(*build, "//pair:a")
+    (user.workspace / "pair/both.h").write_text(original)
+    append(user, "pair/a.c", "// edited")
+    assert user.reran(*build, "//pair:all") == 1
+    assert changed_files(user) == ["pair/a.c", "pair/both.h"]
+
+    # So is one that only a build of another target has seen.
+    append(user, "pair/both.h", "// edited again")
+    user(*build, "//pair:a")
+    append(user, "pair/b.c", "// edited again")
+    assert user.reran(*build, "//pair:all") == 1
+    assert changed_files(user) == ["pair/b.c", "pair/both.h"]
+
+    append(user, "pair/only_a.h", "// edited again")
+    user(*build, "//pair:all")
+    user("clean")
+    user(*build, "//pair:all")
+    assert user.cause()["subject"] == "bazel clean"
+
+
+def test_what_a_partial_build_left_keeps_its_cause(user):
+    user("build", "//app")
+    append(user, "text/words.c", "int partly_built;")
+    user("build", "//text:words")
+    assert "bzwhy" not in user("build", "//app", env=ALWAYS_WARN).stderr
+    cause = user.cause()
+    assert (cause["kind"], cause["subject"]) == ("source", "text/words.c")
+    assert "`bazel build //text:words` (@2) rebuilt" in words_of(cause)
+
+    user("build", "--copt=-O1", "//text:words")
+    user("build", "--copt=-O1", "//app")
+    assert user.cause()["title"] == "Compiler flag added: -O1"
+
+
+def test_a_variable_that_a_link_ignored_is_not_blamed_later(user):
+    user("build", "--action_env=LOCALE=en", "//app")
+    user("build", "//app")
+    append(user, "app/main.c", "int linked_again;")
+    assert user.reran("build", "//app") == 2
+    assert user.cause()["subject"] == "app/main.c"
+
+
+def test_a_build_that_bypassed_the_recorder(user):
+    user("build", "//base:log")
+    user.unrecorded("build", "--copt=-O1", "//base:log")
+    user("build", "//base:log")
+    assert "did not go through bzwhy" in words_of(user.cause())
+
+
+def test_a_cache_turned_off_after_it_gave_hits(user, tmp_path):
+    cached = ["build", f"--disk_cache={tmp_path}/cache", "//app"]
+    user(*cached)
+    user("clean")
+    user(*cached)
+    prediction = user.json("predict", "build", "//app")
+    assert shlex.split(prediction["instead"])[2:] == cached
+    reran = user.reran("build", "//app")
+    assert abs(prediction["rerun"] - reran) <= reran / 10
+    assert user.cause()["title"].startswith("Cache turned off")
+
+
+def test_no_warning_where_nothing_is_rebuilt(user):
+    user("test", "//tests:vec_test")
+    for options in [["--nocache_test_results"], [], ["--test_arg=x"]]:
+        predicted = user.json("predict", "test", *options, "//tests:vec_test")["rerun"]
+        assert "bzwhy" not in user("test", *options, "//tests:vec_test", env=ALWAYS_WARN).stderr
+        assert user.runs()[0]["reran"] == predicted
+    assert "bzwhy" not in user("build", "--nobuild", "--copt=-O1", "//math:vec", env=ALWAYS_WARN).stderr
 
 
 def test_clean_and_a_lost_output_base(user):
@@ -162,7 +264,7 @@ def test_a_compiler_replaced_in_place(user, tmp_path):
 def test_commands_and_branches_that_overwrite_each_other(user):
     for _ in range(2):
         user("build", "--copt=-DA", "//base:log")
-        assert "overwriting" not in words_of(user.json()) or len(user.runs()) > 2
+        assert "overwriting" not in words_of(user.json())
         user("build", "//base:log")
     assert "keep overwriting each other's outputs: 3 switches" in words_of(user.cause())
 
@@ -186,6 +288,14 @@ def test_commands_and_branches_that_overwrite_each_other(user):
         cause = user.cause()
         assert cause["title"] == "Branches feature and main keep overwriting each other"
         assert "--disk_cache" in cause["fix"]["bazelrc"][0]
+
+        # The other branch was only visited, so what follows is an edit.
+        git("checkout", "feature")
+        user("build", "//text:words")
+        git("checkout", "main")
+        append(user, "base/log.c", "// edited")
+        user("build", "//base:log")
+        assert user.cause()["title"] == "Source edited: base/log.c"
     finally:
         shutil.rmtree(user.workspace / ".git")
 

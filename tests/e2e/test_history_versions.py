@@ -43,6 +43,10 @@ def test_records_and_explains(bazel, version, tmp_path):
     assert user("query", "//app").stdout == "//app:app\n"
     assert len(user.runs()) == 5
 
+    cached = ["build", f"--disk_cache={tmp_path}/cache", "//base:log"]
+    user("build", "//base:log")
+    assert user.json("predict", *cached)["rerun"] == user.reran(*cached)
+
 
 def test_init_under_bazelisk_changes_no_action_key(bazel, tmp_path):
     bazelisk = BAZEL_ROOT / "bazelisk/bazelisk"

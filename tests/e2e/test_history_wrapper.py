@@ -1,6 +1,7 @@
 """The recorder around a stand-in for Bazel: processes, signals, failures and the stored files."""
 
 import os
+import shutil
 import signal
 import stat
 import subprocess
@@ -222,6 +223,27 @@ def test_elsewhere_it_takes_the_latest_project(user, tmp_path):
     (user.workspace / "sub").mkdir()
     assert "no build is recorded here" not in user.bzwhy(cwd=user.workspace / "sub").stderr
     assert f"using those of {user.workspace}" in user.bzwhy(cwd=tmp_path).stderr
+    (user.workspace / "sub/MODULE.bazel").touch()
+    assert "bzwhy init" in user.bzwhy(cwd=user.workspace / "sub", status=2).stderr
+
+
+@pytest.mark.parametrize("sample", sorted((DATA / "history").iterdir()), ids=lambda path: path.name)
+def test_every_stored_format_opens_whole(bzwhy, sample):
+    """Each sample has two builds in its index and a third in its queue. None may ever change."""
+    shutil.copytree(sample, bzwhy.home / ".local/state/bzwhy/history/sample")
+    runs = bzwhy.json("history", cwd=bzwhy.home)["runs"]
+    assert [(each["command"], each["reran"]) for each in runs] == [
+        ("test //...", 29), ("build --copt=-march=ivybridge //...", 13), ("build //...", 29)]
+    assert runs[1]["facts"]["bazel_version"] == "7.7.1"
+    assert runs[1]["causes"][0]["title"] == "Compiler flag added: -march=ivybridge"
+
+    logs = bzwhy.json(BEFORE["LOG"], AFTER["LOG"])
+    for operands in [["@2"], ["@3", "@2"]]:
+        report = bzwhy.json(*operands, cwd=bzwhy.home)
+        assert report["summary"] == logs["summary"]
+        assert report["causes"][0]["changes"] == logs["causes"][0]["changes"]
+        assert report["causes"][0]["fix"]["bazelrc"] == ["build --copt=-march=ivybridge"]
+    assert "Compiler flag removed: -march=ivybridge" in bzwhy.text(cwd=bzwhy.home)
 
 
 def test_hostile_text_stays_text(user):

@@ -102,7 +102,7 @@ TEST(a_newer_format_is_refused_by_name) {
     Runs runs = {0};
     Error error;
     pool_init(&pool);
-    codec_start_writing(&codec, "bzwhy snapshot 2", &pool);
+    codec_start_writing(&codec, (Format){"bzwhy snapshot", 99}, &pool);
     assert_ok(codec_save(&codec, support_path("future"), NULL, &error), &error);
     assert_false(snapshot_load(support_path("future"), &pool, &runs, &error));
     assert_contains(error.message, "newer bzwhy");

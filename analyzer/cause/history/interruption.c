@@ -11,6 +11,7 @@ void recall_first_run(const Scope *scope) {
         return;
     cause->title =
         say(inquiry, "First recorded run of %s", units_of(cause->total.spawns, "action").text);
+    recall_drop_detail(scope, "A log holds only");
     cause->fix.text = "None needed: the next time they run, there is this run to compare with.";
 }
 
@@ -58,8 +59,7 @@ void recall_interruption(const Scope *scope) {
     bool resumes =
         options_are_equivalent(interrupted, now) && facts_agree(interrupted, now, FACT_TARGETS);
     bool unpaired = cause->kind == CAUSE_NO_BASELINE || cause->kind == CAUSE_NEW_TARGET;
-    bool unchanged =
-        cause->kind == CAUSE_SAME_KEY && scope->findings.items[0]->what.kind == DIFFERENCE_NONE;
+    bool unchanged = recall_is_unchanged(scope);
     if (unchanged || (unpaired && resumes)) {
         inquiry_reset_cause(cause, cause->kind);
         cause->subject = "interrupted build";

@@ -1,6 +1,7 @@
 // An action's last result was out of reach: the output base was cleaned, vanished, or is another.
 // Whatever else changed about the action, as PATH does under sudo, it would have run.
 #include "../evidence/evidence.h"
+#include "bzwhy/spawn.h"
 #include "recall.h"
 
 static const Facts *find_loss(const Inquiry *inquiry, const Run *baseline) {
@@ -129,4 +130,33 @@ void recall_lost_outputs(Inquiry *inquiry) {
     else
         describe_loss(&scope, loss);
     say_disk_cache(&scope);
+}
+
+// Any loss of the whole output base has a cause of its own by now.
+void recall_bypass(const Scope *scope) {
+    Inquiry *inquiry = scope->inquiry;
+    Cause *cause = scope->cause;
+    const Facts *now = &inquiry->after->facts;
+    const Facts *then = recall_baseline(scope);
+    if (!recall_is_unchanged(scope) || inquiry->uses_cache || !then ||
+        !facts_same_place(then, now) || !facts_value_is(now, FACT_OUTPUT_BASE_STATE, "kept") ||
+        spawn_is_test(inquiry->after, scope_spawn(scope, 0)))
+        return;
+    const char *subject = cause->subject;
+    inquiry_reset_cause(cause, CAUSE_SAME_KEY);
+    cause->subject = subject;
+    if (inquiry->report->actions.items[scope->spawns.items[0]].baseline->cache_hit) {
+        cause->title = "Cache turned off: its results had not been downloaded";
+        say_detail(scope, "%s took them from a cache, and left most of their outputs there.",
+                   recall_name(inquiry, then));
+        cause->fix.text = "Set the cache in .bazelrc, so that every command uses it.";
+        return;
+    }
+    cause->title = "Outputs replaced or deleted between recorded builds";
+    say_detail(scope,
+               "Nothing differs from %s, and the output base was kept. A build that did not go "
+               "through bzwhy, such as an IDE's, probably overwrote them.",
+               recall_name(inquiry, then));
+    cause->fix.text =
+        "Record every build with `bzwhy init`, to see what that one does differently.";
 }

@@ -1,7 +1,12 @@
 // Bazel keeps only the latest result of each action, so two commands or branches that take turns
 // each rebuild what the other replaced.
+#include "../evidence/evidence.h"
+#include "bzwhy/option.h"
 #include "bzwhy/option_reach.h"
 #include "recall.h"
+
+// Going there and back once is only a trial.
+enum { HABITUAL_SWITCHES = 3 };
 
 static bool same_branch(const Facts *a, const Facts *b) {
     return facts_agree(a, b, FACT_GIT_BRANCH);
@@ -24,22 +29,25 @@ static size_t count_switches(const Inquiry *inquiry, const Facts *then,
     return switches;
 }
 
-// Whether the fix would put in .bazelrc an option that this build had on its command line.
-static bool was_typed(const Fix *fix, const Facts *facts) {
+// An option that the fix would put in .bazelrc, and that this build had on its command line.
+static const Option *find_typed(const Fix *fix, const Facts *facts) {
     vec_each (line, &fix->bazelrc)
         vec_each (option, &facts->options)
             if (!option->section && option->source && str_ends(str(*line), option->text))
-                return true;
-    return false;
+                return option;
+    return NULL;
 }
 
 static void say_how_to_move(const Scope *scope, const Facts *then) {
     Inquiry *inquiry = scope->inquiry;
     Fix *fix = &scope->cause->fix;
-    bool dropped = was_typed(fix, then);
-    if (dropped == was_typed(fix, &inquiry->after->facts))
+    const Option *dropped = find_typed(fix, then);
+    const Option *added = find_typed(fix, &inquiry->after->facts);
+    if (!dropped == !added)
         return;
-    fix->text = "Stop typing it, or it will arrive twice, and set it in .bazelrc instead:";
+    fix->text = option_accumulates(str((dropped ? dropped : added)->name))
+                    ? "Set it in .bazelrc and stop typing it, or it will arrive twice:"
+                    : "Set it in .bazelrc, so that every command has it:";
     if (dropped)
         say_detail(scope,
                    "What is built now lacks it, so the fix costs one more rebuild. If you can do "
@@ -47,13 +55,21 @@ static void say_how_to_move(const Scope *scope, const Facts *then) {
                    recall_name(inquiry, then));
 }
 
+static bool is_due_to_options(const Scope *scope) {
+    OptionChanges changes = option_changes_find(scope_earlier_run(scope), scope->inquiry->after);
+    bool tied = changes.count && option_ties_select(scope, &changes) > TIE_POSSIBLE;
+    vec_close(&changes);
+    return tied;
+}
+
 static void say_commands(const Scope *scope, const Facts *then) {
     Inquiry *inquiry = scope->inquiry;
     const Facts *now = &inquiry->after->facts;
-    if (!then->has_options || !now->has_options || options_are_equivalent(then, now))
+    if (!then->has_options || !now->has_options || options_are_equivalent(then, now) ||
+        !is_due_to_options(scope))
         return;
     size_t switches = count_switches(inquiry, then, options_are_equivalent);
-    if (switches >= 2) {
+    if (switches >= HABITUAL_SWITCHES) {
         say_detail(scope, "%s and %s keep overwriting each other's outputs: %zu switches so far.",
                    recall_name(inquiry, then), recall_name(inquiry, now), switches);
         recall_lead_with_last(scope);
@@ -69,6 +85,10 @@ static void say_branches(const Scope *scope, const Facts *then) {
     const char *to = now->values[FACT_GIT_BRANCH];
     // A new branch starts at the same commit, and changes no file.
     if (!from || !to || same_branch(then, now) || facts_agree(then, now, FACT_GIT_COMMIT))
+        return;
+    // They were up to date on this branch since, so this is an edit.
+    const Facts *last = recall_last_success(inquiry, then);
+    if (last && facts_run_number(last) > facts_run_number(then) && same_branch(last, now))
         return;
     from = say_brief(inquiry, str(from), 40);
     to = say_brief(inquiry, str(to), 40);

@@ -75,20 +75,17 @@ static void describe(const Tally *tally) {
     }
     cause->changes_told = names.count <= MOST_IN_TITLE && strcmp(verb, "changed") != 0;
     const char *plural = names.count == 1 ? "" : "s";
-    cause->title = say(inquiry, "Argument%s %s in the param file of %s: %s", plural, verb,
-                       scope_name(scope), say_list(inquiry, &names, MOST_IN_TITLE));
+    bool links = str_is_one_of(run_str(inquiry->after, scope->mnemonic), "CppLink ObjcLink");
+    cause->title =
+        say(inquiry, "%s%s %s in the param file of %s: %s", links ? "Linker argument" : "Argument",
+            plural, verb, scope_name(scope), say_list(inquiry, &names, MOST_IN_TITLE));
     cause->fix.text = "None needed if you edited a BUILD file or rule. Otherwise give build, run "
                       "and test the same options.";
 }
 
 static void confirm(const Tally *tally) {
     const Scope *scope = tally->scope;
-    Strings *details = &scope->cause->details;
-    size_t kept = 0;
-    vec_each (detail, details)
-        if (!str_starts(str(*detail), "The evidence hides"))
-            details->items[kept++] = *detail;
-    details->count = kept;
+    recall_drop_detail(scope, "The evidence hides");
     Strings changes = {0};
     vec_each (change, &tally->changes)
         vec_push(&changes,

@@ -17,8 +17,8 @@ void recall_upload(const Scope *scope) {
     Inquiry *inquiry = scope->inquiry;
     Cause *cause = scope->cause;
     const Facts *then = recall_baseline(scope);
-    if (cause->kind != CAUSE_SAME_KEY || scope->findings.items[0]->what.kind != DIFFERENCE_NONE ||
-        !inquiry->uses_cache || !then || spawn_is_test(inquiry->after, scope_spawn(scope, 0)))
+    if (!recall_is_unchanged(scope) || !inquiry->uses_cache || !then ||
+        spawn_is_test(inquiry->after, scope_spawn(scope, 0)))
         return;
     const Action *action = &inquiry->report->actions.items[scope->spawns.items[0]];
     const Option *ban = find_upload_ban(then);
