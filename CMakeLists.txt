@@ -33,7 +33,7 @@ include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
-  libprotobuf-c libzstd zlib libuv jansson libxxhash openssl libcrypt lmdb libcurl)
+  libprotobuf-c libzstd zlib libuv jansson libxxhash openssl libcrypt libcurl)
 find_package(simdjson REQUIRED)
 
 # Everything but the command line, so that tests link what users run.

@@ -12,7 +12,7 @@ __attribute__((format(printf, 3, 0))) static void compose(Error *error, const ch
     vsnprintf(composed.message, sizeof composed.message, format, arguments);
     size_t size = strlen(composed.message);
     size_t room = sizeof composed.message - size;
-    if (reason && room > sizeof ": ")
+    if (*reason && room > sizeof ": ")
         snprintf(composed.message + size, room, ": %.*s", (int)(room - sizeof ": "), reason);
     *error = composed;
 }
@@ -20,7 +20,7 @@ __attribute__((format(printf, 3, 0))) static void compose(Error *error, const ch
 void error_write(Error *error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    compose(error, NULL, format, arguments);
+    compose(error, "", format, arguments);
     va_end(arguments);
 }
 

@@ -25,7 +25,7 @@ typedef struct {
 
 void story_init(Story *story, size_t count);
 void story_close(Story *story);
-Spawn *story_add(Story *story, size_t run, SpawnText text);
+Spawn *story_add(Story *story, size_t index, SpawnText text);
 
 // A compile of //`name` from `name`.c and common.h, whose digest is `header`.
 Spawn *story_add_compile(Story *story, size_t run, const char *name, const char *flags,
@@ -33,6 +33,6 @@ Spawn *story_add_compile(Story *story, size_t run, const char *name, const char 
 const Report *story_explain(Story *story);
 
 // The cause's title, details, fix and rc lines, one to a line.
-const char *story_tell(Story *story, size_t cause);
+const char *story_tell(Story *story, size_t index);
 
 #endif
