@@ -1,6 +1,7 @@
 #include "inbox.h"
 
 #include <time.h>
+#include <uv.h>
 
 #include "bzwhy/memory.h"
 #include "protocol.h"
@@ -46,11 +47,16 @@ static uint32_t take_id(Str *words) {
     return (uint32_t)strtoul(words_take(words), NULL, 10);
 }
 
+static int64_t clock_millis(void) {
+    return (int64_t)(uv_hrtime() / 1000000);
+}
+
 static bool begin_build(Inbox *inbox, Str words, Error *error) {
     if (inbox->running.count + inbox->ended.count >= ARRIVAL_LIMIT)
         return error_set(error, "too many builds at once");
     Arrival *arrival = memory_alloc(1, sizeof *arrival);
     arrival->id = take_id(&words);
+    arrival->began_millis = clock_millis();
     facts_set(&arrival->facts, FACT_START_TIME,
               arena_printf(&arrival->facts.arena, "%lld", (long long)time(NULL)));
     vec_push(&inbox->running, arrival);
@@ -124,6 +130,7 @@ static bool accept_log(Inbox *inbox, Channel *channel, Str words, Error *error) 
         return false;
     Arrival *arrival = stop_running(inbox, place);
     vec_push(&inbox->ended, arrival);
+    arrival->wall_millis = clock_millis() - arrival->began_millis;
     arrival->channel = channel;
     channel->is_sink = true;
     channel->limit = strtoull(words_take(&words), NULL, 10);

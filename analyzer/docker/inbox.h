@@ -10,9 +10,10 @@
 typedef struct {
     uint32_t id;
     Facts facts;
-    size_t bytes;     // of the messages that those came in
-    Channel *channel; // whose `fd` holds the log, or NULL
-    const char *gap;  // why there is no log to use, or NULL
+    int64_t began_millis, wall_millis; // the second is 0 without a log
+    size_t bytes;                      // of the messages that those came in
+    Channel *channel;                  // whose `fd` holds the log, or NULL
+    const char *gap;                   // why there is no log to use, or NULL
 } Arrival;
 
 typedef struct {

@@ -76,7 +76,7 @@ static void record(void *context) {
     container_add_facts(&session->container, session->salt, facts);
     HistoryBuild build = {
         container_project(&session->container, facts->values[FACT_WORKSPACE], &facts->arena),
-        .facts = facts, .gap = arrival->gap};
+        .facts = facts, .gap = arrival->gap, .wall_millis = arrival->wall_millis};
     if (!arrival->gap && lseek(arrival->channel->fd, 0, SEEK_SET) == 0)
         build.log = arena_printf(&facts->arena, "/dev/fd/%d", arrival->channel->fd);
     Error error;
