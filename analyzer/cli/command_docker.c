@@ -241,7 +241,7 @@ static int check(const Verb *verb, const Request *request) {
         return cli_usage_error("docker", "--build needs --prefix, since there is no image yet to "
                                          "keep results apart by");
     const char *operand = request->build ? NULL : verb->operand;
-    if (operand && request->operand_count != 1)
+    if (operand && (request->operand_count != 1 || !*request->operands[0]))
         return cli_usage_error("docker", "%s needs one %s", verb->name, operand);
     if (!operand && verb->run != run && request->operand_count)
         return cli_usage_error("docker", "unexpected argument %s", request->operands[0]);
