@@ -34,17 +34,13 @@ const char *browser_save(Str page, Arena *arena, Error *error) {
     return files_replace(path, page, error) ? path : NULL;
 }
 
-static bool is_set(const char *variable) {
-    const char *value = getenv(variable);
-    return value && *value;
-}
-
 // Without a display xdg-open would try a text browser, which cannot run the page.
 static const char *default_opener(void) {
 #ifdef __APPLE__
     return "open";
 #else
-    return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY") ? "xdg-open" : "";
+    const char *x = getenv("DISPLAY"), *wayland = getenv("WAYLAND_DISPLAY");
+    return (x && *x) || (wayland && *wayland) ? "xdg-open" : "";
 #endif
 }
 

@@ -51,7 +51,7 @@ static void add_up(const History *history, Totals *totals) {
             vec_each (total, totals)
                 found = strcmp(total->cause.title, heading(cause)) == 0 ? total : found;
             if (!found) {
-                vec_push(totals, (Total){.cause = {cause->kind, heading(cause), {0}}});
+                vec_push(totals, (Total){.cause = {.kind = cause->kind, .title = heading(cause)}});
                 found = vec_last(totals);
             }
             found->cause.cost.spawns += cause->cost.spawns;

@@ -13,8 +13,6 @@
 #include "bzwhy/os.h"
 #include "cli.h"
 
-extern char **environ; // NOLINT(readability-redundant-declaration): only glibc declares it
-
 enum { LOG_LIMIT = 1 << 20 };
 
 const char *docker_own_path(void) {

@@ -132,7 +132,8 @@ static bool turn(Session *session, PollSet *polled, Text *bytes, Error *error) {
     vec_push(polled, (struct pollfd){session->stream.fd, (short)events, 0});
     vec_push(polled, (struct pollfd){session->recorded[0], POLLIN, 0});
     tunnel_watch(tunnel, polled);
-    if (poll(polled->items, polled->count, session->inbox.is_ready ? -1 : READY_MILLIS) == 0)
+    if (poll(polled->items, (nfds_t)polled->count, session->inbox.is_ready ? -1 : READY_MILLIS) ==
+        0)
         return error_set(error, "the relay does not answer");
 
     if (polled->items[POLL_RECORDER].revents)
