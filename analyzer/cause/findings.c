@@ -282,5 +282,6 @@ void findings_collect(Inquiry *inquiry) {
     vec_close(&judge.own);
     map_close(&judge.collector.finding_by_hash);
     vec_close(&judge.collector.is_new);
+    vec_close(&judge.collector.source_by_object);
     vec_close(&judge.collector.new_reader_by_path);
 }

@@ -10,6 +10,7 @@ typedef struct {
     Map finding_by_hash;        // index + 1
     Indexes is_new;             // by spawn: unpaired, and known not to have existed before
     Indexes new_reader_by_path; // spawn + 1, for a source that only new spawns brought in
+    Indexes source_by_object;   // of the compiles in earlier Runs; filled when first needed
 } Collector;
 
 // Returns the index of the finding, storing it if it is new.

@@ -1,5 +1,6 @@
 // Judges each changed input: the effect of another spawn, or a finding of some kind and weight.
 #include "bzwhy/paths.h"
+#include "bzwhy/spawn.h"
 #include "describe.h"
 #include "findings.h"
 
@@ -65,6 +66,20 @@ static Id name_of(const Run *run, const InputChange *change) {
     return renamed ? change->place : change->origin;
 }
 
+// An object file that comes or goes is best known by its source. 0 for any other change.
+static Id source_of_object(Collector *collector, const InputChange *change) {
+    const Diff *diff = collector->inquiry->diff;
+    Indexes *sources = &collector->source_by_object;
+    if ((change->before != ABSENT && change->after != ABSENT) || change->producer != ABSENT ||
+        !str_ends_one_of(run_str(diff->after, change->origin), ".o .obj"))
+        return 0;
+    bool indexed = sources->count > 0;
+    for (const Run *run = diff->runs; !indexed && run < diff->after; run++)
+        vec_each (spawn, &run->spawns)
+            *indexes_at(sources, spawn_main_output(run, spawn)) = spawn_main_source(run, spawn);
+    return *indexes_at(sources, change->origin);
+}
+
 static Link link_change(Collector *collector, const InputChange *change) {
     const Run *run = collector->inquiry->after;
     if (change->passed_on)
@@ -83,6 +98,11 @@ static Link link_change(Collector *collector, const InputChange *change) {
 
     Difference what = {
         DIFFERENCE_INPUT, name_of(run, change), change->before, change->after, false, false};
+    Id source = source_of_object(collector, change);
+    if (source) {
+        what.name = source;
+        verdict.kind = CAUSE_SOURCE;
+    }
     return (Link){findings_intern(collector, verdict.kind, what, change->consumer), ABSENT,
                   verdict.weight};
 }

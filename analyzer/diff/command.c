@@ -20,7 +20,9 @@ static Id intern(Commands *commands, Str text) {
     return pool_intern(commands->diff->after->pool, text);
 }
 
-static void compare_pairs(Commands *commands, DifferenceKind kind, Pairs before, Pairs after) {
+// A new value of a name in `echoes` only repeats what is reported elsewhere.
+static void compare_pairs(Commands *commands, DifferenceKind kind, Pairs before, Pairs after,
+                          const char *echoes) {
     Diff *diff = commands->diff;
     vec_each (pair, &before)
         *indexes_at(&commands->value_by_name, pair->name) = pair->value + 1;
@@ -29,7 +31,8 @@ static void compare_pairs(Commands *commands, DifferenceKind kind, Pairs before,
         Id old = *slot - 1;
         *slot = 0;
         if (old == ABSENT ||
-            (old != pair->value && neutral_of(diff, old) != neutral_of(diff, pair->value)))
+            (old != pair->value && neutral_of(diff, old) != neutral_of(diff, pair->value) &&
+             !str_is_one_of(run_str(diff->after, pair->name), echoes)))
             report(commands, kind, pair->name, old, pair->value);
     }
     vec_each (pair, &before) {
@@ -87,9 +90,11 @@ static bool compare_split(Commands *commands, const Spawn *before, const Spawn *
 
 static void compare_details(Commands *commands, const Spawn *before, const Spawn *after) {
     arguments_compare(commands->arguments, before, after, &commands->found);
-    compare_pairs(commands, DIFFERENCE_ENV, before->env, after->env);
-    compare_pairs(commands, DIFFERENCE_PLATFORM, before->platform, after->platform);
-    if (before->timeout_millis != after->timeout_millis)
+    bool timeout = before->timeout_millis != after->timeout_millis;
+    compare_pairs(commands, DIFFERENCE_ENV, before->env, after->env,
+                  timeout ? "TEST_SIZE TEST_TIMEOUT" : "");
+    compare_pairs(commands, DIFFERENCE_PLATFORM, before->platform, after->platform, "");
+    if (timeout)
         compare_setting(commands, "timeout", units_duration(before->timeout_millis).text,
                         units_duration(after->timeout_millis).text);
     compare_setting(commands, "remotable", yes_or_no(before->remotable),

@@ -28,6 +28,10 @@ bool option_is_default(const char *text) {
     return str_is_one_of(str(text), "--compilation_mode=fastbuild --strip=sometimes");
 }
 
+bool option_is_flags_variable(Str name) {
+    return str_is_one_of(name, "BAZEL_CONLYOPTS BAZEL_CXXOPTS BAZEL_LINKOPTS BAZEL_LINKLIBS");
+}
+
 void option_add(Facts *facts, const char *text, const char *source, const char *section) {
     Str value, name = option_split(str(text), &value);
     facts_add_option(facts, (Option){.name = arena_copy(&facts->arena, name.data, name.size),

@@ -202,7 +202,7 @@ static void add_options(Expansion *expansion) {
 }
 
 static bool is_worth_keeping(const Facts *facts, Str name, Str value) {
-    if (str_is_one_of(name, "PATH LD_LIBRARY_PATH CC"))
+    if (str_is_one_of(name, "PATH LD_LIBRARY_PATH CC") || option_is_flags_variable(name))
         return true;
     // An option that holds a secret can be masked only by someone who knows the secret.
     bool secret = value.size >= 8 && secrets_is_name(name);

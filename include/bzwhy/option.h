@@ -18,6 +18,9 @@ bool option_accumulates(Str name);
 // Whether it only spells out what Bazel does anyway.
 bool option_is_default(const char *text);
 
+// Whether the C++ toolchain that Bazel finds by itself takes flags from this variable.
+bool option_is_flags_variable(Str name);
+
 // Adds an option under the name that its text gives.
 void option_add(Facts *facts, const char *text, const char *source, const char *section);
 

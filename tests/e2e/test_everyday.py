@@ -85,6 +85,7 @@ def test_an_edit_that_bazel_passed_over_is_not_blamed_later(user):
 
 @pytest.mark.parametrize("option", [
     "--test_filter=a", "--test_arg=-v", "--nocache_test_results", "--runs_per_test=2",
+    "--run_under=/usr/bin/env",
 ])
 def test_a_test_option_is_named_as_typed_and_stays_out_of_the_rc_file(user, option):
     cause = cause_after(user, option)
@@ -101,3 +102,27 @@ def test_a_renamed_source(user):
     (user.workspace / "day/two.c").rename(user.workspace / "day/second.c")
     user.bazel.edit("day/BUILD", "two.c", "second.c")
     assert "contents that day/two.c had" in words_of(cause_after(user))
+
+
+def test_an_object_that_goes_is_named_by_its_source(user):
+    user.bazel.edit("day/BUILD", ', "two.c"', "")
+    assert cause_after(user)["title"] == "Input removed: day/two.c"
+
+
+def test_a_new_size_is_one_cause(user):
+    user.bazel.edit("day/BUILD", "shard_count = 1", 'size = "large"')
+    assert cause_after(user)["subject"] == "timeout"
+
+
+def test_one_config_is_one_cause(user):
+    with open(user.workspace / ".bazelrc", "a") as rc:
+        rc.write("build:ci --copt=-O1 --linkopt=-s --test_env=CI=1\n")
+    cause = cause_after(user, "--config=ci")
+    assert cause["fix"]["bazelrc"] == ["build --config=ci"]
+    assert all(word in words_of(cause) for word in ["-O1", "--linkopt=-s", "CI=1"])
+
+
+def test_options_that_work_through_a_variable_are_named(user):
+    flags, strict = "--repo_env=BAZEL_CONLYOPTS=-DA:-DB", "--incompatible_strict_action_env"
+    assert cause_after(user, flags)["subject"] == flags
+    assert cause_after(user, flags, strict)["title"] == f"Option added: {strict}"

@@ -121,14 +121,27 @@ static bool has_words(const char *text, Str words) {
     return at && (at == text || at[-1] == ' ') && (!at[words.size] || at[words.size] == ' ');
 }
 
+// The arguments in an option's value, and what separates them there. Empty if it holds none.
+static Str arguments_of(const Option *option, char *separator) {
+    Str rest = value_of(option), name = str(option ? option->name : "");
+    *separator = '\0';
+    if (str_ends(name, "per_file_copt")) {
+        *separator = ',';
+        str_cut(&rest, '@');
+    } else if (str_ends(name, "_env")) {
+        *separator = ':';
+        return option_is_flags_variable(str_cut(&rest, '=')) ? rest : str("");
+    } else if (str_is(name, "run_under")) {
+        *separator = ' ';
+    }
+    return rest;
+}
+
 // Whether an argument that the option gave on one side is among the changes on that side.
 static bool gives_argument(const Cause *cause, const Option *option, bool after) {
-    Str rest = value_of(option);
-    bool listed = option && str_ends(str(option->name), "per_file_copt");
-    if (listed)
-        str_cut(&rest, '@');
-    while (rest.size) {
-        Str argument = str_cut(&rest, listed ? ',' : '\0');
+    char separator;
+    for (Str rest = arguments_of(option, &separator); rest.size;) {
+        Str argument = str_cut(&rest, separator);
         vec_each (change, &cause->changes)
             if (has_words(after ? change->after : change->before, argument))
                 return true;
@@ -236,15 +249,15 @@ static Tie judge(const Scope *scope, OptionChange change, bool hidden) {
     struct Rule rule = rule_for(option);
     if (rule.effect == EFFECT_NONE || !reaches_scope(scope, rule, option))
         return TIE_NONE;
-    if (left_mark(cause, option))
+    bool spelled =
+        rule.effect == EFFECT_ARGUMENT || str_ends_one_of(str(option->name), "_env run_under");
+    if (left_mark(cause, option) || (spelled && (gives_argument(cause, change.before, false) ||
+                                                 gives_argument(cause, change.after, true))))
         return TIE_SURE;
     CauseKind kind = cause->kind;
     bool opaque = hidden && scope_is_opaque(scope) && kind != CAUSE_INPUTS;
     switch (rule.effect) {
     case EFFECT_ARGUMENT:
-        if (gives_argument(cause, change.before, false) ||
-            gives_argument(cause, change.after, true))
-            return TIE_SURE;
         return tie_if(hidden, TIE_LIKELY);
     case EFFECT_COMMAND:
         return hidden ? TIE_LIKELY : tie_if(kind == CAUSE_FLAG, TIE_POSSIBLE);

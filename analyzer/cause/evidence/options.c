@@ -45,7 +45,17 @@ static bool has_own_fix(const Scope *scope, Tie tie, bool guessed, const Option 
         return true;
     if (tie != TIE_SURE || kind == CAUSE_CONFIGURATION)
         return false;
-    return kind != CAUSE_FLAG || (!guessed && !config);
+    if (kind == CAUSE_FLAG)
+        return !guessed && !config;
+    return kind != CAUSE_ENV || !config;
+}
+
+// Nobody knows --test_filter by the variable that Bazel turns it into, or the fixed PATH by its
+// value.
+static bool is_better_known(const OptionChanges *changes) {
+    return options_are_for_tests(changes) ||
+           (changes->count == 1 &&
+            str_ends(str(option_change_either(changes->items[0])->name), "strict_action_env"));
 }
 
 static void name_options(const Scope *scope, const Run *before, const OptionChanges *changes,
@@ -55,8 +65,7 @@ static void name_options(const Scope *scope, const Run *before, const OptionChan
     const Option *config = options_common_config(scope, before, changes);
     bool hidden =
         scope_is_opaque(scope) || cause->kind == CAUSE_PARAM_FILE || scope_may_have_moved(scope);
-    // Nobody knows --test_filter as the variable that Bazel turns it into.
-    bool replaced = hidden || options_are_for_tests(changes);
+    bool replaced = hidden || is_better_known(changes);
     if (replaced)
         replace_description(scope, changes);
     bool guessed = cause_drop_guesses(cause);
@@ -103,6 +112,13 @@ static bool comes_from_shell(const Scope *scope) {
     return false;
 }
 
+static bool changes_standard(const Cause *cause) {
+    vec_each (change, &cause->changes)
+        if (strcmp(change->name, "-std") == 0)
+            return true;
+    return false;
+}
+
 // A shared list of copts, or the `defines` of a common library, looks just like a --copt.
 static void blame_build_files(const Scope *scope, const Run *before) {
     CauseKind kind = scope->cause->kind;
@@ -119,7 +135,8 @@ static void blame_build_files(const Scope *scope, const Run *before) {
     if (guessed && changes.count)
         say_suspects(scope, before, &changes);
     else if (guessed)
-        say_detail(scope, "No option explains it, so probably a BUILD or .bzl file was edited.");
+        say_detail(scope, "No option explains it, so probably a BUILD or .bzl file was edited%s.",
+                   changes_standard(scope->cause) ? ", or the shell's BAZEL_CXXOPTS changed" : "");
     vec_close(&changes);
 }
 
@@ -148,8 +165,34 @@ static void describe_cache_switch(const Scope *scope, const Run *before) {
     cause->fix.text = "Set the cache in .bazelrc, so that every command uses it.";
 }
 
+// For each cause, the --config that it was put down to, or NULL.
+typedef struct {
+    const Option *configs[MOST_CAUSES];
+    bool merged;
+} Bundles;
+
+// One --config that changes compiles, links and tests is one thing that the user did.
+static bool join_bundle(const Scope *scope, const Run *before, const OptionChanges *changes,
+                        Bundles *bundles) {
+    Inquiry *inquiry = scope->inquiry;
+    Cause *causes = inquiry->report->causes.items;
+    const Option *config = options_common_config(scope, before, changes);
+    for (Cause *first = causes; config && first < scope->cause; first++) {
+        if (bundles->configs[first - causes] != config)
+            continue;
+        vec_each (change, &scope->cause->changes)
+            if (first->changes_told && scope->cause->kind != CAUSE_PARAM_FILE)
+                vec_push(&first->changes, *change);
+        vec_push(&first->details,
+                 say(inquiry, "That --config also sets %s.", options_say_list(inquiry, changes)));
+        inquiry_merge(inquiry, scope->cause, first);
+        return bundles->merged = true;
+    }
+    bundles->configs[scope->cause - causes] = config;
+    return false;
+}
+
 static void tie_cause(const Scope *scope, void *context) {
-    (void)context;
     const Run *before = scope_earlier_run(scope);
     OptionChanges changes = option_changes_find(before, scope->inquiry->after);
     bool open = changes.count && scope->cause->kind != CAUSE_BAZEL_VERSION;
@@ -158,7 +201,8 @@ static void tie_cause(const Scope *scope, void *context) {
         retract_guess(scope->cause, true);
         say_suspects(scope, before, &changes);
     } else if (tie > TIE_POSSIBLE) {
-        name_options(scope, before, &changes, tie);
+        if (!join_bundle(scope, before, &changes, context))
+            name_options(scope, before, &changes, tie);
     } else {
         blame_build_files(scope, before);
         if (open)
@@ -168,6 +212,9 @@ static void tie_cause(const Scope *scope, void *context) {
 }
 
 void options_step(Inquiry *inquiry) {
+    Bundles bundles = {0};
     if (inquiry->after->facts.has_options)
-        each_cause(inquiry, tie_cause, NULL);
+        each_cause(inquiry, tie_cause, &bundles);
+    if (bundles.merged)
+        inquiry_tally(inquiry);
 }

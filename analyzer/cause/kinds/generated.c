@@ -17,7 +17,7 @@ void generated_describe(const Scope *scope) {
         cause->title = say(inquiry, "Generated inputs changed: %s",
                            units_of(cause->changes.count, "file").text);
     if (!first->before || !first->after) {
-        say_detail(scope, "This looks like a change to srcs, data or deps in a BUILD file.");
+        say_detail(scope, "Probably srcs, data or deps changed in a BUILD file.");
         cause->fix.text = FIX_NONE;
         return;
     }

@@ -55,6 +55,12 @@ void same_key_describe(const Scope *scope) {
 
 void not_cacheable_describe(const Scope *scope) {
     set_title(scope, "Never cached");
+    if (scope->mnemonic && spawn_is_test(scope->inquiry->after, scope_spawn(scope, 0))) {
+        say_detail(scope, "Nothing differs, but the test is tagged external, no-cache or local, or "
+                          "ran with --nocache_test_results or --runs_per_test.");
+        scope->cause->fix.text = "Remove that tag or option, unless the test must always run.";
+        return;
+    }
     say_detail(scope, "Nothing differs, but the target is tagged no-cache, no-remote-cache, "
                       "no-remote or local, or its rule asks for that.");
     scope->cause->fix.text = "Remove the tag, or the --modify_execution_info that adds it, unless "

@@ -113,7 +113,7 @@ void no_baseline_describe(const Scope *scope) {
     cause->subject = inquiry->before ? inquiry->before->name : inquiry->after->name;
     cause->title = say(inquiry, "Nothing earlier to compare with: %s",
                        units_of(scope->spawns.count, "action").text);
-    say_detail(scope, "They belong to %s.", owners);
+    say_detail(scope, "%s to %s.", scope->spawns.count == 1 ? "It belongs" : "They belong", owners);
     if (inquiry->before)
         say_detail(scope, "A log holds only what ran, so these are new, or were up to date in the "
                           "earlier build.");
