@@ -42,6 +42,10 @@ const Spawn *scope_spawn(const Scope *scope, size_t index) {
     return &scope->inquiry->after->spawns.items[scope->spawns.items[index]];
 }
 
+bool scope_is_tests(const Scope *scope) {
+    return scope->mnemonic && spawn_is_test(scope->inquiry->after, scope_spawn(scope, 0));
+}
+
 const char *scope_name(const Scope *scope) {
     Inquiry *inquiry = scope->inquiry;
     if (scope->label || scope->spawns.count == 1)

@@ -20,6 +20,7 @@ typedef struct {
 void scope_init(Scope *scope, Inquiry *inquiry, Cause *cause);
 void scope_close(Scope *scope);
 const Spawn *scope_spawn(const Scope *scope, size_t index);
+bool scope_is_tests(const Scope *scope);
 
 // "//app" for one target or spawn, "13 CppCompile actions" for one mnemonic, else "13 actions".
 const char *scope_name(const Scope *scope);
@@ -27,6 +28,8 @@ const char *scope_name(const Scope *scope);
 // words.c. All results live in the report's arena.
 __attribute__((format(printf, 2, 3))) const char *say(Inquiry *inquiry, const char *format, ...);
 __attribute__((format(printf, 2, 3))) void say_detail(const Scope *scope, const char *format, ...);
+// Moves the latest detail to the front.
+void say_last_first(const Scope *scope);
 // Adds the line "COMMAND OPTION VALUE" with OPTION and VALUE joined, unless an rc file cannot hold
 // the value or it is masked.
 void say_bazelrc(const Scope *scope, const char *command, const char *option, const char *value);

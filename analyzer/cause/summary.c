@@ -60,10 +60,7 @@ static void say_reach(const Scope *scope) {
                    say_mnemonics(scope), units_count(followed).text);
     else
         say_detail(scope, "It affected %s%s.", direct.text, say_mnemonics(scope));
-    const char *sentence = *vec_last(&cause->details);
-    memmove(cause->details.items + 1, cause->details.items,
-            (cause->details.count - 1) * sizeof *cause->details.items);
-    cause->details.items[0] = sentence;
+    say_last_first(scope);
 }
 
 // What part of the cause's whole cost `part` is.

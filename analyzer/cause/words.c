@@ -21,6 +21,13 @@ void say_detail(const Scope *scope, const char *format, ...) {
     vec_push(&scope->cause->details, text_finish(&text, &scope->inquiry->report->arena));
 }
 
+void say_last_first(const Scope *scope) {
+    Strings *details = &scope->cause->details;
+    const char *last = *vec_last(details);
+    memmove(details->items + 1, details->items, (details->count - 1) * sizeof *details->items);
+    details->items[0] = last;
+}
+
 // Bazel splits an rc line as a shell does, except that a backslash escapes within any quotes.
 static void add_quoted(Text *line, const char *value) {
     if (!strpbrk(value, " #'\"\\")) {

@@ -49,8 +49,6 @@ void diff_free(Diff *diff) {
     map_close(&tables->difference_by_hash);
     vec_close(&tables->producer_by_path);
     vec_close(&tables->roles_by_path);
-    vec_close(&tables->seen_deltas);
-    vec_close(&tables->seen_changes);
     free(tables);
     free(diff->comparisons);
     vec_close(&diff->differences);
@@ -99,22 +97,4 @@ bool diff_needs_detail(const Diff *diff, size_t spawn) {
     Id key = diff->after->spawns.items[spawn].key;
     return comparison->baseline && !(key && key == comparison->baseline->key) &&
            diff_same_hash_function(comparison->baseline_run, diff->after);
-}
-
-void diff_list_changes(Diff *diff, uint32_t delta, size_t limit, Indexes *changes) {
-    DiffTables *tables = diff->tables;
-    Indexes pending = {0};
-    tables->stamp++;
-    changes->count = 0;
-    vec_push(&pending, delta);
-    while (pending.count && changes->count < limit) {
-        const Delta *next = &diff->deltas.items[vec_pop(&pending)];
-        for (uint32_t i = 0; i < next->changes.count && changes->count < limit; i++)
-            if (indexes_visit(&tables->seen_changes, next->changes.items[i], tables->stamp))
-                vec_push(changes, next->changes.items[i]);
-        vec_each (below, &next->deltas)
-            if (indexes_visit(&tables->seen_deltas, *below, tables->stamp))
-                vec_push(&pending, *below);
-    }
-    vec_close(&pending);
 }

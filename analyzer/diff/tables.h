@@ -14,9 +14,7 @@ typedef struct DiffTables {
     Map difference_by_hash;     // index + 1
     Indexes producer_by_path;   // spawn + 1
     Indexes roles_by_path;      // PATH_ bits
-    Indexes seen_deltas, seen_changes;
-    uint32_t stamp;
-    bool any_moved; // some spawn is in another configuration than its baseline
+    bool any_moved;             // some spawn is in another configuration than its baseline
 } DiffTables;
 
 enum {

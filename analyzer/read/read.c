@@ -158,26 +158,11 @@ static void close_builds(Builds *builds) {
     free(builds->sources);
 }
 
-static bool read_paths(const char *const *paths, size_t count, Run *runs, Progress *progress,
-                       Error *error) {
-    Caches caches = {0};
-    Builds builds = {.runs = runs, .count = count, .caches = &caches};
-    bool ok =
-        open_builds(&builds, paths, progress, error) && (!count || read_builds(builds, error));
-    close_builds(&builds);
-    caches_close(&caches);
-    return ok;
-}
-
 bool read_run(const char *path, Run *run, Progress *progress, Error *error) {
-    return read_paths(&path, 1, run, progress, error);
-}
-
-bool read_runs(const char *const *paths, size_t count, Pool *pool, Run *runs, Progress *progress,
-               Error *error) {
-    for (size_t i = 0; i < count; i++)
-        run_init(&runs[i], pool, paths[i]);
-    return read_paths(paths, count, runs, progress, error);
+    Builds builds = {.runs = run, .count = 1};
+    bool ok = open_builds(&builds, &path, progress, error) && read_builds(builds, error);
+    close_builds(&builds);
+    return ok;
 }
 
 static bool read_keys(Evidence *evidence, EvidenceRequest request, Error *error) {

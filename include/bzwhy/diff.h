@@ -92,9 +92,6 @@ bool diff_was_known(Diff *diff, Id path);
 // Whether the last Run read the output at `path` without running what writes it.
 bool diff_was_up_to_date(Diff *diff, Id path);
 
-// Replaces `changes` with the indexes of up to `limit` input changes in `delta`, each once.
-void diff_list_changes(Diff *diff, uint32_t delta, size_t limit, Indexes *changes);
-
 // Replaces `removed` and `added` with the ascending positions of the words that only one side
 // has. Order, and which configuration a path is in, do not count.
 void diff_words(Diff *diff, List before, List after, Indexes *removed, Indexes *added);

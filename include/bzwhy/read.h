@@ -13,11 +13,6 @@
 // Reads one operand into `run`, fresh from run_init. `progress` may be NULL.
 bool read_run(const char *path, Run *run, Progress *progress, Error *error);
 
-// Reads several at once into `runs`, which it initialises, all on `pool`. The caller closes them,
-// whether or not it succeeds.
-bool read_runs(const char *const *paths, size_t count, Pool *pool, Run *runs, Progress *progress,
-               Error *error);
-
 typedef struct {
     const char *const *operands; // oldest first; these may also be action keys
     size_t count;

@@ -38,6 +38,23 @@ static void flatten(const Run *run, uint32_t set, Id digests[FILES + 1]) {
     inputs_close(&inputs);
 }
 
+static void list_changes(const Diff *diff, uint32_t delta, Indexes *changes) {
+    Indexes pending = {0}, seen = {0};
+    changes->count = 0;
+    vec_push(&pending, delta);
+    while (pending.count) {
+        const Delta *next = &diff->deltas.items[vec_pop(&pending)];
+        vec_each (change, &next->changes)
+            vec_push(changes, *change);
+        vec_each (below, &next->deltas)
+            if (indexes_visit(&seen, *below, true))
+                vec_push(&pending, *below);
+    }
+    indexes_sort_unique(changes);
+    vec_close(&pending);
+    vec_close(&seen);
+}
+
 TEST(deltas_hold_exactly_what_flattening_finds) {
     Indexes changes = {0};
     size_t found = 0;
@@ -51,7 +68,7 @@ TEST(deltas_hold_exactly_what_flattening_finds) {
             Id before[FILES + 1], after[FILES + 1];
             flatten(&story.runs[0], set, before);
             flatten(&story.runs[1], set, after);
-            diff_list_changes(diff, diff->comparisons[set - 1].delta, SIZE_MAX, &changes);
+            list_changes(diff, diff->comparisons[set - 1].delta, &changes);
             vec_each (index, &changes) {
                 const InputChange *change = &diff->changes.items[*index];
                 long file = strtol(pool_text(&story.pool, change->path), NULL, 10);

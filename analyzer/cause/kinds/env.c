@@ -1,6 +1,5 @@
 // An environment variable of the actions changed.
 #include "../describe.h"
-#include "bzwhy/spawn.h"
 
 static bool has_entry(Str list, Str entry) {
     while (list.size)
@@ -55,10 +54,6 @@ static void title_one(const Scope *scope, const char *place) {
                        strlen(what) <= 64 ? what : change->name);
 }
 
-static bool only_tests(const Scope *scope) {
-    return scope->mnemonic && spawn_is_test(scope->inquiry->after, scope_spawn(scope, 0));
-}
-
 static void fix_search_path(const Scope *scope) {
     say_detail(scope, "Actions inherit it from the shell that starts Bazel, so an IDE, SSH, sudo "
                       "or a virtualenv each rebuild everything.");
@@ -102,9 +97,9 @@ static void fix_variables(const Scope *scope) {
         return;
     }
     bool tools = scope->tools == scope->spawns.count && inquiry_bazel_at_least(inquiry, 400);
-    const char *option = only_tests(scope) ? "--test_env"
-                         : tools           ? "--host_action_env"
-                                           : "--action_env";
+    const char *option = scope_is_tests(scope) ? "--test_env"
+                         : tools               ? "--host_action_env"
+                                               : "--action_env";
     if (scope->label)
         say_detail(scope, "This looks like %s, or an edit to this target's attributes.", option);
     else
@@ -137,10 +132,10 @@ void env_describe(const Scope *scope) {
     }
     vec_close(&seen);
     cause->subject = say_list(inquiry, &names, 3);
-    const char *place = inherited           ? ""
-                        : scope->label      ? say(inquiry, " in %s", scope_name(scope))
-                        : only_tests(scope) ? " for tests"
-                                            : "";
+    const char *place = inherited               ? ""
+                        : scope->label          ? say(inquiry, " in %s", scope_name(scope))
+                        : scope_is_tests(scope) ? " for tests"
+                                                : "";
     if (cause->changes.count == 1) {
         title_one(scope, place);
     } else {

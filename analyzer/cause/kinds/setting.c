@@ -1,7 +1,6 @@
 // How the action is run changed, rather than its command: a timeout, tags, a test's shards.
 #include "../describe.h"
 #include "bzwhy/memory.h"
-#include "bzwhy/spawn.h"
 
 static const struct Wording {
     const char *name, *title, *subject, *fix;
@@ -23,8 +22,7 @@ static struct Wording wording_for(const Scope *scope, const char *name) {
     for (size_t i = 0; i < COUNT_OF(wordings); i++)
         if (strcmp(wordings[i].name, name) == 0)
             return wordings[i];
-    if (strcmp(name, "cacheable") == 0 &&
-        spawn_is_test(scope->inquiry->after, scope_spawn(scope, 0)))
+    if (strcmp(name, "cacheable") == 0 && scope_is_tests(scope))
         return (struct Wording){name, "Caching of test results", name,
                                 "None needed if you changed --cache_test_results, or a tag such as "
                                 "external or no-cache."};

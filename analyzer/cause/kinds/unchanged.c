@@ -1,6 +1,5 @@
 // Spawns that ran although nothing about them differs.
 #include "../describe.h"
-#include "bzwhy/spawn.h"
 
 static void set_title(const Scope *scope, const char *title) {
     scope->cause->subject = scope_name(scope);
@@ -33,7 +32,7 @@ void same_key_describe(const Scope *scope) {
         return;
     }
     set_title(scope, "Nothing differs, yet it ran again");
-    if (scope->mnemonic && spawn_is_test(inquiry->after, scope_spawn(scope, 0))) {
+    if (scope_is_tests(scope)) {
         say_detail(scope, "Tests run again with --nocache_test_results or --runs_per_test, or "
                           "when tagged external.");
         cause->fix.text = "Remove that option or tag, unless the tests must always run.";
@@ -55,7 +54,7 @@ void same_key_describe(const Scope *scope) {
 
 void not_cacheable_describe(const Scope *scope) {
     set_title(scope, "Never cached");
-    if (scope->mnemonic && spawn_is_test(scope->inquiry->after, scope_spawn(scope, 0))) {
+    if (scope_is_tests(scope)) {
         say_detail(scope, "Nothing differs, but the test is tagged external, no-cache or local, or "
                           "ran with --nocache_test_results or --runs_per_test.");
         scope->cause->fix.text = "Remove that tag or option, unless the test must always run.";
