@@ -1,6 +1,4 @@
 // An rc file, and a command that reads its configs.
-#include <stdio.h>
-
 #include "bzwhy/invocation.h"
 #include "bzwhy/memory.h"
 #include "support/support.h"
@@ -16,9 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     root = root ? root : support_path("");
     path = path ? path : support_path(".bazelrc");
-    FILE *file = fopen(path, "w");
-    fwrite(data, 1, size, file);
-    fclose(file);
+    support_overwrite(path, bytes);
 
     const char *arguments[] = {"run", "--config=a", "//app"};
     Surroundings around = {.directory = root, .workspace = root, .version = 900};

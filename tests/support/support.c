@@ -37,12 +37,26 @@ const char *support_path(const char *name) {
     return arena_printf(&paths, "%s/%s", directory, name);
 }
 
-const char *support_write(const char *name, Str contents) {
-    const char *path = support_path(name);
-    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+void support_overwrite(const char *path, Str contents) {
+    // Truncating a file would make ext4 write it out.
+    unlink(path);
+    int fd = open(path, O_WRONLY | O_CREAT, 0600);
     assert_true(fd >= 0 && files_write_all(fd, contents.data, contents.size));
     close(fd);
+}
+
+const char *support_write(const char *name, Str contents) {
+    const char *path = support_path(name);
+    support_overwrite(path, contents);
     return path;
+}
+
+Str support_cut(Str *rest, const char *separator) {
+    size_t size = strlen(separator);
+    const char *end = rest->size ? memmem(rest->data, rest->size, separator, size) : NULL;
+    Str part = {rest->data, end ? (size_t)(end - rest->data) : rest->size};
+    *rest = str_from(*rest, part.size + (end ? size : 0));
+    return part;
 }
 
 uint32_t support_random(uint64_t *seed, uint32_t bound) {

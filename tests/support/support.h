@@ -32,6 +32,12 @@ const char *support_path(const char *name);
 // Writes support_path(name) and returns it.
 const char *support_write(const char *name, Str contents);
 
+// For fuzzers, which must not keep a path for each input.
+void support_overwrite(const char *path, Str contents);
+
+// Like str_cut, for a separator of several bytes.
+Str support_cut(Str *rest, const char *separator);
+
 // The next number of a repeatable sequence, below `bound`.
 uint32_t support_random(uint64_t *seed, uint32_t bound);
 

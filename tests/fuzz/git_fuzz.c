@@ -1,0 +1,31 @@
+// The input is a repository's HEAD, a branch's file and packed-refs, separated by "--NEXT--".
+#include "bzwhy/files.h"
+#include "bzwhy/memory.h"
+#include "history/git.h"
+#include "support/support.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static const char *const names[] = {"HEAD", "refs/heads/main", "packed-refs"};
+    static const char *root;
+    root = root ? root : support_path("");
+    Str rest = {(const char *)data, size};
+    // A reference could then name any file on the machine.
+    if (str_contains(rest, ".."))
+        return 0;
+    Facts facts = {0};
+    Error error;
+    Arena *arena = &facts.arena;
+    assert_ok(files_make_directories(arena_printf(arena, "%s/.git/refs/heads", root), &error),
+              &error);
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        support_overwrite(arena_printf(arena, "%s/.git/%s", root, names[i]),
+                          support_cut(&rest, "--NEXT--"));
+    git_describe(root, &facts);
+    const char *commit = facts.values[FACT_GIT_COMMIT];
+    if (commit && commit[strspn(commit, "0123456789abcdef")])
+        abort();
+    facts_close(&facts);
+    return 0;
+}

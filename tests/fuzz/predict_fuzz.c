@@ -1,0 +1,52 @@
+// The input is a Bazel version's label and a command, a word to a line. It is predicted against a
+// stored sample, which takes it through the parsers of options, target patterns and file filters.
+#include "bzwhy/timeline.h"
+#include "history/forecast.h"
+#include "history/settle.h"
+#include "support/support.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void predict_call(const Call *call, const char *version) {
+    History history;
+    Job job = {.fd = -1};
+    Prediction prediction = {0};
+    Error error;
+    archive_init_at(&history, TEST_DATA "/history/2");
+    assert_ok(archive_read_index(&history, &error), &error);
+    settle_timeline(&history);
+    call_describe_options(&call->invocation, &history, &job.entry.facts);
+    facts_set(&job.entry.facts, FACT_BAZEL_VERSION, version);
+    facts_merge(&job.entry.facts, &vec_last(&history.entries)->facts);
+    client_env_add_marks(&job);
+    assert_ok(forecast(call, &history, &job, &prediction, &error), &error);
+    if (prediction.rerun.spawns > prediction.actions)
+        abort();
+    prediction_close(&prediction);
+    job_close(&job);
+    history_close(&history);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static const char *root;
+    root = root ? root : support_path("");
+    Str rest = {(const char *)data, size};
+    // That option could name any file on the machine.
+    if (!size || str_contains(rest, "bazelrc"))
+        return 0;
+    Call call = {.surroundings = {.directory = root, .workspace = root}};
+    const char *version = launcher_parse_label(str_cut(&rest, '\n'), &call.arena);
+    Strings words = {0};
+    while (rest.size) {
+        Str word = str_cut(&rest, '\n');
+        vec_push(&words, arena_copy(&call.arena, word.data, word.size));
+    }
+    call.arguments = words.items;
+    call.count = words.count;
+    Error error;
+    if (call_parse(&call, &error) && invocation_builds(&call.invocation))
+        predict_call(&call, version);
+    call_close(&call);
+    vec_close(&words);
+    return 0;
+}
