@@ -93,7 +93,7 @@ static void tune_process(Server *server) {
     snprintf(workers, sizeof workers, "%zu", 2 * server->loop_count + 4);
     setenv("UV_THREADPOOL_SIZE", workers, false);
     // Upload buffers would otherwise be mapped and faulted in anew.
-    os_reuse_blocks_below(512 << 10);
+    os_reuse_blocks_below(2 << 20);
 }
 
 void accept_prepare(Server *server) {

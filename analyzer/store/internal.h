@@ -2,7 +2,7 @@
 //
 // An upload is acknowledged after one write(2): fdatasync takes 3 ms, and creating a file for each
 // entry costs several times the rest of a request. So small entries are appended to shared packs,
-// and about once a second a thread syncs what is new. The records in those files are the truth. The
+// and within seconds a thread syncs what is new. The records in those files are the truth. The
 // index only says where to look, and can be rebuilt from them, so it is never synced while the
 // server runs. What it points to is checked before it is served.
 //
@@ -83,6 +83,16 @@ struct Store {
 typedef VEC(Digest) Digests;
 
 // lookup.c
+typedef struct {
+    bool may_block;
+    bool streams; // a packed body that is not small stays in its file, unchecked
+    Text *buffer;
+} Reading;
+
+static inline Reading lookup_patiently(Text *buffer) {
+    return (Reading){.may_block = true, .buffer = buffer};
+}
+
 Key lookup_key(const Store *store, const StoreSpace *space, Kind kind, const Digest *digest);
 Key lookup_key_of_tag(const StoreSpace *space, Kind kind, uint64_t tag);
 Key lookup_key_of_record(const Store *store, const Record *record);
@@ -91,8 +101,8 @@ void lookup_space_of_record(const Store *store, const Record *record, StoreSpace
 Slot slot_of_record(Key key, const Record *record, bool large);
 bool lookup_is_live(Store *store, Key key);
 // `digest` may be NULL. A damaged entry is dropped, and counts as missing.
-StoreOutcome lookup_open(Store *store, Key key, const Digest *digest, bool may_block,
-                         Record *record, Text *buffer, StoreBody *body);
+StoreOutcome lookup_open(Store *store, Key key, const Digest *digest, Reading how, Record *record,
+                         StoreBody *body);
 bool lookup_load(Store *store, Key key, const Digest *digest, size_t limit, Text *bytes);
 bool lookup_read_head(Store *store, const Slot *slot, Record *record);
 void lookup_drop(Store *store, const Slot *slot);
@@ -151,7 +161,7 @@ void keeper_stop(Store *store);
 // store.c. The process that has the store open for writing, or 0.
 int store_writer(const Store *store);
 
-// stats.c
-void stats_sample(Store *store);
+// stats.c. Returns whether the store was used since the last call.
+bool stats_sample(Store *store);
 
 #endif

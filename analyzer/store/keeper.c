@@ -4,6 +4,9 @@
 
 #include "internal.h"
 
+// Writing to the disk slows requests by a sixth, so a sync waits for a quiet second, up to a limit.
+enum { LONGEST_UNSYNCED_SECONDS = 5 };
+
 // Sleeps for a second. False if the store is closing.
 static bool rest(Keeper *keeper) {
     struct timespec until;
@@ -19,10 +22,12 @@ static bool rest(Keeper *keeper) {
 
 static void *run_syncer(void *context) {
     Store *store = context;
-    while (rest(&store->keeper)) {
+    for (int busy_seconds = 0; rest(&store->keeper);) {
         room_check_disk(store);
-        stats_sample(store);
+        if (stats_sample(store) && ++busy_seconds < LONGEST_UNSYNCED_SECONDS)
+            continue;
         packs_sync(&store->packs);
+        busy_seconds = 0;
     }
     return NULL;
 }

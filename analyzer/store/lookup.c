@@ -3,8 +3,10 @@
 #include <unistd.h>
 
 #include "bzwhy/hash.h"
-#include "bzwhy/os.h"
 #include "internal.h"
+
+// Below this size, reading and checking a body costs no more than sendfile does.
+enum { SMALLEST_STREAMED = 256 << 10 };
 
 void store_space_init(StoreSpace *space, const Store *store, Str prefix, bool blake3) {
     *space = (StoreSpace){.blake3 = blake3, .prefix_size = (uint8_t)prefix.size};
@@ -54,26 +56,26 @@ static StoreOutcome read_failure(void) {
     return errno == ENOENT || errno == EIO ? STORE_INVALID : STORE_FAILED;
 }
 
-static StoreOutcome open_large(Store *store, bool may_block, Record *record, StoreBody *body) {
+static StoreOutcome open_in_file(Store *store, const Slot *slot, Reading how, Record *record,
+                                 StoreBody *body) {
     body->fd = packs_open(&store->packs, body->file);
     if (body->fd < 0)
         return read_failure();
-    char byte;
-    bool waits = !may_block && os_read_cached(body->fd, &byte, 1, 0) < 0;
-    if (!waits && record_read_large(body->fd, store->seed, record))
+    if (record_read_head(body->fd, place_offset(slot->place), store->seed, how.may_block, record))
         return STORE_OK;
     store_body_close(body);
-    return waits ? STORE_WOULD_BLOCK : STORE_INVALID;
+    return how.may_block ? STORE_INVALID : STORE_WOULD_BLOCK;
 }
 
-static StoreOutcome open_packed(Store *store, const Slot *slot, bool may_block, Record *record,
-                                Text *buffer, StoreBody *body) {
+static StoreOutcome open_in_memory(Store *store, const Slot *slot, Reading how, Record *record,
+                                   StoreBody *body) {
+    Text *buffer = how.buffer;
     if (slot->size > sizeof *record + RECORD_PACKED_LIMIT)
         return STORE_INVALID;
     text_truncate(buffer, 0);
     text_reserve(buffer, slot->size);
-    int64_t got = packs_read(&store->packs, slot->place, buffer->data, slot->size, may_block);
-    if (got != slot->size && !may_block)
+    int64_t got = packs_read(&store->packs, slot->place, buffer->data, slot->size, how.may_block);
+    if (got != slot->size && !how.may_block)
         return STORE_WOULD_BLOCK;
     if (got < 0)
         return read_failure();
@@ -85,12 +87,11 @@ static StoreOutcome open_packed(Store *store, const Slot *slot, bool may_block, 
     return STORE_OK;
 }
 
-static StoreOutcome open_slot(Store *store, const Slot *slot, const Digest *digest, bool may_block,
-                              Record *record, Text *buffer, StoreBody *body) {
+static StoreOutcome open_slot(Store *store, const Slot *slot, const Digest *digest, Reading how,
+                              Record *record, StoreBody *body) {
     *body = (StoreBody){.fd = -1, .file = place_file(slot->place)};
-    StoreOutcome outcome = file_is_large(body->file)
-                               ? open_large(store, may_block, record, body)
-                               : open_packed(store, slot, may_block, record, buffer, body);
+    bool stays = file_is_large(body->file) || (how.streams && slot->size >= SMALLEST_STREAMED);
+    StoreOutcome outcome = (stays ? open_in_file : open_in_memory)(store, slot, how, record, body);
     if (outcome != STORE_OK)
         return outcome;
     const RecordHead *head = &record->head;
@@ -105,8 +106,8 @@ static StoreOutcome open_slot(Store *store, const Slot *slot, const Digest *dige
     return STORE_OK;
 }
 
-StoreOutcome lookup_open(Store *store, Key key, const Digest *digest, bool may_block,
-                         Record *record, Text *buffer, StoreBody *body) {
+StoreOutcome lookup_open(Store *store, Key key, const Digest *digest, Reading how, Record *record,
+                         StoreBody *body) {
     *body = (StoreBody){.fd = -1};
     // A read also fails when the entry has just moved, so only a second look tells damage.
     uint64_t failed_at = PLACE_GONE;
@@ -118,7 +119,7 @@ StoreOutcome lookup_open(Store *store, Key key, const Digest *digest, bool may_b
             }
             break;
         }
-        StoreOutcome outcome = open_slot(store, &slot, digest, may_block, record, buffer, body);
+        StoreOutcome outcome = open_slot(store, &slot, digest, how, record, body);
         if (outcome != STORE_INVALID)
             return outcome;
         failed_at = slot.place;
@@ -130,8 +131,9 @@ bool lookup_load(Store *store, Key key, const Digest *digest, size_t limit, Text
     Record record;
     Text buffer = {0};
     StoreBody body;
-    bool ok = lookup_open(store, key, digest, true, &record, &buffer, &body) == STORE_OK &&
-              body_load(&body, limit, bytes);
+    bool ok =
+        lookup_open(store, key, digest, lookup_patiently(&buffer), &record, &body) == STORE_OK &&
+        body_load(&body, limit, bytes);
     store_body_close(&body);
     text_close(&buffer);
     return ok;
@@ -169,7 +171,8 @@ StoreOutcome store_get_blob(Store *store, const StoreSpace *space, const Digest 
     if (!lookup_touch_blob(store, space, key.tag, store_now(), false))
         return STORE_MISSING;
     Record record;
-    return lookup_open(store, key, digest, may_block, &record, buffer, body);
+    Reading how = {.may_block = may_block, .streams = true, .buffer = buffer};
+    return lookup_open(store, key, digest, how, &record, body);
 }
 
 // Readers do not know which digest function a build used.

@@ -6,6 +6,7 @@
 
 #include "bzwhy/hash.h"
 #include "bzwhy/memory.h"
+#include "bzwhy/os.h"
 #include "index.h"
 
 _Static_assert(sizeof(RecordHead) == 96, "the format is fixed");
@@ -13,7 +14,7 @@ _Static_assert(sizeof(RecordHead) == 96, "the format is fixed");
 enum {
     RECORD_MAGIC = 0x31527a62,
     LONGEST_PACKED = sizeof(Record) + RECORD_PACKED_LIMIT,
-    WINDOW = 1 << 20,
+    WINDOW = 4 * RECORD_PACKED_LIMIT,
 };
 
 int64_t read_at(int fd, void *data, size_t size, uint64_t offset) {
@@ -58,12 +59,13 @@ bool record_parse_whole(Str bytes, uint64_t seed, Record *record, Str *body) {
     return hash_bytes(body->data, body->size) == record->head.body_check;
 }
 
-bool record_read_large(int fd, uint64_t seed, Record *record) {
+bool record_read_head(int fd, uint64_t offset, uint64_t seed, bool may_block, Record *record) {
     char start[sizeof *record];
-    int64_t got = read_at(fd, start, sizeof start, 0);
+    int64_t got = may_block ? read_at(fd, start, sizeof start, offset)
+                            : os_read_cached(fd, start, sizeof start, offset);
     struct stat status;
     return got > 0 && record_parse((Str){start, (size_t)got}, seed, record) &&
-           fstat(fd, &status) == 0 && (uint64_t)status.st_size == record_size(record);
+           fstat(fd, &status) == 0 && (uint64_t)status.st_size >= offset + record_size(record);
 }
 
 bool record_check_large(int fd, const Record *record) {

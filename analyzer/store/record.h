@@ -14,7 +14,7 @@ enum {
 };
 
 // The largest body in a pack. A file of its own adds little to the cost of anything larger.
-enum { RECORD_PACKED_LIMIT = 256 << 10 };
+enum { RECORD_PACKED_LIMIT = 1 << 20 };
 
 typedef struct {
     uint64_t check; // of the rest of the head, and the prefix
@@ -52,8 +52,9 @@ bool record_parse(Str bytes, uint64_t seed, Record *record);
 // The same, and insists on a whole and sound body.
 bool record_parse_whole(Str bytes, uint64_t seed, Record *record, Str *body);
 
-// Reads the head of a large file, and checks the file's length.
-bool record_read_large(int fd, uint64_t seed, Record *record);
+// Reads a head, and checks that the file is long enough for its body. Unless it `may_block`, it
+// also fails where it would have to wait for the disk.
+bool record_read_head(int fd, uint64_t offset, uint64_t seed, bool may_block, Record *record);
 bool record_check_large(int fd, const Record *record);
 
 // Visits each sound record of a pack, stepping over damage, until `visit` returns false.

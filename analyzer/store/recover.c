@@ -61,7 +61,7 @@ static bool replay_file(Recovery *recovery, uint64_t file) {
     Record record;
     if (!file_is_large(file))
         ok = record_walk(fd, store->seed, replay_record, recovery);
-    else if (record_read_large(fd, store->seed, &record) &&
+    else if (record_read_head(fd, 0, store->seed, true, &record) &&
              (!unsynced || record_check_large(fd, &record)))
         ok = replay_record(recovery, &record, str(""), 0);
     close(fd);

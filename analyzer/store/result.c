@@ -1,6 +1,7 @@
 // Action results: what they name, and the promise that none is served without it.
 #include <reapi.pb-c.h>
 
+#include "bzwhy/hash.h"
 #include "bzwhy/proto.h"
 #include "internal.h"
 
@@ -143,14 +144,16 @@ static bool lease_all(Store *store, const StoreSpace *space, const Digests *blob
     return true;
 }
 
-static StoreOutcome lease_blobs(Store *store, const StoreSpace *space, const StoreBody *body,
-                                bool may_block, int64_t now) {
+// Bazel cannot check a result, so even one with a file of its own is checked here.
+static StoreOutcome lease_blobs(Store *store, const StoreSpace *space, const Record *record,
+                                const StoreBody *body, bool may_block, int64_t now) {
     if (!body->data && !may_block)
         return STORE_WOULD_BLOCK;
     Text loaded = {0};
     Digests blobs = {0};
     StoreOutcome outcome = STORE_MISSING;
-    if (body->data || body_load(body, STORE_RESULT_LIMIT, &loaded)) {
+    if (body->data || (body_load(body, STORE_RESULT_LIMIT, &loaded) &&
+                       hash_bytes(loaded.data, loaded.size) == record->head.body_check)) {
         Str bytes = body->data ? (Str){body->data, (size_t)body->size} : text_str(&loaded);
         outcome = result_list_blobs(store, space, bytes, may_block, &blobs);
     }
@@ -163,13 +166,14 @@ static StoreOutcome lease_blobs(Store *store, const StoreSpace *space, const Sto
 
 StoreOutcome store_get_result(Store *store, const StoreSpace *space, const Digest *key,
                               bool may_block, Text *buffer, StoreBody *body) {
+    Reading how = {.may_block = may_block, .buffer = buffer};
     Key slot_key = lookup_key(store, space, KIND_RESULT, key);
     Record record;
-    StoreOutcome outcome = lookup_open(store, slot_key, key, may_block, &record, buffer, body);
+    StoreOutcome outcome = lookup_open(store, slot_key, key, how, &record, body);
     if (outcome != STORE_OK)
         return outcome;
     int64_t now = store_now();
-    outcome = lease_blobs(store, space, body, may_block, now);
+    outcome = lease_blobs(store, space, &record, body, may_block, now);
     Slot *slot = outcome == STORE_WOULD_BLOCK ? NULL : index_hold(&store->index, slot_key);
     if (slot) {
         slot->lacking = outcome != STORE_OK;

@@ -37,12 +37,12 @@ static uint64_t take_growth(Store *store, StoreCounter counter) {
     return store->keeper.sampled[counter] - before;
 }
 
-void stats_sample(Store *store) {
+bool stats_sample(Store *store) {
     uint64_t hits = take_growth(store, COUNT_RESULT_HITS);
     uint64_t misses = take_growth(store, COUNT_RESULT_MISSES);
     uint64_t evicted = take_growth(store, COUNT_EVICTED_BYTES);
     if (!take_growth(store, COUNT_BYTES_RECEIVED) && !hits && !misses && !evicted)
-        return;
+        return false;
     State *state = store->state;
     int64_t minute = store_now() / MICROS / 60 * 60;
     uint64_t count = state->sample_count;
@@ -54,4 +54,5 @@ void stats_sample(Store *store) {
     sample->evicted += evicted;
     sample->size = room_used(store);
     state->sample_count = count;
+    return true;
 }

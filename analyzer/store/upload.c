@@ -4,8 +4,11 @@
 #include "bzwhy/units.h"
 #include "spool.h"
 
-// Memory for all uploads in progress. Beyond it, small ones are spooled too.
-enum { BUFFER_BUDGET = 16 << 20, SMALLEST_WORTH_COMPRESSING = 256 };
+enum {
+    BUFFER_BUDGET = 16 << 20, // for all uploads in progress; beyond it, small ones are spooled too
+    SMALLEST_WORTH_COMPRESSING = 256,
+    LARGEST_COMPRESSED_ON_A_LOOP = 256 << 10,
+};
 
 struct StoreUpload {
     Store *store;
@@ -47,7 +50,8 @@ static void record_init(Record *record, const StoreTarget *target, Kind kind) {
 }
 
 static bool claim_buffer(Store *store, const StoreTarget *target) {
-    if (target->zstd || target->size > store->packs.body_limit)
+    if (target->zstd || target->size > store->packs.body_limit ||
+        (store->compress && target->size > LARGEST_COMPRESSED_ON_A_LOOP))
         return false;
     if (atomic_fetch_add(&store->buffered, target->size) < BUFFER_BUDGET)
         return true;
@@ -242,12 +246,31 @@ static StoreOutcome commit(Store *store, Key key, Record *record, Str body, Spoo
     return outcome;
 }
 
+// Whether the store has a sound copy already. One that has rotted is dropped.
+static StoreOutcome find_copy(const StoreUpload *upload, Key content, int64_t now, bool may_block) {
+    // What cannot be checked is always replaced: Bazel uploads again when it finds wrong bytes.
+    if (upload->spool || upload->target.space.blake3 ||
+        !lookup_touch(upload->store, content, now, false))
+        return STORE_MISSING;
+    Text buffer = {0};
+    Record record;
+    StoreBody body;
+    StoreOutcome outcome =
+        lookup_open(upload->store, content, &upload->target.digest,
+                    (Reading){.may_block = may_block, .buffer = &buffer}, &record, &body);
+    store_body_close(&body);
+    text_close(&buffer);
+    return outcome;
+}
+
 static StoreOutcome commit_blob(StoreUpload *upload, int64_t now, bool may_block, Error *error) {
     Store *store = upload->store;
     const StoreTarget *target = &upload->target;
     Key content = key_of(upload, KIND_CONTENT), grant = key_of(upload, KIND_GRANT);
-    // What cannot be checked is always replaced: Bazel uploads again when it finds wrong bytes.
-    bool held = !upload->spool && !target->space.blake3 && lookup_touch(store, content, now, false);
+    StoreOutcome copy = find_copy(upload, content, now, may_block);
+    if (copy == STORE_WOULD_BLOCK)
+        return copy;
+    bool held = copy == STORE_OK;
     if (!held && upload->record.head.body_size == 0 && upload->received > 0) {
         error_set(error, "the blob was evicted while it was uploaded again");
         return STORE_FAILED;

@@ -37,8 +37,8 @@ static void verify_entry(void *context, const Slot *slot) {
     Store *store = verification->store;
     Record record;
     StoreBody body;
-    if (lookup_open(store, slot->key, NULL, true, &record, &verification->buffer, &body) !=
-        STORE_OK)
+    if (lookup_open(store, slot->key, NULL, lookup_patiently(&verification->buffer), &record,
+                    &body) != STORE_OK)
         return;
     if (is_sound(verification, &record, &body)) {
         verification->tally->results += record.head.kind == KIND_RESULT;

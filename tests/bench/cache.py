@@ -15,14 +15,17 @@ import tempfile
 import threading
 import time
 from pathlib import Path
-from typing import Iterator
+from typing import Callable, Iterator
 
 from measure import BZWHY, SHARED, Command
 
 # Cold and warm throughput, as multiples of nginx's.
 TARGETS = {"small": (2.0, 1.3), "mixed": (1.0, 1.1), "large": (0.5, 0.95)}
 ENTRIES_PER_SMALL_RUN = 40_000
+ROUNDS = 5
 seeds = itertools.count(1)
+
+Starter = Callable[[int, Path], Command]
 
 
 def free_port() -> int:
@@ -61,6 +64,10 @@ def serve(port: int, store: Path, *options: str | Path) -> Command:
     return [BZWHY, "serve", "--no-auth", f"--listen=127.0.0.1:{port}", "--dir", store, *options]
 
 
+def new_store(program: Path) -> Path:
+    return Path(tempfile.mkdtemp(dir=program.parent))
+
+
 def build_load(scratch: Path) -> Path:
     source = SHARED / "bench/cache_load.c"
     if not source.exists():
@@ -78,22 +85,33 @@ def load(program: Path, port: int, shape: str) -> tuple[float, float]:
     return float(words[1]), float(words[4])
 
 
-def compare(program: Path, shape: str, commands: list[Command], port: int) -> list[list[float]]:
-    """Median cold and warm rates of each server. They take turns, each time on an empty store."""
-    rates: list[list[tuple[float, float]]] = [[] for _ in commands]
-    for _ in range(6):
-        for command, runs in zip(commands, rates):
-            with running(command, port):
+def empty(store: Path) -> None:
+    """Keeps the inodes: ext4 is slow to create files where many were just removed."""
+    for folder, _, names in os.walk(store):
+        for name in names:
+            with contextlib.suppress(OSError):  # a socket
+                os.truncate(f"{folder}/{name}", 0)
+    os.sync()
+
+
+def compare(program: Path, shape: str, servers: list[Starter]) -> list[list[float]]:
+    """Median cold and warm rates of each server. They take turns, each time on a new store."""
+    rates: list[list[tuple[float, float]]] = [[] for _ in servers]
+    for _ in range(ROUNDS + 1):
+        for server, runs in zip(servers, rates):
+            port, store = free_port(), new_store(program)
+            with running(server(port, store), port):
                 runs.append(load(program, port, shape))
-            shutil.rmtree(program.with_name("store"))
-            os.sync()
+            empty(store)
     return [[statistics.median(phase) for phase in zip(*runs[1:])] for runs in rates]
 
 
+def nginx(port: int, store: Path) -> Command:
+    return ["sh", SHARED / "bench/nginx_cache.sh", str(port), store]
+
+
 def against_nginx(program: Path, shape: str) -> None:
-    port, store = free_port(), program.with_name("store")
-    nginx: Command = ["sh", SHARED / "bench/nginx_cache.sh", str(port), store]
-    ours, theirs = compare(program, shape, [serve(port, store), nginx], port)
+    ours, theirs = compare(program, shape, [serve, nginx])
     for phase, we, they, target in zip(("cold", "warm"), ours, theirs, TARGETS[shape]):
         print(
             f"{shape} {phase}: {we:7,.0f} actions/s, nginx {they:7,.0f}:"
@@ -127,7 +145,7 @@ def disk_use(store: Path) -> int:
 
 def million(program: Path) -> None:
     """The warm phase leases all it reads, so leases are off: else nothing could be evicted."""
-    port, store = free_port(), program.with_name("store")
+    port, store = free_port(), new_store(program)
     memory: list[int] = []
     with running(serve(port, store, "--max-size=10G", "--lease=0"), port) as pid:
         with watching_memory(pid, memory):

@@ -5,6 +5,7 @@ import os
 import resource
 import socket
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from harness import BZWHY
 from serving import EMPTY, digest, eventually, field, noise, read_reply, result, sha, tree
 
 # Around the limits of a read, of a packed entry and of a turn.
-SIZES = [1, 300, 65_000, 200_000, 262_144, 262_145, 9_000_000]
+SIZES = [1, 300, 65_000, 200_000, 300_000, 1 << 20, (1 << 20) + 1, 9_000_000]
 
 
 def zstd(data, *options):
@@ -45,7 +46,7 @@ def test_the_empty_blob_is_always_there(serve):
     client.put_blob(b"")
 
 
-@pytest.mark.parametrize("size", [10, 1_000_000])
+@pytest.mark.parametrize("size", [10, 2_000_000])
 def test_a_wrong_hash_is_refused(serve, size):
     server = serve()
     message = server.client.put("/cas/" + sha(b"other"), noise(size), 400)
@@ -115,7 +116,7 @@ def test_prefixes_are_apart_but_share_bytes(serve):
 
 
 def test_pipelining_chunks_and_expect(serve):
-    server, small, large = serve(), b"chunked body", noise(700_000)
+    server, small, large = serve(), b"chunked body", noise(1_700_000)
     connection = server.socket()
     replies = connection.makefile("rb")
     connection.sendall(
@@ -198,6 +199,7 @@ def upload_build(client, flag):
     for data in (command, action, flag):
         client.put_blob(data)
     client.put("/ac/" + sha(action), result(flag))
+    time.sleep(0.002)  # results are ordered by the millisecond
 
 
 def test_the_page_explains_misses_only_to_those_who_may_see_commands(serve):
@@ -324,7 +326,7 @@ def test_a_thousand_connections_hold(serve):
 
 
 def test_clients_may_race_to_upload_one_blob(serve):
-    server, data = serve(), noise(1_000_000)
+    server, data = serve(), noise(1_100_000)
 
     def upload_and_read(_):
         client = server.connect()

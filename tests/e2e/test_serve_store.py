@@ -144,7 +144,7 @@ def test_acknowledged_uploads_survive_kill_9(serve):
         client = server.connect()
         try:
             for seed in seeds:
-                data = noise([100, 5000, 400_000][seed % 3], seed)
+                data = noise([100, 5000, 1_100_000][seed % 3], seed)
                 acknowledged.append((client.put_action(data), data))
         except (OSError, HTTPException):
             pass
@@ -186,7 +186,7 @@ def test_after_a_power_cut_nothing_wrong_or_dangling_is_served(serve, harm):
     """The state file is put back as it was before the uploads, and from another boot."""
     server = serve()
     state = (server.store / "state").read_bytes()
-    blobs = [noise(400_000 if i % 20 == 0 else 2000, i) for i in range(100)]
+    blobs = [noise({0: 1_100_000, 7: 300_000}.get(i % 20, 2000), i) for i in range(100)]
     paths = [server.client.put_action(data) for data in blobs]
     server.kill()
     boot = Path("/proc/sys/kernel/random/boot_id").read_bytes()
@@ -207,13 +207,13 @@ def test_the_index_is_rebuilt_from_the_records(serve, lost):
     paths = [client.put_action(noise(size, i)) for i in range(100) for size in (10, 3000)]
     client.put(path, result(stdout=b"", trees=()) + field(5, b"old"))
     client.put(path, result() + field(5, b"new"))
-    client.put_blob(noise(500_000))
+    client.put_blob(noise(1_500_000))
     server.stop()
     shutil.move(server.store / lost, server.store.with_name("lost"))
     server.start()
     client = server.connect("/p")
     assert all(map(client.get, paths)) and client.get(path).endswith(b"new")
-    assert client.has_blob(noise(500_000)) and not server.client.has_blob(noise(500_000))
+    assert client.has_blob(noise(1_500_000)) and not server.client.has_blob(noise(1_500_000))
 
 
 def test_a_full_disk_refuses_writes_and_serves_reads(serve, tmp_path):
@@ -235,7 +235,7 @@ def test_a_full_disk_refuses_writes_and_serves_reads(serve, tmp_path):
     with (inside / "filler").open("wb", buffering=0) as filler, pytest.raises(OSError):
         while True:
             filler.write(bytes(1 << 16))
-    assert "disk is full" in client.put_blob(noise(400_000), status=507)
+    assert "disk is full" in client.put_blob(noise(1_400_000), status=507)
     assert "disk is full" in client.put_blob(noise(9000), status=507)
     assert client.get(path) and client.has_blob(noise(500_000, 140))
     assert json.loads(client.get("/status"))["disk_full"]
@@ -259,7 +259,7 @@ def manage(request):
 
 
 def test_verify_removes_damage(serve, manage):
-    server, blobs = serve(), [noise(1000), noise(900_000), noise(2000)]
+    server, blobs = serve(), [noise(1000), noise(1_900_000), noise(2000)]
     paths = [server.client.put_action(data) for data in blobs]
     assert "Checked 3 results and 3 blobs" in manage(server, "verify")
     damage(server, blobs[0])
@@ -271,17 +271,26 @@ def test_verify_removes_damage(serve, manage):
 
 
 def test_uploading_again_mends_a_rotted_blob(serve):
-    server, small, large = serve(), noise(1000), noise(900_000)
-    server.client.put_action(small, large)
-    damage(server, small)
-    damage(server, large)
-    assert not server.client.has_blob(small)
-    server.client.put_action(small, large)
-    assert server.client.has_blob(small) and server.client.has_blob(large)
+    server, blobs = serve(), [noise(size) for size in (1000, 2000, 500_000, 1_900_000)]
+    server.client.put_action(*blobs)
+    for data in blobs:
+        damage(server, data)
+    assert not server.client.has_blob(blobs[0])
+    server.client.put_action(*blobs)
+    assert all(map(server.client.has_blob, blobs))
+
+
+@pytest.mark.parametrize("size", [100, 500_000, 1_900_000])
+def test_a_rotted_result_is_a_miss(serve, size):
+    server, path = serve(), "/ac/" + EMPTY
+    server.client.put(path, field(5, noise(size)))
+    assert server.client.get(path)
+    damage(server, noise(size))
+    assert server.client.get(path) is None
 
 
 def test_purge_by_prefix_erases_only_what_no_other_prefix_holds(serve, manage):
-    server, private, shared = serve(), [noise(100), noise(400_000)], noise(200)
+    server, private, shared = serve(), [noise(100), noise(1_400_000)], noise(200)
     gone = server.connect("/ci/arm").put_action(*private, shared)
     kept = server.connect("/circus").put_action(shared)
     assert server.connect("/ci/arm").get(gone)

@@ -141,10 +141,10 @@ static RemoteOutcome put_blob(Upstream *upstream, CURL *curl, const Address *add
     Record record;
     Text buffer = {0};
     StoreBody body;
-    RemoteOutcome outcome =
-        lookup_open(store, key, &address->digest, true, &record, &buffer, &body) == STORE_OK
-            ? remote_put(&upstream->remote, curl, address, &body, error)
-            : REMOTE_MISSING;
+    RemoteOutcome outcome = lookup_open(store, key, &address->digest, lookup_patiently(&buffer),
+                                        &record, &body) == STORE_OK
+                                ? remote_put(&upstream->remote, curl, address, &body, error)
+                                : REMOTE_MISSING;
     store_body_close(&body);
     text_close(&buffer);
     return outcome;
