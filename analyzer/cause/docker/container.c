@@ -65,13 +65,6 @@ static const char *say_change_of(Inquiry *inquiry, const Run *before, Fact which
                say_brief(inquiry, str(fact(inquiry->after, which)), 44));
 }
 
-static void lead_with(const Scope *scope, const char *detail) {
-    Strings *details = &scope->cause->details;
-    vec_push(details, detail);
-    memmove(details->items + 1, details->items, (details->count - 1) * sizeof *details->items);
-    details->items[0] = detail;
-}
-
 static void retitle(const Scope *scope, const Run *before, Fact which, const char *title) {
     Cause *cause = scope->cause;
     inquiry_reset_cause(cause, CAUSE_OUTPUT_BASE);
@@ -173,9 +166,16 @@ static void blame_lost_results(const Scope *scope, const Run *before) {
 
 static bool blame_variable(const Scope *scope, const Run *before, Str name) {
     const char *change = say_variable(scope->inquiry, before, name);
-    if (change)
-        lead_with(scope, say(scope->inquiry, "The container was started differently: %s.", change));
-    return change != NULL;
+    if (!change)
+        return false;
+    say_detail(scope, "The container was started differently: %s.", change);
+    say_last_first(scope);
+    return true;
+}
+
+static void blame_fact(const Scope *scope, const Run *before, Fact which, const char *lead) {
+    say_detail(scope, "%s: %s.", lead, say_change_of(scope->inquiry, before, which));
+    say_last_first(scope);
 }
 
 // Whether some value held the old fact, and now holds the new in its place.
@@ -190,8 +190,7 @@ static bool follows_fact(const Cause *cause, const Run *before, const Run *after
 
 static void blame_differences(const Scope *scope, const Run *before) {
     enum { MOST_VARIABLES = 2 };
-    Inquiry *inquiry = scope->inquiry;
-    const Run *after = inquiry->after;
+    const Run *after = scope->inquiry->after;
     const Cause *cause = scope->cause;
     size_t named = 0;
     if (cause->kind == CAUSE_ENV || cause->kind == CAUSE_TOOLCHAIN)
@@ -204,16 +203,13 @@ static void blame_differences(const Scope *scope, const Run *before) {
         return;
 
     if (follows_fact(cause, before, after, FACT_WORKSPACE))
-        lead_with(scope, say(inquiry, "The workspace has another mount path: %s.",
-                             say_change_of(inquiry, before, FACT_WORKSPACE)));
+        blame_fact(scope, before, FACT_WORKSPACE, "The workspace has another mount path");
     else if (follows_fact(cause, before, after, FACT_USER))
-        lead_with(scope, say(inquiry, "The container has another user: %s.",
-                             say_change_of(inquiry, before, FACT_USER)));
+        blame_fact(scope, before, FACT_USER, "The container has another user");
     else if (image_differs(before, after) &&
              (cause->kind == CAUSE_TOOLCHAIN || cause->kind == CAUSE_ENV ||
               cause->kind == CAUSE_BAZEL_VERSION))
-        lead_with(scope, say(inquiry, "This probably came with another image: %s.",
-                             say_change_of(inquiry, before, FACT_CONTAINER_IMAGE)));
+        blame_fact(scope, before, FACT_CONTAINER_IMAGE, "This probably came with another image");
 }
 
 static void blame_container(const Scope *scope, void *context) {

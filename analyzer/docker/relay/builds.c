@@ -96,7 +96,8 @@ static void meet_others(Builds *builds, Build *build) {
         if (plan->workspace && other->plan.workspace &&
             strcmp(plan->workspace, other->plan.workspace) == 0)
             plan->base.has_unseen_build = false;
-        if (!plan->own_log || !other->plan.own_log || strcmp(plan->own_log, other->plan.own_log))
+        if (!plan->own_log || !other->plan.own_log ||
+            strcmp(plan->own_log, other->plan.own_log) != 0)
             continue;
         other->watch = -1;
         if (other->id || other->plan.gap)

@@ -173,7 +173,7 @@ typedef struct {
 
 bool builds_open(Builds *builds, Tunnel *tunnel, Error *error);
 // Takes over the plan. Returns the path of an rc file that carries it out, or NULL.
-const char *builds_add(Builds *builds, const Plan *plan);
+const char *builds_add(Builds *builds, const Plan *taken);
 // Sends the logs that are complete, and forgets the builds that have ended.
 void builds_update(Builds *builds);
 
