@@ -41,10 +41,10 @@ static Id find_old_name(const Inquiry *inquiry, Id path) {
 
 static void say_reason_for_inputs(const Scope *scope) {
     Inquiry *inquiry = scope->inquiry;
-    const Difference *what = &scope->findings.items[0]->what;
-    Id old = scope->findings.count == 1 && what->before == ABSENT
-                 ? find_old_name(inquiry, what->name)
-                 : 0;
+    const Cause *cause = scope->cause;
+    bool one_added = cause->changes.count == 1 && !cause->changes.items[0].before;
+    Id path = pool_find(inquiry->after->pool, str(cause->subject));
+    Id old = one_added ? find_old_name(inquiry, path) : 0;
     if (old)
         say_detail(scope, "It has the contents that %s had, so it was probably renamed or copied.",
                    say_brief(inquiry, run_str(inquiry->after, old), 70));
