@@ -157,11 +157,16 @@ static int print_text(const History *history, const Totals *totals, bool all) {
     return status;
 }
 
+static bool is_internal(Fact fact) {
+    return fact == FACT_CONTAINER_ENV || fact == FACT_INHERITED_ENV || fact == FACT_BASELINE_RUNS ||
+           fact == FACT_CAUSE_KIND || fact == FACT_CAUSE_SUBJECT || fact == FACT_CAUSE_TITLE;
+}
+
 static json_t *entry_json(const History *history, const HistoryEntry *entry) {
     json_t *facts = json_object();
     json_t *causes = json_array();
     for (Fact fact = 0; fact < FACT_COUNT; fact++)
-        if (entry->facts.values[fact] && fact != FACT_CONTAINER_ENV && fact != FACT_INHERITED_ENV)
+        if (entry->facts.values[fact] && !is_internal(fact))
             json_object_set_new(facts, fact_name(fact),
                                 json_output_text(entry->facts.values[fact]));
     vec_each (cause, &entry->causes)

@@ -85,6 +85,9 @@ void operands_note_choice(const Operands *operands) {
     const HistoryEntry *entry = operands->chosen;
     if (history->elsewhere)
         cli_note("no build is recorded here; using those of %s", history->project);
+    if (history->baseline_pruned)
+        cli_note("some of the earlier builds were pruned, so this has less to compare with than "
+                 "`bzwhy history` had");
     if (!entry)
         return;
     const char *line = entry->facts.values[FACT_COMMAND_LINE];

@@ -2,16 +2,15 @@
 
 #include <inttypes.h>
 #include <pwd.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "bzwhy/hash.h"
 #include "bzwhy/memory.h"
-#include "bzwhy/secrets.h"
 #include "client_env.h"
 #include "compiler.h"
 #include "git.h"
 #include "output_base.h"
+#include "redact.h"
 
 bool call_open(Call *call, const char *const *arguments, size_t count, Error *error) {
     *call = (Call){.arguments = arguments, .count = count};
@@ -82,42 +81,11 @@ void call_add_word(Text *text, const char *word) {
     text_add_char(text, '\'');
 }
 
-// An option may carry a credential that no action sees. Its placeholder must be the same in every
-// build and differ when it does, so the number is a few bits of a hash, salted for each history.
-static const char *mask(const char *text, const History *history, Arena *arena) {
-    Secrets secrets;
-    Text masked = {0};
-    Text renumbered = {0};
-    secrets_init(&secrets);
-    if (secrets_mask(&secrets, str(""), str(text), &masked)) {
-        struct stat status = {0};
-        stat(history->directory, &status);
-        unsigned number =
-            (unsigned)(hash_pair(status.st_ino, hash_bytes(text, strlen(text))) % 9973);
-        const char *rest = masked.data;
-        for (const char *at; (at = strstr(rest, "<secret ")); rest = at + 8 + strcspn(at + 8, ">"))
-            text_printf(&renumbered, "%.*s<secret %u", (int)(at - rest), rest, 1000 + number);
-        text_add(&renumbered, str(rest));
-        text = text_finish(&renumbered, arena);
-    }
-    secrets_close(&secrets);
-    text_close(&masked);
-    return text;
-}
-
-void call_mask_facts(const History *history, Facts *facts) {
-    vec_each (option, &facts->options)
-        option->text = mask(option->text, history, &facts->arena);
-    const char **line = &facts->values[FACT_COMMAND_LINE];
-    if (*line)
-        *line = mask(*line, history, &facts->arena);
-}
-
 void call_describe_options(const Invocation *invocation, const History *history, Facts *facts) {
     facts->has_options = true;
     vec_each (option, &invocation->options)
         facts_add_option(facts, *option);
-    call_mask_facts(history, facts);
+    redact_facts(history, facts);
     Text targets = {0};
     vec_each (target, &invocation->targets)
         text_printf(&targets, "%s\n", *target);
@@ -128,6 +96,7 @@ void call_describe_options(const Invocation *invocation, const History *history,
 // What a program is run with says nothing of the build, and may be anything.
 static const char *command_line(const Call *call, const History *history, Arena *arena) {
     const Strings *for_program = &call->invocation.program_arguments;
+    const Options *options = &call->invocation.options;
     size_t skipped = 0;
     Text line = {0};
     for (size_t i = 0; i < call->count; i++) {
@@ -138,7 +107,7 @@ static const char *command_line(const Call *call, const History *history, Arena 
         }
         bool ends_options = strcmp(word, "--") == 0 && i + 1 + for_program->count >= call->count;
         if (!ends_options)
-            call_add_word(&line, mask(word, history, arena));
+            call_add_word(&line, redact_word(history, options->items, options->count, word, arena));
     }
     return text_finish(&line, arena);
 }

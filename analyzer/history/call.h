@@ -31,9 +31,6 @@ const char *call_user(void);
 // Sets the Facts that come from the invocation alone, with secrets masked.
 void call_describe_options(const Invocation *invocation, const History *history, Facts *facts);
 
-// Masks the options and command line of Facts that came from elsewhere.
-void call_mask_facts(const History *history, Facts *facts);
-
 // Fills in all that the job can know before the build. The history's index must have been read.
 void call_describe(const Call *call, History *history, Job *job);
 

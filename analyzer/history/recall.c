@@ -1,5 +1,6 @@
 // Reading history back: the project of the current directory, and the Runs that explain a build.
 #include <fcntl.h>
+#include <inttypes.h>
 #include <poll.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -16,6 +17,8 @@
 
 // What announces a build may be fed by a container, which must not hold up the user for ever.
 enum { ANNOUNCED_MILLIS = 60 * 1000 };
+enum { WHOLE_SNAPSHOTS = 3 };
+enum { SOUGHT = 1, FOUND };
 
 Run *runs_add(Runs *runs, Pool *pool, const char *name) {
     vec_push(runs, (Run){0});
@@ -153,46 +156,48 @@ bool history_load(History *history, const HistoryEntry *entry, Pool *pool, Runs 
 }
 
 // Takes from `older` the spawns that write an output still `sought`, and crosses those off.
-static size_t take_sought(const Run *older, Map *sought, Runs *layers) {
+static void take_sought(const Run *older, Map *sought, Runs *layers) {
     bool *wanted = memory_alloc(older->spawns.count, sizeof *wanted);
-    size_t found = 0;
     for (size_t i = 0; i < older->spawns.count; i++) {
         const List *outputs = &older->spawns.items[i].outputs;
-        wanted[i] = outputs->count && map_get(sought, outputs->items[0]) == 1;
+        wanted[i] = outputs->count && map_get(sought, outputs->items[0]) == SOUGHT;
         if (wanted[i])
-            *map_slot(sought, outputs->items[0]) = 2;
-        found += wanted[i];
+            *map_slot(sought, outputs->items[0]) = FOUND;
     }
-    if (found) {
-        RunCopy copy = {.to = baseline_start_layer(layers, older, older->name)};
-        run_copy_spawns(&copy, older, wanted);
-        run_copy_close(&copy);
-    }
+    RunCopy copy = {.to = baseline_start_layer(layers, older, older->name)};
+    run_copy_spawns(&copy, older, wanted);
+    run_copy_close(&copy);
     free(wanted);
-    return found;
 }
 
-// The stored baselines have moved on from an older entry, so its own is gathered from the
-// snapshots before it. The nearest is kept whole, for actions whose outputs moved.
+// An entry that does not list the builds that last ran its actions may need any.
+static bool may_need(History *history, const HistoryEntry *entry, const HistoryEntry *earlier) {
+    const char *listed = entry->facts.values[FACT_BASELINE_RUNS];
+    if (!listed)
+        return entry->ran.spawns && (earlier->ran.spawns || earlier->cache_hits);
+    return str_is_one_of(str(arena_printf(&history->arena, "%" PRIu32, earlier->number)), listed);
+}
+
+// The stored baselines have moved on from an older entry, so its own is gathered from the snapshots
+// before it. The nearest are kept whole, for actions whose outputs moved.
 static bool gather_baseline(History *history, const HistoryEntry *entry, const Run *run,
                             Runs *layers, Error *error) {
     Map sought = {0};
     vec_each (spawn, &run->spawns)
         if (spawn->outputs.count)
-            *map_slot(&sought, spawn->outputs.items[0]) = 1;
+            *map_slot(&sought, spawn->outputs.items[0]) = SOUGHT;
     Runs newest_first = {0};
     bool ok = true;
-    for (size_t left = sought.count; ok && left && entry > history->entries.items;) {
+    for (const HistoryEntry *earlier = entry; ok && earlier > history->entries.items;) {
+        bool needed = may_need(history, entry, --earlier);
+        history->baseline_pruned |= needed && !earlier->bytes;
+        if (!earlier->bytes || (!needed && (newest_first.count || !run->spawns.count)))
+            continue;
         Runs older = {0};
-        ok = !(--entry)->bytes || history_load(history, entry, run->pool, &older, error);
-        if (ok && older.count) {
-            bool nearest = newest_first.count == 0;
-            left -= take_sought(older.items, &sought, &newest_first);
-            if (nearest) {
-                runs_close(&newest_first);
-                vec_push(&newest_first, vec_pop(&older));
-            }
-        }
+        bool whole = newest_first.count < WHOLE_SNAPSHOTS;
+        ok = history_load(history, earlier, run->pool, whole ? &newest_first : &older, error);
+        if (ok && !whole)
+            take_sought(older.items, &sought, &newest_first);
         runs_close(&older);
     }
     while (newest_first.count)

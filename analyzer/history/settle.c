@@ -6,17 +6,18 @@
 #include "baseline.h"
 #include "bzwhy/events.h"
 #include "bzwhy/log.h"
-#include "bzwhy/spawn.h"
 #include "client_env.h"
 #include "compiler.h"
 #include "fate.h"
 #include "output_base.h"
 #include "params.h"
 #include "prune.h"
+#include "redact.h"
 #include "snapshot.h"
+#include "summary.h"
 
 // A log that kills whoever reads it must not block the queue for ever.
-enum { MOST_ATTEMPTS = 3, MOST_CAUSES = 8 };
+enum { MOST_ATTEMPTS = 3 };
 
 void settle_timeline(History *history) {
     history->timeline.count = 0;
@@ -40,67 +41,6 @@ static void count_spawns(HistoryEntry *entry, const Run *run) {
     }
     if (run->lacks & LACKS_TIMES)
         entry->ran.millis = entry->ran.spawns ? entry->wall_millis : 0;
-}
-
-// An action that an edit reached would have run anyway, so no other cause lost that time.
-static uint32_t accountable_cause(const Report *report, const Action *action) {
-    vec_each (cause, &action->causes)
-        if (report->causes.items[*cause].kind == CAUSE_SOURCE)
-            return *cause;
-    return action->causes.items[0];
-}
-
-static int compare_costs(const void *a, const void *b) {
-    return cost_compare(((const HistoryCause *)a)->cost, ((const HistoryCause *)b)->cost);
-}
-
-// For later builds that feel this one's change. Being new or lost makes no result differ.
-static void note_only_change(Facts *facts, const Report *report) {
-    const Cause *change = NULL;
-    vec_each (cause, &report->causes) {
-        if (str_is_one_of(str(cause_kind_name(cause->kind)),
-                          "new_target no_baseline same_key not_cacheable evicted output_base"))
-            continue;
-        if (change)
-            return;
-        change = cause;
-    }
-    if (!change)
-        return;
-    facts_set(facts, FACT_CAUSE_KIND, cause_kind_name(change->kind));
-    facts_set(facts, FACT_CAUSE_SUBJECT, change->subject);
-    facts_set(facts, FACT_CAUSE_TITLE, change->title);
-}
-
-// It masks the secrets in `runs`, so they must have been saved by now.
-static void summarise(History *history, HistoryEntry *entry, Runs *runs) {
-    ExplainOptions options = {0};
-    Report report;
-    Error ignored;
-    history_inform(history, &options);
-    if (!explain(runs->items, runs->count, &options, &report, &ignored))
-        return;
-    vec_each (cause, &report.causes)
-        vec_push(&entry->causes,
-                 (HistoryCause){.kind = cause_kind_name(cause->kind),
-                                .title = arena_strdup(&history->arena, cause->title),
-                                .only_tests = true});
-    vec_each (action, &report.actions) {
-        if (!action->reran || !action->causes.count)
-            continue;
-        HistoryCause *cause = &entry->causes.items[accountable_cause(&report, action)];
-        cost_add(&cause->cost, action->spawn);
-        cause->only_tests &= spawn_is_test(report_after(&report), action->spawn);
-    }
-    vec_each (cause, &entry->causes)
-        if (!report.timed)
-            cause->cost.millis = entry->ran.millis * cause->cost.spawns / entry->ran.spawns;
-    vec_sort(&entry->causes, compare_costs);
-    while (entry->causes.count > MOST_CAUSES ||
-           (entry->causes.count && !vec_last(&entry->causes)->cost.spawns))
-        entry->causes.count--;
-    note_only_change(&entry->facts, &report);
-    explain_close(&report);
 }
 
 static bool save_baseline(History *history, uint32_t number, Runs *layers, Pool *pool,
@@ -185,7 +125,7 @@ static bool settle_job(History *history, Job *job, const char *log, Error *error
     baseline_order_layers(&run.facts, &runs);
     vec_push(&runs, run);
     if (ok && ran)
-        summarise(history, entry, &runs);
+        summary_settle(history, entry, &runs);
     runs_close(&runs);
 
     bool pruned = prune_index(history);
@@ -261,7 +201,7 @@ bool history_add(const HistoryBuild *build, Error *error) {
             facts_merge(facts, build->facts);
         if (build->events)
             read_events(build->events, facts);
-        call_mask_facts(&history, facts);
+        redact_facts(&history, facts);
         archive_mark_used(&history);
         ok = settle_job(&history, &job, build->log, error);
     }

@@ -28,6 +28,7 @@ const char *fact_name(Fact fact) {
         [FACT_RUN_NUMBER] = "run_number",
         [FACT_TARGETS] = "targets",
         [FACT_OWN_CACHE] = "own_cache",
+        [FACT_BASELINE_RUNS] = "baseline_runs",
         [FACT_CAUSE_KIND] = "cause_kind",
         [FACT_CAUSE_SUBJECT] = "cause_subject",
         [FACT_CAUSE_TITLE] = "cause_title",

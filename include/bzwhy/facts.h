@@ -30,10 +30,11 @@ typedef enum {
     FACT_INHERITED_ENV,      // the client's variables that can reach actions, as NAME=VALUE lines
     FACT_ANALYSIS_DISCARDED, // Bazel's reason, such as "Build option --copt has changed"
     FACT_ANALYSIS_MILLIS,
-    FACT_SPAWNS_RUN, // Bazel's own count, without cache hits and internal actions
-    FACT_RUN_NUMBER, // its place in a history
-    FACT_TARGETS,    // the target patterns, one to a line
-    FACT_OWN_CACHE,  // the prefix, if --remote_cache was our own store
+    FACT_SPAWNS_RUN,    // Bazel's own count, without cache hits and internal actions
+    FACT_RUN_NUMBER,    // its place in a history
+    FACT_TARGETS,       // the target patterns, one to a line
+    FACT_OWN_CACHE,     // the prefix, if --remote_cache was our own store
+    FACT_BASELINE_RUNS, // in a timeline: the builds that last ran its actions, separated by spaces
     // In a timeline, for a build in which just one thing had changed.
     FACT_CAUSE_KIND,
     FACT_CAUSE_SUBJECT,

@@ -51,6 +51,7 @@ typedef struct {
 typedef struct {
     const char *project, *directory;
     bool elsewhere;            // opened for want of a history of the current directory
+    bool baseline_pruned;      // history_recall lacked a build that it needed
     VEC(HistoryEntry) entries; // oldest first
     uint32_t last_number;
     uint32_t baseline;                    // every action's last run; 0 if there is none

@@ -85,6 +85,14 @@ def test_the_program_of_run_has_our_process_and_is_explained_while_it_runs(user,
     assert len(program.communicate()[0].split()) <= 1
 
 
+@pytest.mark.parametrize("command", ["build", "run"])
+def test_bazel_has_the_terminal(user, command):
+    check = "[ -t 0 ] && [ -t 1 ] && [ -t 2 ] && read -r line </dev/tty && echo got $line"
+    done = run(["script", "-qec", f"bzwhy bazel {command} //app", "/dev/null"],
+               {**user.env, **BEFORE, "THEN": check}, cwd=user.workspace, input="typed\n")
+    assert "got typed" in done.stdout and user.runs()[0]["reran"] > 0
+
+
 def test_each_interrupt_arrives_once(user):
     build = user.start("build", "//app", env={**BEFORE, "COUNT": "1"})
     build.stdout.readline()
@@ -169,7 +177,9 @@ def test_concurrent_builds_are_all_kept(user):
 def test_history_is_private_and_holds_no_unused_value(user):
     env = {**BEFORE, "UNRELATED": "value-one", "PASSED": "value-two"}
     user("build", "--test_env=PASSED", "--remote_header=Authorization=Bearer value-three-abcdefgh",
-         "--repo_env=API_TOKEN=value-four", env=env)
+         "--repo_env=API_TOKEN=value-four", "--bes_header", "x-api-key=value-five",
+         "--remote_cache=https://dev:value-six@cache.invalid", "--test_arg=--password",
+         "--test_arg=value-seven", env=env)
     assert "<secret " in user.runs()[0]["command"]
     stored = stored_bytes(user)
     assert b"--test_env=PASSED" in stored and b"value-" not in stored
@@ -198,9 +208,24 @@ def test_pruning_keeps_every_baseline(user):
     assert "-march" in user.cause()["title"]
     assert "@5 was pruned" in user.bzwhy("@5", status=2).stderr
     user("build", env=other)
+    assert "pruned" not in user.bzwhy().stderr
     assert len(user.runs()) == 6
     names = sorted(path.name.split("-")[0] for path in user.directory.glob("*-*"))
     assert names == ["baseline", "baseline", "run", "version"]
+
+
+def test_an_older_build_reads_only_its_baselines_and_says_when_they_are_gone(user):
+    for log in [BEFORE, BEFORE, BEFORE, AFTER, AFTER]:
+        user("build", env=log)
+        user.runs()
+    (user.directory / "run-1").write_text("never read")
+    assert "-march" in user.cause("@2")["title"]
+
+    kept = ["run-4", "run-5", "run-5", "baseline-5", "baseline-5"]
+    room = sum((user.directory / name).stat().st_size for name in kept) + 2000
+    user.env["BZWHY_HISTORY_SIZE"] = str(room)
+    user("build", env=AFTER)
+    assert "earlier builds were pruned" in user.bzwhy("@3").stderr
 
 
 def test_damage_is_reported_and_recording_goes_on(user):

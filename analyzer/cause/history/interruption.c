@@ -71,6 +71,6 @@ void recall_interruption(const Scope *scope) {
         cause->fix.text = "None needed: this is work that it left undone.";
     } else if (resumes && (cause->kind != CAUSE_SOURCE || had_files(scope, interrupted))) {
         say_detail(scope, "This is finishing an interrupted build: %s did not get to them.", name);
-        recall_lead_with_last(scope);
+        say_last_first(scope);
     }
 }

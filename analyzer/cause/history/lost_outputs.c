@@ -1,7 +1,6 @@
 // An action's last result was out of reach: the output base was cleaned, vanished, or is another.
 // Whatever else changed about the action, as PATH does under sudo, it would have run.
 #include "../evidence/evidence.h"
-#include "bzwhy/spawn.h"
 #include "recall.h"
 
 static const Facts *find_loss(const Inquiry *inquiry, const Run *baseline) {
@@ -140,7 +139,7 @@ void recall_bypass(const Scope *scope) {
     const Facts *then = recall_baseline(scope);
     if (!recall_is_unchanged(scope) || inquiry->uses_cache || !then ||
         !facts_same_place(then, now) || !facts_value_is(now, FACT_OUTPUT_BASE_STATE, "kept") ||
-        spawn_is_test(inquiry->after, scope_spawn(scope, 0)))
+        scope_is_tests(scope))
         return;
     const char *subject = cause->subject;
     inquiry_reset_cause(cause, CAUSE_SAME_KEY);

@@ -72,7 +72,7 @@ static void say_commands(const Scope *scope, const Facts *then) {
     if (switches >= HABITUAL_SWITCHES) {
         say_detail(scope, "%s and %s keep overwriting each other's outputs: %zu switches so far.",
                    recall_name(inquiry, then), recall_name(inquiry, now), switches);
-        recall_lead_with_last(scope);
+        say_last_first(scope);
     }
     say_how_to_move(scope, then);
 }

@@ -107,13 +107,6 @@ const char *recall_name(Inquiry *inquiry, const Facts *facts) {
     return say(inquiry, "`bazel %s` (%s)", say_command(inquiry, facts), place);
 }
 
-void recall_lead_with_last(const Scope *scope) {
-    Strings *details = &scope->cause->details;
-    const char *last = *vec_last(details);
-    memmove(details->items + 1, details->items, (details->count - 1) * sizeof *details->items);
-    details->items[0] = last;
-}
-
 void recall_drop_detail(const Scope *scope, const char *start) {
     Strings *details = &scope->cause->details;
     size_t kept = 0;

@@ -23,8 +23,6 @@ const char *recall_position(Inquiry *inquiry, const Facts *facts);
 // "`bazel run //app` (@2)"
 const char *recall_name(Inquiry *inquiry, const Facts *facts);
 
-// Puts the last detail first.
-void recall_lead_with_last(const Scope *scope);
 // Removes the details that begin with `start`.
 void recall_drop_detail(const Scope *scope, const char *start);
 

@@ -1,6 +1,5 @@
 // Why a cache lacked a result that an earlier build had made, where it was not evicted.
 #include "bzwhy/option.h"
-#include "bzwhy/spawn.h"
 #include "recall.h"
 
 static const Option *find_upload_ban(const Facts *facts) {
@@ -17,8 +16,7 @@ void recall_upload(const Scope *scope) {
     Inquiry *inquiry = scope->inquiry;
     Cause *cause = scope->cause;
     const Facts *then = recall_baseline(scope);
-    if (!recall_is_unchanged(scope) || !inquiry->uses_cache || !then ||
-        spawn_is_test(inquiry->after, scope_spawn(scope, 0)))
+    if (!recall_is_unchanged(scope) || !inquiry->uses_cache || !then || scope_is_tests(scope))
         return;
     const Action *action = &inquiry->report->actions.items[scope->spawns.items[0]];
     const Option *ban = find_upload_ban(then);
