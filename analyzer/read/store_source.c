@@ -64,7 +64,6 @@ static void add_listing(void *context, const StoreResult *result) {
 }
 
 static bool list(void *context, Arena *arena, EntryListings *listings, Error *error) {
-    (void)error;
     Source *source = context;
     if (!source->settled)
         find_prefix(source, NULL);
@@ -75,7 +74,9 @@ static bool list(void *context, Arena *arena, EntryListings *listings, Error *er
     if (stats.counts[COUNT_UPSTREAM_HITS] > 0)
         store_each_result(source->store, find_last_build, &listing);
     store_each_result(source->store, add_listing, &listing);
-    return true;
+    return listings->count > 0 || stats.counts[COUNT_UPSTREAM_HITS] == 0 ||
+           error_set(error, "no build has uploaded to %s, so there is no miss to explain",
+                     source->name);
 }
 
 static bool load(void *context, EntryKind kind, Str hash, size_t limit, Text *bytes) {

@@ -25,15 +25,23 @@ static int directory_of(const Packs *packs, uint64_t file) {
     return packs->directories[file_is_large(file)];
 }
 
+uint64_t packs_limit_for(uint64_t room) {
+    uint64_t share = room / 64, most = 1U << PLACE_OFFSET_BITS;
+    return share < most ? share : most;
+}
+
+void packs_fit(Packs *packs, uint64_t room) {
+    uint64_t limit = packs_limit_for(room);
+    packs->pack_limit = limit;
+    packs->body_limit = limit / 2 < RECORD_PACKED_LIMIT ? limit / 2 : RECORD_PACKED_LIMIT;
+}
+
 void packs_init(Packs *packs, int packs_directory, int large_directory, PacksState *state,
                 uint64_t max_size) {
     packs->directories[0] = packs_directory;
     packs->directories[1] = large_directory;
     packs->state = state;
-    // Space comes back a pack at a time, so a small store needs small packs.
-    uint64_t share = max_size / 64, most = 1U << PLACE_OFFSET_BITS;
-    packs->pack_limit = share < most ? share : most;
-    packs->body_limit = share / 2 < RECORD_PACKED_LIMIT ? share / 2 : RECORD_PACKED_LIMIT;
+    packs_fit(packs, max_size);
     packs->lane_count = max_size < 64 << 20 ? 1 : LANES;
     for (size_t i = 0; i < LANES; i++)
         pthread_mutex_init(&packs->lanes[i].lock, NULL);

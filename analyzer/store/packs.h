@@ -37,7 +37,7 @@ enum { OPEN_PACKS = 127 };
 typedef struct {
     int directories[2]; // packs/ and large/
     PacksState *state;
-    uint64_t pack_limit, body_limit;
+    _Atomic uint64_t pack_limit, body_limit;
     OpenPack open[OPEN_PACKS];
 
     Lane lanes[LANES];
@@ -62,6 +62,10 @@ static inline uint64_t packs_large_charge(uint64_t size) {
 void packs_init(Packs *packs, int packs_directory, int large_directory, PacksState *state,
                 uint64_t max_size);
 void packs_close(Packs *packs);
+
+// Space comes back a pack at a time, so a store with little room needs small packs.
+uint64_t packs_limit_for(uint64_t room);
+void packs_fit(Packs *packs, uint64_t room);
 
 // Locks the first lane that is free.
 Lane *packs_enter(Packs *packs);

@@ -15,7 +15,7 @@ uint64_t room_used(const Store *store) {
 // Unreserved writes need the rest: a pack being compacted, and a table being rebuilt.
 uint64_t room_limit(const Store *store) {
     uint64_t size = store->state->max_size;
-    return size - store->packs.pack_limit - size / 64;
+    return size - packs_limit_for(size) - size / 64;
 }
 
 uint64_t room_largest_body(const Store *store) {
@@ -47,6 +47,7 @@ void room_check_disk(Store *store) {
         full = available < margin / 2;
     }
     store->ceiling = ceiling;
+    packs_fit(&store->packs, ceiling);
     if (store->state->disk_full != full)
         store->state->disk_full = full;
 }

@@ -1,11 +1,14 @@
 """A store in front of a bucket, another bzwhy, or any HTTP cache."""
 
+import contextlib
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from serving import EMPTY, eventually, make_certificate, noise, result, sha, tree
+from test_serve import upload_build
 from upstreams import KEYS, await_sent, await_working
 
 KEY = "/ac/" + sha(b"key")
@@ -187,3 +190,25 @@ def test_prefixes_stay_apart_in_front_of_bazel_remote(serve, mock):
     assert mock.objects["/ac/" + sha(sha(b"key").encode() + b"p")] == RESULT
     assert second.connect("/q").get(KEY) is None and not second.connect("/q").has_blob(b"top")
     assert second.connect("/p").get(KEY) == RESULT
+
+    thief = second.connect("/q")
+    mock.objects["/cas/" + sha(b"foreign")] = b"foreign"
+    thief.put(KEY, result(b"foreign"))
+    await_sent(second)
+    assert thief.get(KEY) is None and not thief.has_blob(b"foreign")
+
+
+def test_a_miss_is_explained_against_what_the_upstream_had(serve, mock, bzwhy):
+    ci = serve(*mock.options, store="ci")
+    upload_build(ci.client, b"-DCI")
+    await_sent(ci)
+    laptop = serve(*mock.options, "--upstream-read-only", store="laptop")
+    (key,) = (path for path in mock.objects if path.startswith("/ac/"))
+    with contextlib.closing((earlier := laptop.connect()).http):
+        assert earlier.get(key)
+    eventually(lambda: laptop.status()["blobs"] == 3)
+    assert "no miss to explain" in bzwhy.error("cache", "misses", "--dir", laptop.store)
+    time.sleep(0.5)  # a pause tells one build from the next
+    upload_build(laptop.client, b"-DLAPTOP")
+    report = laptop.cache("misses")
+    assert "-DCI" in report and "-DLAPTOP" in report

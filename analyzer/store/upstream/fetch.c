@@ -55,6 +55,7 @@ static Fetch *dequeue(Fetcher *fetcher) {
     return fetch;
 }
 
+// `waiter` may be NULL.
 static void join(Upstream *upstream, const Address *address, bool is_asked,
                  UpstreamWaiter *waiter) {
     Key key = lookup_key(upstream->store, &address->space,
@@ -66,6 +67,8 @@ static void join(Upstream *upstream, const Address *address, bool is_asked,
             (Fetch){.upstream = upstream, .key = key, .address = *address, .is_asked = is_asked};
         enqueue(*link);
     }
+    if (!waiter)
+        return;
     waiter->fetch = *link;
     waiter->next = (*link)->waiters;
     (*link)->waiters = waiter;
@@ -180,6 +183,23 @@ static bool keep_result(void *result, Str bytes, uint64_t size) {
     return ((Text *)result)->size <= STORE_RESULT_LIMIT;
 }
 
+// `bzwhy cache misses` compares Commands. The Action comes in beside the outputs, and the Command
+// after the hit, so neither delays it. Where prefixes share their blobs, those may be another's.
+static bool wants_action(const Fetch *fetch, CURL *curl, Error *error) {
+    Upstream *upstream = fetch->upstream;
+    const Address *address = &fetch->address;
+    bool apart;
+    return remote_keeps_apart(&upstream->remote, curl, &address->space, &apart, error) ==
+               REMOTE_OK &&
+           apart && !lookup_has_blob(upstream->store, &address->space, &address->digest);
+}
+
+static bool lacks_command(Store *store, const Address *result, Address *command) {
+    *command = (Address){.space = result->space};
+    return result_find_command(store, &result->space, &result->digest, &command->digest) &&
+           !lookup_has_blob(store, &result->space, &command->digest);
+}
+
 // Stores the result, unless it first needs the blobs that it leaves in `missing`.
 static RemoteOutcome fetch_result(Fetch *fetch, CURL *curl, Digests *missing, Error *error) {
     Store *store = fetch->upstream->store;
@@ -198,6 +218,8 @@ static RemoteOutcome fetch_result(Fetch *fetch, CURL *curl, Digests *missing, Er
         if (listed != STORE_INVALID && !lookup_has_blob(store, &address->space, digest))
             vec_push(missing, *digest);
     vec_close(&blobs);
+    if (fetch->round == 0 && listed != STORE_INVALID && wants_action(fetch, curl, error))
+        vec_push(missing, address->digest);
     if (missing->count > 0 || listed == STORE_MISSING) {
         missing->count = hopeless ? 0 : missing->count;
         return REMOTE_MISSING;
@@ -230,10 +252,14 @@ static void advance(Fetch *fetch, CURL *curl) {
     Digests missing = {0};
     Error error;
     RemoteOutcome outcome = REMOTE_ABANDONED;
+    Address command;
+    bool wants_command = false;
     if (!upstream->remote.stopping && (!upstream->is_shunned || fetch->round > 0)) {
         uv_mutex_unlock(&upstream->lock);
         outcome = fetch->address.is_result ? fetch_result(fetch, curl, &missing, &error)
                                            : fetch_blob(fetch, curl, &error);
+        wants_command = fetch->address.is_result && outcome == REMOTE_OK &&
+                        lacks_command(upstream->store, &fetch->address, &command);
         uv_mutex_lock(&upstream->lock);
     }
     // Later rounds make no request, so their success says nothing of the upstream.
@@ -243,6 +269,8 @@ static void advance(Fetch *fetch, CURL *curl) {
         await_parts(fetch, &missing);
     else
         finish(fetch, outcome == REMOTE_OK);
+    if (wants_command)
+        join(upstream, &command, false, NULL);
     vec_close(&missing);
 }
 

@@ -158,11 +158,12 @@ static RemoteOutcome send_blob(Upstream *upstream, CURL *curl, const Address *ad
     bool recent = claim(upstream, key);
     Slot slot;
     index_get(&upstream->store->index, key, &slot);
-    bool queued = slot_is_live(&slot) && slot.queued;
-    RemoteOutcome outcome = queued ? REMOTE_MISSING
-                            : needed && !recent
-                                ? remote_head(&upstream->remote, curl, address, error)
-                                : REMOTE_OK;
+    // That the upstream has a blob is not enough: it may be there for another prefix.
+    RemoteOutcome outcome = REMOTE_OK;
+    if (slot_is_live(&slot) ? slot.queued : !recent)
+        outcome = REMOTE_MISSING;
+    else if (needed && !recent)
+        outcome = remote_head(&upstream->remote, curl, address, error);
     bool sends = outcome == REMOTE_MISSING && slot_is_live(&slot);
     if (sends) {
         outcome = put_blob(upstream, curl, address, error);
