@@ -100,6 +100,7 @@ static void say_directories(const Scope *scope, Parts *directories) {
 // `part_by_finding` names each finding's file, before and after.
 static void price_directories(const Scope *scope, Parts *files, Indexes *part_by_finding) {
     Parts directories = {0};
+    vec_reserve(&directories, DIRECTORIES_SHOWN);
     Indexes table = {0};
     find_directories(files, &directories);
     vec_each (part, part_by_finding)
@@ -157,6 +158,7 @@ static void say_names_only(const Scope *scope) {
 void shares_describe(const Scope *scope) {
     Inquiry *inquiry = scope->inquiry;
     Parts files = {0};
+    vec_reserve(&files, scope->findings.count + 1);
     Map by_name = {0};
     Indexes part_by_finding = {0};
     vec_each (finding, &scope->findings) {

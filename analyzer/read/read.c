@@ -12,10 +12,10 @@ enum { MOST_THREADS = 4 };
 
 typedef struct {
     Sources *sources;
-    SourceKind kind;
     Run *run;
     Pool pool;
     uv_thread_t thread;
+    SourceKind kind;
     bool threaded, ok;
     Error error;
 } Job;

@@ -73,7 +73,9 @@ static const char *say_change_origin(const Scope *scope, const Run *before, Opti
 
 // Options that came to one place, or went from it, share a sentence.
 static bool go_together(const Scope *scope, const Run *before, OptionChange a, OptionChange b) {
-    return ((!a.before && !b.before) || (!a.after && !b.after)) &&
+    bool came = a.after && b.after && !a.before && !b.before;
+    bool went = a.before && b.before && !a.after && !b.after;
+    return (came || went) &&
            strcmp(say_change_origin(scope, before, a), say_change_origin(scope, before, b)) == 0;
 }
 
