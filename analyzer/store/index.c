@@ -193,8 +193,7 @@ static void fill(Slot *to, Slot slot) {
     uint64_t tag = slot.key.tag;
     slot.key.tag = to->key.tag;
     *to = slot;
-    atomic_thread_fence(memory_order_release);
-    to->key.tag = tag;
+    atomic_store_explicit((_Atomic uint64_t *)&to->key.tag, tag, memory_order_release);
 }
 
 bool index_put(Index *index, Slot slot, Slot *old) {

@@ -66,6 +66,7 @@ struct Store {
     Index index;
     Packs packs;
     Keeper keeper;
+    pthread_mutex_t noting; // for the state's samples and upstream_problem
 
     _Atomic uint64_t ceiling;  // what uploads may fill: less than max_size, and than the disk
     _Atomic uint64_t buffered; // memory held by uploads in progress
@@ -161,7 +162,9 @@ void keeper_stop(Store *store);
 // store.c. The process that has the store open for writing, or 0.
 int store_writer(const Store *store);
 
-// stats.c. Returns whether the store was used since the last call.
+// stats.c
+void stats_note_upstream_problem(Store *store, const char *message);
+// Returns whether the store was used since the last call.
 bool stats_sample(Store *store);
 
 #endif

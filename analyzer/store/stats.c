@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include "internal.h"
 
 _Static_assert((int)STORE_COUNTERS <= (int)COUNTER_ROOM, "the format is fixed");
@@ -22,13 +24,25 @@ void store_stats(Store *store, StoreStats *stats) {
     };
     for (size_t i = 0; i < STORE_COUNTERS; i++)
         stats->counts[i] = state->counts[i];
+    pthread_mutex_lock(&store->noting);
     memcpy(stats->upstream_problem, state->upstream_problem, sizeof stats->upstream_problem - 1);
+    pthread_mutex_unlock(&store->noting);
+}
+
+void stats_note_upstream_problem(Store *store, const char *message) {
+    store_count(store, COUNT_UPSTREAM_ERRORS, 1);
+    pthread_mutex_lock(&store->noting);
+    snprintf(store->state->upstream_problem, sizeof store->state->upstream_problem, "%.255s",
+             message);
+    pthread_mutex_unlock(&store->noting);
 }
 
 void store_samples(Store *store, StoreSamples *samples) {
+    pthread_mutex_lock(&store->noting);
     uint64_t count = store->state->sample_count;
     for (uint64_t i = count > SAMPLE_LIMIT ? count - SAMPLE_LIMIT : 0; i < count; i++)
         vec_push(samples, store->state->samples[i % SAMPLE_LIMIT]);
+    pthread_mutex_unlock(&store->noting);
 }
 
 static uint64_t take_growth(Store *store, StoreCounter counter) {
@@ -45,6 +59,7 @@ bool stats_sample(Store *store) {
         return false;
     State *state = store->state;
     int64_t minute = store_now() / MICROS / 60 * 60;
+    pthread_mutex_lock(&store->noting);
     uint64_t count = state->sample_count;
     if (count == 0 || state->samples[(count - 1) % SAMPLE_LIMIT].time != minute)
         state->samples[count++ % SAMPLE_LIMIT] = (StoreSample){.time = minute};
@@ -54,5 +69,6 @@ bool stats_sample(Store *store) {
     sample->evicted += evicted;
     sample->size = room_used(store);
     state->sample_count = count;
+    pthread_mutex_unlock(&store->noting);
     return true;
 }

@@ -182,6 +182,7 @@ static Store *store_new(const char *directory, Error *error) {
     store->directory = fd;
     store->lock = -1;
     pthread_mutex_init(&store->evicting, NULL);
+    pthread_mutex_init(&store->noting, NULL);
     return store;
 }
 
@@ -288,6 +289,7 @@ void store_close(Store *store) {
         close(store->lock);
     close(store->directory);
     pthread_mutex_destroy(&store->evicting);
+    pthread_mutex_destroy(&store->noting);
     free(store->path);
     free(store);
 }

@@ -22,7 +22,6 @@ from measure import BZWHY, SHARED, Command
 # Cold and warm throughput, as multiples of nginx's.
 TARGETS = {"small": (2.0, 1.3), "mixed": (1.0, 1.1), "large": (0.5, 0.95)}
 ENTRIES_PER_SMALL_RUN = 40_000
-ROUNDS = 5
 seeds = itertools.count(1)
 
 Starter = Callable[[int, Path], Command]
@@ -68,21 +67,25 @@ def new_store(program: Path) -> Path:
     return Path(tempfile.mkdtemp(dir=program.parent))
 
 
-def build_load(scratch: Path) -> Path:
+def build_load(scratch: Path, name: str = "load", *options: str | Path) -> Path:
+    """With WARM in its environment, the program skips the uploads."""
     source = SHARED / "bench/cache_load.c"
     if not source.exists():
         print(f"skipped: needs {source}")
         sys.exit()
-    subprocess.run(
-        ["cc", "-O2", "-pthread", source, "-lcrypto", "-lm", "-o", scratch / "load"], check=True
-    )
-    return scratch / "load"
+    text = source.read_text().replace("for (warm = 0;", 'for (warm = !!getenv("WARM");')
+    libraries = ["-lssl", "-lcrypto", "-lm"]
+    command: Command = ["cc", "-O2", "-pthread", *options, "-xc", "-", *libraries]
+    subprocess.run([*command, "-o", scratch / name], input=text, text=True, check=True)
+    return scratch / name
 
 
-def load(program: Path, port: int, shape: str) -> tuple[float, float]:
-    """Actions per second, cold and warm."""
-    words = subprocess.check_output([program, str(port), shape, str(next(seeds))]).split()
-    return float(words[1]), float(words[4])
+def load(program: Path, port: int, shape: str, seed: int = 0, warm: bool = False) -> list[float]:
+    """Actions per second, cold and then warm."""
+    command: Command = [program, str(port), shape, str(seed or next(seeds))]
+    env: dict[str, str] = {"WARM": "1"} if warm else {}
+    words = subprocess.check_output(command, env=env).split()
+    return [float(word) for word in words[1::3]]
 
 
 def empty(store: Path) -> None:
@@ -94,10 +97,10 @@ def empty(store: Path) -> None:
     os.sync()
 
 
-def compare(program: Path, shape: str, servers: list[Starter]) -> list[list[float]]:
+def compare(program: Path, shape: str, servers: list[Starter], rounds: int) -> list[list[float]]:
     """Median cold and warm rates of each server. They take turns, each time on a new store."""
-    rates: list[list[tuple[float, float]]] = [[] for _ in servers]
-    for _ in range(ROUNDS + 1):
+    rates: list[list[list[float]]] = [[] for _ in servers]
+    for _ in range(rounds + 1):
         for server, runs in zip(servers, rates):
             port, store = free_port(), new_store(program)
             with running(server(port, store), port):
@@ -111,7 +114,7 @@ def nginx(port: int, store: Path) -> Command:
 
 
 def against_nginx(program: Path, shape: str) -> None:
-    ours, theirs = compare(program, shape, [serve, nginx])
+    ours, theirs = compare(program, shape, [serve, nginx], 5)
     for phase, we, they, target in zip(("cold", "warm"), ours, theirs, TARGETS[shape]):
         print(
             f"{shape} {phase}: {we:7,.0f} actions/s, nginx {they:7,.0f}:"

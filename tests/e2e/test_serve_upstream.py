@@ -166,7 +166,7 @@ def test_an_absent_upstream_and_sigterm(serve):
 def test_the_queue_survives_kill_9(serve, mock):
     mock.failure = 500
     server = serve(*mock.options)
-    paths = [server.client.put_action(noise(size, i)) for i in range(10) for size in (50, 1_100_000)]
+    paths = [server.client.put_action(noise(size, i)) for i in range(10) for size in (50, 2**21)]
     server.kill()
     mock.failure = None
     server.start()

@@ -1,6 +1,5 @@
 // The upstream's life and health. After one failed or late answer, misses stop waiting for it; a
 // probe then looks for its return, ever less often if it keeps failing.
-#include <stdio.h>
 #include <unistd.h>
 
 #include "bzwhy/memory.h"
@@ -52,10 +51,8 @@ void upstream_note(Upstream *upstream, bool is_write, RemoteOutcome outcome, con
         return;
     State *state = upstream->store->state;
     bool failed = outcome >= REMOTE_REJECTED;
-    if (failed) {
-        store_count(upstream->store, COUNT_UPSTREAM_ERRORS, 1);
-        snprintf(state->upstream_problem, sizeof state->upstream_problem, "%.255s", error->message);
-    }
+    if (failed)
+        stats_note_upstream_problem(upstream->store, error->message);
     if (!is_write && outcome == REMOTE_DOWN && !upstream->is_shunned)
         shun(upstream);
     *(is_write ? &upstream->writes_fail : &upstream->reads_fail) = failed;
