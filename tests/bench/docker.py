@@ -1,5 +1,6 @@
 """How long attaching takes, and a warm build through the relay beside one that reaches the cache
-directly. Needs what the end-to-end tests need, since it uses their engine and Bazel.
+directly, with and without the execution log that recording takes. Needs what the end-to-end tests
+need, since it uses their engine and Bazel.
 
 usage: docker.py [WORKLOAD...]
 """
@@ -17,7 +18,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
 engines: Any = importlib.import_module("engine")
 harness: Any = importlib.import_module("harness")
 
-ROUNDS = 7
+ROUNDS = 9
 # Actions, and the bytes that each writes. The sample workspace needs no generated package.
 WORKLOADS = {"sample": (0, 0), "many": (1000, 20_000), "large": (20, 20_000_000)}
 GENRULES = """[genrule(name = "g%d" % i, outs = ["g%d.bin" % i],
@@ -52,21 +53,25 @@ def measure_build(host: Any, bazel: Any, name: str) -> None:
     secret = host.bzwhy("docker", "args", "--build", "--prefix=bench").stdout.split("src=")[1]
     direct = Path(secret.strip()).read_text().split()[1::2]
     ways = {"direct": ["--nosystem_rc", "build", *direct], "relay": ["build"]}
+    ways["logged"] = [*ways["direct"], "--execution_log_compact_file=/tmp/log"]
 
     def build(way: str) -> float:
         host.docker("exec", "box", "bazel", "clean")
         return seconds(lambda: host.docker("exec", "box", "bazel", *ways[way],
                                            "--spawn_strategy=local", target))
 
-    for way in "relay", "direct", "relay":
+    for way in ways:
         build(way)
-    times: dict[str, list[float]] = {way: [] for way in ways}
+    rounds = []
     for turn in range(ROUNDS):
-        for way in sorted(ways, reverse=turn % 2 == 0):
-            times[way].append(build(way))
-    plain, relayed = (statistics.median(times[way]) for way in ways)
-    print(f"{name}: direct {plain:.2f} s, through the relay and recorded {relayed:.2f} s, "
-          f"ratio {relayed / plain:.2f}", flush=True)
+        rounds.append({way: build(way) for way in sorted(ways, reverse=turn % 2 == 0)})
+
+    def ratio(way: str) -> float:
+        return statistics.median(times["relay"] / times[way] for times in rounds)
+
+    print(f"{name}: {statistics.median(times['relay'] for times in rounds):.2f} s through the "
+          f"relay and recorded; {ratio('direct'):.2f} x direct, "
+          f"{ratio('logged'):.2f} x direct with a log", flush=True)
 
 
 def main() -> None:

@@ -1,16 +1,23 @@
 #include <fcntl.h>
-#include <grp.h>
 #include <limits.h>
 #include <pwd.h>
 #include <stdio.h>
 #include <sys/fsuid.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "bzwhy/memory.h"
 #include "relay.h"
 
 enum { PROC_FILE_LIMIT = 8 << 20 };
+
+// The C library's setgroups() would stop every other thread, to change its groups too.
+#ifdef SYS_setgroups32
+#define SET_GROUPS SYS_setgroups32
+#else
+#define SET_GROUPS SYS_setgroups
+#endif
 
 typedef struct {
     char text[48];
@@ -26,7 +33,7 @@ static ProcPath proc_path(const Client *client, const char *name) {
 void identity_assume(const Identity *identity) {
     static const Identity root = {0};
     identity = identity ? identity : &root;
-    setgroups(identity->group_count, identity->groups);
+    syscall(SET_GROUPS, identity->group_count, identity->groups);
     setfsgid(identity->group);
     setfsuid(identity->user);
 }

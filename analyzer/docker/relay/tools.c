@@ -1,6 +1,7 @@
 // Two containers of one image may each have installed another compiler since. Bazel would compute
 // the same action keys in both, so their results are kept apart by the tools that they hold.
 #include <inttypes.h>
+#include <sys/stat.h>
 
 #include "bzwhy/hash.h"
 #include "bzwhy/program.h"
@@ -19,13 +20,40 @@ typedef struct {
     Arena arena;
 } Survey;
 
+typedef struct {
+    const char *path, *identity;
+    struct stat status;
+} Known;
+
+static bool is_unchanged(const struct stat *was, const struct stat *now) {
+    return was->st_dev == now->st_dev && was->st_ino == now->st_ino &&
+           was->st_ctim.tv_sec == now->st_ctim.tv_sec &&
+           was->st_ctim.tv_nsec == now->st_ctim.tv_nsec;
+}
+
+// Bazel waits meanwhile, so a file is read again only once it has changed.
+static const char *identify(const char *path) {
+    static VEC(Known) known;
+    static Arena arena;
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return NULL;
+    vec_each (file, &known)
+        if (is_unchanged(&file->status, &status) && strcmp(file->path, path) == 0)
+            return file->identity;
+    const char *identity = program_identity(path, &arena);
+    if (identity)
+        vec_push(&known, (Known){arena_strdup(&arena, path), identity, status});
+    return identity;
+}
+
 // Every match counts, since the first may only be a wrapper such as ccache.
 static void find_tool(Survey *survey, Str name) {
     Arena *arena = &survey->arena;
     for (Str folders = str(str_starts(name, "/") ? "/" : survey->path); folders.size;) {
         Str folder = str_cut(&folders, ':');
-        const char *path = arena_printf(arena, "%.*s/%.*s", STR_ARG(folder), STR_ARG(name));
-        const char *identity = program_identity(path, arena);
+        const char *identity =
+            identify(arena_printf(arena, "%.*s/%.*s", STR_ARG(folder), STR_ARG(name)));
         if (identity && !str_contains(text_str(&survey->found), identity))
             text_add(&survey->found, str(identity));
     }
