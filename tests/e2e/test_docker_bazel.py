@@ -75,17 +75,19 @@ def history(host, bazel):
 def test_removed_containers_share_results_by_image(host, tmp_path):
     bazel = workspace("7.7.1", tmp_path)
 
-    def build(*args, image="skeleton", at="/src"):
+    def build(*args, image="skeleton", at="/src", also=()):
         return host.bzwhy("docker", "run", *args, "--rm", "--network=none", *BORROWED,
-                          *bazel_mounts(bazel, at), image,
-                          "bazel", "--batch", "build", "--action_env=MODE", "//steps").stderr
+                          *bazel_mounts(bazel, at), image, "bazel", "--batch", "build",
+                          "--action_env=MODE", "//steps", *also).stderr
 
-    assert counts(build()) == (3, 0)
-    assert counts(build()) == (0, 3)
+    assert counts(build(also=["//app"])) == (16, 0)
+    assert counts(build(also=["//app"])) == (0, 16)
     (tmp_path / "tools").mkdir()
     (tmp_path / "tools/clang").write_text("a compiler that the image does not have")
-    assert counts(build(f"--volume={tmp_path}/tools:/usr/local/bin")) == (3, 0)
-    assert re.search("Other tools in the container: .*clang", explain(host, bazel))
+    assert counts(build(f"--volume={tmp_path}/tools:/usr/local/bin", "--hostname=localhost",
+                        also=["//gen:version"])) == (4, 0)
+    answer = explain(host, bazel)
+    assert re.search("Other tools in the container: .*clang", answer) and "--hostname" in answer
     assert counts(build(image="other")) == (3, 0)
     assert re.search(r"Another image: skeleton \(\w+\) → other", explain(host, bazel))
     assert counts(build("-e", "MODE=fast", image="other")) == (3, 0)

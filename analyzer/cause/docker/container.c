@@ -188,6 +188,13 @@ static bool follows_fact(const Cause *cause, const Run *before, const Run *after
     return false;
 }
 
+static void blame_host_name(const Scope *scope, const Run *before) {
+    if (!stamp_is_volatile(str(scope->cause->subject)) &&
+        fact_differs(before, scope->inquiry->after, FACT_CONTAINER))
+        say_detail(scope, "This is another container, and so another BUILD_HOST, unless both were "
+                          "given the same --hostname.");
+}
+
 static void blame_differences(const Scope *scope, const Run *before) {
     enum { MOST_VARIABLES = 2 };
     const Run *after = scope->inquiry->after;
@@ -221,6 +228,8 @@ static void blame_container(const Scope *scope, void *context) {
     if ((kind == CAUSE_SAME_KEY || kind == CAUSE_OUTPUT_BASE) &&
         scope->findings.items[0]->what.kind == DIFFERENCE_NONE)
         blame_lost_results(scope, before);
+    else if (kind == CAUSE_STAMP)
+        blame_host_name(scope, before);
     else if (before->facts.values[FACT_CONTAINER])
         blame_differences(scope, before);
 }
