@@ -1,5 +1,7 @@
 #include "bzwhy/str.h"
 
+#include <ctype.h>
+
 bool str_contains(Str s, const char *part) {
     return s.size > 0 && memmem(s.data, s.size, part, strlen(part));
 }
@@ -36,4 +38,12 @@ bool str_ends_one_of(Str s, const char *words) {
             return true;
     }
     return false;
+}
+
+Str str_trim(Str s) {
+    while (s.size && isspace((unsigned char)s.data[0]))
+        s = str_from(s, 1);
+    while (s.size && isspace((unsigned char)s.data[s.size - 1]))
+        s.size--;
+    return s;
 }

@@ -60,8 +60,8 @@ static bool list_folder(Listing listing, const char *path, const char *prefix, E
             fstatat(dirfd(directory), entry->d_name, &status, 0) == 0)
             vec_push(listing.listings,
                      (EntryListing){.key = arena_copy(listing.arena, key.data, key.size),
-                                    .stored_millis = (int64_t)status.st_mtim.tv_sec * 1000 +
-                                                     status.st_mtim.tv_nsec / 1000000});
+                                    .stored_micros = (int64_t)status.st_mtim.tv_sec * 1000000 +
+                                                     status.st_mtim.tv_nsec / 1000});
     }
     closedir(directory);
     return true;

@@ -32,7 +32,10 @@ static void add_result(EntriesIndex *index, const EntryListing *listing, Arena *
         index->unreadable++;
         return;
     }
-    Stored stored = {.key = listing->key, .evicted = listing->evicted, .build = listing->build};
+    Stored stored = {.key = listing->key,
+                     .evicted = listing->evicted,
+                     .build = listing->build,
+                     .stored_micros = listing->stored_micros};
     for (size_t i = 0; i < result->n_files; i++)
         add_output(&stored, result->files[i]->path, result->files[i]->digest);
     for (size_t i = 0; i < result->n_directories; i++)
@@ -41,14 +44,16 @@ static void add_result(EntriesIndex *index, const EntryListing *listing, Arena *
         add_output(&stored, result->symlinks[i]->name, NULL);
     // Copying a cache, or a hit, changes the time of a file but not the times inside it.
     if (!entry_times(result, &stored.start, &stored.end))
-        stored.start = stored.end = listing->stored_millis;
+        stored.start = stored.end = listing->stored_micros / 1000;
     if (stored.paths)
         vec_push(&index->results, stored);
 }
 
 static int compare_starts(const void *left, const void *right) {
     const Stored *a = left, *b = right;
-    return a->start != b->start ? COMPARE(a->start, b->start) : strcmp(a->key, b->key);
+    return a->start != b->start                   ? COMPARE(a->start, b->start)
+           : a->stored_micros != b->stored_micros ? COMPARE(a->stored_micros, b->stored_micros)
+                                                  : strcmp(a->key, b->key);
 }
 
 static uint32_t replace(Map *map, uint64_t key, uint32_t value) {

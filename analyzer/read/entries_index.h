@@ -12,6 +12,7 @@ typedef struct {
     uint64_t names;    // the same in any configuration
     uint64_t contents; // hash of the outputs' digests
     int64_t start, end, build;
+    int64_t stored_micros; // orders those that start in the same millisecond
     // The previous result with the same paths, and with the same names, as an index plus one.
     uint32_t same_paths, same_names;
     bool evicted;

@@ -58,11 +58,12 @@ StreamStatus events_json_next(JsonProto *json, Stream *stream, Arena *arena, Eve
         *error = *stream_error(stream);
         return STREAM_FAILED;
     }
-    if (!str_is(text, "\n") && !str_is(text, "\r\n") && (!whole || may_matter(text))) {
-        *event =
-            text.size ? json_proto_unpack(json, &events__event__descriptor, text, arena) : NULL;
+    if (text.size == 0)
+        return STREAM_END;
+    if (str_trim(text).size > 0 && (!whole || may_matter(text))) {
+        *event = json_proto_unpack(json, &events__event__descriptor, text, arena);
         if (!*event && !whole)
-            return text.size ? STREAM_TRUNCATED : STREAM_END;
+            return STREAM_TRUNCATED;
         if (!*event) {
             error_write(error, "the build event at byte %" PRIu64 " is corrupt", offset);
             return STREAM_FAILED;

@@ -8,19 +8,13 @@
 
 enum { SNIFF_SIZE = 4096, TAG_ARGS = 0x0a, TAG_ENTRY_ID = 0x08, TAG_INVOCATION = 0x12 };
 
-static Str skip_spaces(Str s) {
-    while (s.size && isspace((unsigned char)s.data[0]))
-        s = str_from(s, 1);
-    return s;
-}
-
 // A binary log whose first record is 123 bytes long also starts with a brace and a newline, so
 // this insists on a whole field name.
 static bool is_json_log(Str start) {
-    start = skip_spaces(start);
+    start = str_trim(start);
     if (!str_skip(&start, "{"))
         return false;
-    start = skip_spaces(start);
+    start = str_trim(start);
     return str_skip(&start, "\"") &&
            str_is_one_of(str_cut(&start, '"'),
                          "commandArgs command_args actualOutputs actual_outputs");
@@ -66,7 +60,7 @@ static bool read_any(LogReader *reader) {
         stream_skip(reader->stream, 3);
     StreamStatus status = stream_status(reader->stream);
     // A build that runs nothing leaves an empty binary or JSON log.
-    if (status == STREAM_FAILED || (status != STREAM_OK && skip_spaces(start).size == 0))
+    if (status == STREAM_FAILED || (status != STREAM_OK && str_trim(start).size == 0))
         return log_finish(reader, status);
     return is_json_log(start) ? log_read_json(reader) : read_records(reader, start);
 }

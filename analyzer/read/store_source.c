@@ -58,7 +58,7 @@ static void add_listing(void *context, const StoreResult *result) {
         (!result->fetched || result->stored < listing->last_build))
         vec_push(listing->listings,
                  (EntryListing){.key = arena_strdup(listing->arena, digest_hex(&result->key).text),
-                                .stored_millis = result->stored / 1000,
+                                .stored_micros = result->stored,
                                 .build = result->build,
                                 .evicted = result->stored_again});
 }

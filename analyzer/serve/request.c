@@ -17,14 +17,6 @@ static bool is_word(Str s, const char *word) {
     return s.size == strlen(word) && strncasecmp(s.data, word, s.size) == 0;
 }
 
-static Str trim(Str s) {
-    while (str_skip(&s, " ") || str_skip(&s, "\t"))
-        ;
-    while (str_ends(s, " ") || str_ends(s, "\t"))
-        s.size--;
-    return s;
-}
-
 static int count(Request *request, size_t size) {
     request->head_size += size;
     return request->head_size > REQUEST_HEAD_LIMIT ? -1 : 0;
@@ -135,7 +127,7 @@ void request_reset(Request *request) {
 }
 
 Str request_field(const Request *request, Field field) {
-    return trim(text_str(&request->fields[field]));
+    return str_trim(text_str(&request->fields[field]));
 }
 
 bool request_field_is(const Request *request, Field field, const char *value) {
@@ -164,8 +156,8 @@ ZstdWish request_zstd_wish(const Request *request) {
     bool zstd = false, others = false;
     for (Str list = request_field(request, FIELD_ACCEPT_ENCODING); list.size > 0;) {
         Str weight = str_cut(&list, ',');
-        Str coding = trim(str_cut(&weight, ';'));
-        if (!is_refusal(trim(weight)))
+        Str coding = str_trim(str_cut(&weight, ';'));
+        if (!is_refusal(str_trim(weight)))
             *(is_word(coding, "zstd") ? &zstd : &others) = true;
     }
     return !zstd ? ZSTD_UNWANTED : others ? ZSTD_ACCEPTED : ZSTD_DEMANDED;

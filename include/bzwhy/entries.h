@@ -12,7 +12,7 @@ typedef enum { ENTRY_RESULT, ENTRY_BLOB } EntryKind; // under /ac/ and /cas/
 
 typedef struct {
     const char *key;       // lower-case hex
-    int64_t stored_millis; // since 1970; used where the result does not say when it ran
+    int64_t stored_micros; // since 1970; used where the result does not say when it ran
     bool evicted;          // the cache had held this key before, and dropped it
     int64_t build;         // equal for the results of one build; 0 if unknown
 } EntryListing;

@@ -50,6 +50,9 @@ static inline bool str_skip(Str *s, const char *prefix) {
 
 bool str_contains(Str s, const char *part);
 
+// Without white space at either end.
+Str str_trim(Str s);
+
 // Returns what precedes the first `separator`, or all there is, and leaves the rest in `*s`.
 Str str_cut(Str *s, char separator);
 

@@ -1,7 +1,6 @@
 """Clicks through the page at / of `bzwhy serve` in a real browser."""
 
 import re
-import time
 
 from browser import browser_fixture, chromium_fixture  # noqa: F401
 from serving import eventually, noise
@@ -40,7 +39,6 @@ def test_the_charts_show_hits_and_evictions(browser, serve):
 def test_a_miss_opens_like_an_action_of_a_report(browser, serve):
     server = serve()
     upload_build(server.client, b"-DBEFORE")
-    time.sleep(0.01)  # uploads are ordered by the clock
     upload_build(server.client, b"-DAFTER")
     browser.open(server.url() + "/")
     assert "-DAFTER" in "".join(browser.texts("summary .title"))

@@ -168,7 +168,7 @@ def test_events_as_people_save_them(bzwhy, tmp_path):
     expected = bzwhy.text("show", path)
     assert "--copt=-march=ivybridge  (command line)" in expected
     windows = b"\xef\xbb\xbf" + raw.replace(b"\n", b"\r\n")
-    for saved in raw, gzip.compress(raw), windows, spread.encode():
+    for saved in raw, gzip.compress(raw), windows, spread.encode(), raw + b"  \n ":
         path.write_bytes(saved)
         assert bzwhy.text("show", path) == expected
 

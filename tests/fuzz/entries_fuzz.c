@@ -12,7 +12,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static bool list(void *context, Arena *arena, EntryListings *listings, Error *error) {
     (void)context, (void)error;
     for (int i = 0; i < MESSAGE_COUNT; i++)
-        vec_push(listings, (EntryListing){arena_printf(arena, "%x%063d", i, 0), i, false, i / 8});
+        vec_push(listings,
+                 (EntryListing){arena_printf(arena, "%x%063d", i, 0), i * 1000, false, i / 8});
     return true;
 }
 
