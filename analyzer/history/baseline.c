@@ -138,11 +138,11 @@ void baseline_fold(History *history, const Run *layers, size_t count, const Run 
         vec_each (output, &spawn->outputs)
             written[*output] = true;
 
-    const Run *continued = NULL;
+    size_t continued = count;
     for (size_t i = 0; i < count; i++) {
         const Run *layer = &layers[i];
-        if (!continued && same_context(history, layer, run)) {
-            continued = layer;
+        if (continued == count && same_context(history, layer, run)) {
+            continued = i;
             continue;
         }
         bool apart =
@@ -156,8 +156,8 @@ void baseline_fold(History *history, const Run *layers, size_t count, const Run 
 
     RunCopy copy = {.to = baseline_start_layer(folded, run, "")};
     run_copy_spawns(&copy, run, NULL);
-    if (continued)
-        copy_survivors(&copy, continued, written);
+    if (continued < count)
+        copy_survivors(&copy, &layers[continued], written);
     if (copy.to->spawns.count > run->spawns.count)
         copy.to->name = SEVERAL_RUNS;
     run_copy_close(&copy);

@@ -4,6 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "real_path.h"
+
 // Real projects have a few files of some tens of KB.
 enum { FILE_LIMIT = 16 << 20, DEPTH_LIMIT = 64, IMPORT_LIMIT = 4096 };
 
@@ -112,9 +114,7 @@ static bool read_file(Bazelrc *rc, const char *path, int depth, Error *error) {
 bool bazelrc_read(Bazelrc *rc, const char *path, bool required, Error *error) {
     if (access(path, R_OK) != 0)
         return !required || error_errno(error, "cannot open %s", path);
-    char *real = realpath(path, NULL);
-    const char *identity = real ? arena_strdup(rc->arena, real) : path;
-    free(real);
+    const char *identity = real_path_or_same(path, rc->arena);
     vec_each (file, &rc->files)
         if (strcmp(*file, identity) == 0)
             return true;

@@ -11,16 +11,14 @@
 #include "git.h"
 #include "output_base.h"
 #include "redact.h"
+#include "real_path.h"
 
 bool call_open(Call *call, const char *const *arguments, size_t count, Error *error) {
     *call = (Call){.arguments = arguments, .count = count};
     Surroundings *around = &call->surroundings;
-    char *directory = realpath(".", NULL);
-    if (directory) {
-        around->directory = arena_strdup(&call->arena, directory);
-        around->workspace = invocation_find_workspace(directory, &call->arena);
-    }
-    free(directory);
+    around->directory = real_path(".", &call->arena);
+    if (around->directory)
+        around->workspace = invocation_find_workspace(around->directory, &call->arena);
     around->home = getenv("HOME");
     around->system_rc = "/etc/bazel.bazelrc";
     around->named_rcs = getenv("BAZELRC");

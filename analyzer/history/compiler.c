@@ -5,6 +5,7 @@
 #include "bzwhy/timeline.h"
 #include "client_env.h"
 #include "launcher.h"
+#include "real_path.h"
 
 // Repository rules see --action_env too, until Bazel 9.
 static const char *repository_variable(const Facts *facts, const char *name) {
@@ -23,7 +24,8 @@ static const char *repository_variable(const Facts *facts, const char *name) {
 
 const char *compiler_expected(const Facts *facts, Arena *arena) {
     const char *name = repository_variable(facts, "CC");
-    Str path = str(repository_variable(facts, "PATH") ? repository_variable(facts, "PATH") : "");
+    const char *folders = repository_variable(facts, "PATH");
+    Str path = str(folders ? folders : "");
     if (name && name[0] == '/')
         return name;
     return launcher_search(&path, name && *name ? name : "gcc", arena);
@@ -43,6 +45,9 @@ void compiler_observe(History *history, Job *job) {
     if (expected) {
         job->compilers[0] = (Compiler){expected, program_identity(expected, &history->arena)};
         vec_push(&job->inherited, client_env_mark("CC", str(expected)));
+        // Bazel runs clang by its real path.
+        vec_push(&job->inherited,
+                 client_env_mark("CC", str(real_path_or_same(expected, &history->arena))));
     }
     if (last && !(expected && strcmp(last, expected) == 0))
         job->compilers[1] = (Compiler){last, program_identity(last, &history->arena)};

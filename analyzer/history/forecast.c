@@ -101,6 +101,22 @@ static int compare_reasons(const void *a, const void *b) {
     return cost_compare(((const Reason *)a)->cost, ((const Reason *)b)->cost);
 }
 
+// A tool that was compiled differently still generates the same files, so its change ends with the
+// actions that run it.
+static void follow_downstream(Outlook *outlook) {
+    const Graph *graph = &outlook->record->graph;
+    bool *by_tools = memory_alloc(graph->vertex_count, sizeof *by_tools);
+    bool *by_others = memory_alloc(graph->vertex_count, sizeof *by_others);
+    graph_spread(graph, &graph->users, outlook->alters, true, by_tools);
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        outlook->alters[i] &= graph->nodes.items[i].scope != SCOPE_TOOL;
+    graph_spread(graph, &graph->users, outlook->alters, false, by_others);
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        outlook->reruns[i] |= by_tools[i] || by_others[i];
+    free(by_tools);
+    free(by_others);
+}
+
 void forecast_outlook(Outlook *outlook) {
     const Graph *graph = &outlook->record->graph;
     Prediction *prediction = outlook->prediction;
@@ -112,17 +128,15 @@ void forecast_outlook(Outlook *outlook) {
             end++;
         look_at_layer(outlook, first, end);
     }
-    bool *reached = memory_alloc(graph->vertex_count, sizeof *reached);
-    graph_spread(graph, &graph->users, outlook->alters, reached);
+    follow_downstream(outlook);
     for (size_t i = 0; i < count; i++) {
-        outlook->reruns[i] = outlook->record->needed[i] && (outlook->reruns[i] || reached[i]);
+        outlook->reruns[i] = outlook->record->needed[i] && outlook->reruns[i];
         prediction->actions += outlook->record->needed[i];
         prediction->rerun.spawns += outlook->reruns[i];
         if (outlook->reruns[i])
             prediction->rerun.millis += node_millis(outlook->record, &graph->nodes.items[i]);
     }
     vec_sort(&prediction->reasons, compare_reasons);
-    free(reached);
     free(outlook->alters);
     outlook->alters = NULL;
 }

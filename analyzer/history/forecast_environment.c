@@ -2,6 +2,7 @@
 #include "bzwhy/program.h"
 #include "compiler.h"
 #include "forecast.h"
+#include "real_path.h"
 
 static const Variable *find_variable(const Variables *variables, const char *name) {
     vec_each (variable, variables)
@@ -117,8 +118,8 @@ static void compare_compiler(Outlook *outlook, size_t first, size_t end) {
         return;
     const Variable *override = find_variable(outlook->overrides, "CC");
     const char *is = override ? override->value : compiler_expected(outlook->facts, arena);
-    bool switches = is && strcmp(was, is) != 0 && client_env_origin(record->history, "CC", was) &&
-                    detects_compiler(layer);
+    bool switches = is && strcmp(was, is) != 0 && strcmp(was, real_path_or_same(is, arena)) != 0 &&
+                    client_env_origin(record->history, "CC", was) && detects_compiler(layer);
     bool replaced = !switches && identity && !same_text(identity, program_identity(was, arena));
     const char *title = switches ? arena_printf(arena, "Compiler changed: %s → %s", was, is) : NULL;
     for (size_t i = first; i < end; i++) {

@@ -117,7 +117,7 @@ void forecast_needs(Record *record, const Facts *now, Prediction *prediction) {
         mark_roots(record, &pattern, candidates, prediction);
     }
     bool *reached = memory_alloc(graph->vertex_count, sizeof *reached);
-    graph_spread(graph, &graph->inputs, record->needed, reached);
+    graph_spread(graph, &graph->inputs, record->needed, false, reached);
     bool tests = str_is_one_of(str(call->invocation.command), "test coverage");
     for (size_t i = 0; i < graph->nodes.count; i++)
         record->needed[i] = (record->needed[i] || reached[i]) &&

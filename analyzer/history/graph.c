@@ -129,13 +129,18 @@ void graph_close(Graph *graph) {
     vec_close(&graph->users.links);
 }
 
-void graph_spread(const Graph *graph, const Edges *edges, const bool *marked, bool *reached) {
+void graph_spread(const Graph *graph, const Edges *edges, const bool *marked, bool among_tools,
+                  bool *reached) {
     Indexes pending = {0};
     for (uint32_t i = 0; i < graph->nodes.count; i++)
         if (marked[i])
             vec_push(&pending, i);
     while (pending.count) {
-        for (uint32_t at = edges->first[vec_pop(&pending)]; at;) {
+        uint32_t vertex = vec_pop(&pending);
+        if (among_tools && vertex < graph->nodes.count &&
+            graph->nodes.items[vertex].scope != SCOPE_TOOL)
+            continue;
+        for (uint32_t at = edges->first[vertex]; at;) {
             Edge link = edges->links.items[at - 1];
             if (!reached[link.to])
                 vec_push(&pending, link.to);

@@ -38,7 +38,9 @@ uint64_t graph_key(Str path);
 void graph_init(Graph *graph, const Run *const *layers, size_t count);
 void graph_close(Graph *graph);
 
-// Marks every vertex that can be reached from a marked one by at least one edge.
-void graph_spread(const Graph *graph, const Edges *edges, const bool *marked, bool *reached);
+// Marks every vertex that can be reached from a marked one by at least one edge. With
+// `among_tools`, a path starts at a tool's node and ends at the first that is none.
+void graph_spread(const Graph *graph, const Edges *edges, const bool *marked, bool among_tools,
+                  bool *reached);
 
 #endif

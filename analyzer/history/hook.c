@@ -9,6 +9,7 @@
 
 #include "archive.h"
 #include "launcher.h"
+#include "real_path.h"
 
 enum { HOOK_LIMIT = 64 << 10 };
 
@@ -61,9 +62,8 @@ bool hook_is_installed(const char *workspace) {
 }
 
 static const char *find_workspace(HookResult *result, Arena *arena, Error *error) {
-    char *directory = realpath(".", NULL);
+    const char *directory = real_path(".", arena);
     const char *workspace = directory ? invocation_find_workspace(directory, arena) : NULL;
-    free(directory);
     if (!workspace) {
         error_set(error, "this is not a Bazel workspace: no MODULE.bazel or WORKSPACE is in or "
                          "above the current directory");

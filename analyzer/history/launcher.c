@@ -45,11 +45,12 @@ bool launcher_find(Launcher *launcher, Arena *arena, Error *error) {
         *launcher = launcher_at(arena_strdup(arena, chosen), arena);
         return true;
     }
+    const char *search_path = getenv("PATH");
     bool named = chosen && *chosen;
     for (Str names = str(named ? chosen : "bazel/bazelisk"); names.size;) {
         Str name = str_cut(&names, '/');
         const char *wanted = arena_copy(arena, name.data, name.size);
-        Str folders = str(getenv("PATH") ? getenv("PATH") : "/usr/bin:/bin");
+        Str folders = str(search_path ? search_path : "/usr/bin:/bin");
         for (const char *path; (path = launcher_search(&folders, wanted, arena));) {
             *launcher = launcher_at(path, arena);
             if (!str_contains(launcher->script, "bzwhy bazel"))

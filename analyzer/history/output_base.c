@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "bzwhy/timeline.h"
+#include "real_path.h"
 
 // File times come from a coarser clock than ours.
 enum { CLOCK_SLACK = 20 };
@@ -33,11 +34,9 @@ static const char *default_root(const Call *call, Arena *arena) {
 static const char *canonical(const char *path, Arena *arena) {
     char *existing = arena_strdup(arena, path);
     char *real = NULL;
-    for (char *slash; !(real = realpath(existing, NULL)) && (slash = strrchr(existing, '/'));)
+    for (char *slash; !(real = real_path(existing, arena)) && (slash = strrchr(existing, '/'));)
         *slash = '\0';
-    const char *result = arena_printf(arena, "%s%s", real ? real : "", path + strlen(existing));
-    free(real);
-    return result;
+    return arena_printf(arena, "%s%s", real ? real : "", path + strlen(existing));
 }
 
 static const char *default_base(const Call *call, Arena *arena) {
@@ -84,11 +83,9 @@ void output_base_observe(History *history, const Call *call, Job *job) {
 
 static const char *linked_base(const Call *call, Arena *arena) {
     char *target =
-        realpath(arena_printf(arena, "%s/bazel-out", call->surroundings.workspace), NULL);
+real_path(arena_printf(arena, "%s/bazel-out", call->surroundings.workspace), arena);
     const char *end = target ? strstr(target, "/execroot/") : NULL;
-    const char *base = end ? arena_copy(arena, target, end - target) : NULL;
-    free(target);
-    return base;
+    return end ? arena_copy(arena, target, end - target) : NULL;
 }
 
 // Every command writes its process id to the lock file.

@@ -14,6 +14,7 @@
 #include "run_copy.h"
 #include "settle.h"
 #include "snapshot.h"
+#include "real_path.h"
 
 // What announces a build may be fed by a container, which must not hold up the user for ever.
 enum { ANNOUNCED_MILLIS = 60 * 1000 };
@@ -81,7 +82,7 @@ bool history_open(History *history, Error *error) {
     archive_init_at(history, NULL);
     Arena arena = {0};
     Strings others = {0};
-    char *directory = realpath(".", NULL);
+    char *directory = real_path(".", &arena);
     const char *workspace = directory ? invocation_find_workspace(directory, &arena) : NULL;
     bool ok = !find_nearest(history, directory, workspace, error) || settle_queue(history, error);
     if (ok && !history->entries.count)
@@ -98,7 +99,6 @@ bool history_open(History *history, Error *error) {
             ok = true;
         }
     }
-    free(directory);
     vec_close(&others);
     arena_close(&arena);
     return ok;

@@ -13,6 +13,7 @@
 #include "bzwhy/os.h"
 #include "drain.h"
 #include "recorder.h"
+#include "real_path.h"
 
 enum {
     LEAST_FREE_BYTES = 64 << 20,
@@ -69,9 +70,7 @@ static bool arrange_log(Recorder *recorder, Error *error) {
         return true;
     recorder->own_log = invocation_own_log(&call->invocation, &call->surroundings);
     if (recorder->own_log) {
-        char *real = realpath(recorder->own_log, NULL);
-        recorder->own_log = real ? arena_strdup(&call->arena, real) : recorder->own_log;
-        free(real);
+        recorder->own_log = real_path_or_same(recorder->own_log, &call->arena);
         recorder->own_log_modified = archive_modified(recorder->own_log);
         return true;
     }

@@ -1,4 +1,4 @@
-"""Times plain `bzwhy` on a long history of large builds, beside `bzwhy BEFORE AFTER` on two of them.
+"""Times plain `bzwhy` on a long history of large builds, beside `bzwhy` on two of their logs.
 
 usage: BZWHY=build/bzwhy history.py [RUNS [DIRECTORY]]
 
@@ -18,7 +18,8 @@ LOGS = SHARED / "bench"
 TARGET_RATIO = 2
 # Stands in for Bazel: `build --execution_log_compact_file=PATH` copies $LOG there.
 LAUNCHER = '#!/bin/sh\n[ "$1" != --version ] || exec echo bazel 7.7.1\nexec cp "$LOG" "${2#*=}"\n'
-BUILDS = [("header", []), ("base", []), ("copt", ["--copt=-DBIG_ENABLE_TRACING=1"])]
+BUILDS: list[tuple[str, list[str]]] = [
+    ("header", []), ("base", []), ("copt", ["--copt=-DBIG_ENABLE_TRACING=1"])]
 
 
 class Project:
@@ -54,7 +55,8 @@ def measure(runs: int, root: Path) -> int:
     os.environ.clear()
     os.environ.update(project.env)
     logs = [str(LOGS / "base.compact.zst"), str(LOGS / "copt.compact.zst")]
-    forms = [logs, [], ["@3"], ["@2", "@1"], ["history"], ["predict", "build", "//..."]]
+    forms: list[list[str]] = [
+        logs, [], ["@3"], ["@2", "@1"], ["history"], ["predict", "build", "//..."]]
     timings = medians([[BZWHY, *args] for args in forms])
     for args, timing in zip(forms, timings):
         name = "two logs" if args is logs else " ".join(["bzwhy", *args])

@@ -61,7 +61,8 @@ def main() -> int:
                 plain = statistics.median(pair[1] for pair in pairs)
                 added = statistics.median(pair[0] - pair[1] for pair in pairs)
                 worst = max(worst, added)
-                print(f"Bazel {version} {' '.join(args):18} {plain:4.0f} ms, {added:+.1f} ms recorded")
+                name = " ".join(args)
+                print(f"Bazel {version} {name:18} {plain:4.0f} ms, {added:+.1f} ms recorded")
         finally:
             millis([bazel, "shutdown"], root)
     return int(worst > TARGET_MILLIS)

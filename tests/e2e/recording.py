@@ -28,7 +28,8 @@ class Recorded:
         return only
 
     def bzwhy(self, *args, env=None, cwd=None, **options):
-        return run([BZWHY, *args], {**self.env, **(env or {})}, cwd=cwd or self.workspace, **options)
+        env = {**self.env, **(env or {})}
+        return run([BZWHY, *args], env, cwd=cwd or self.workspace, **options)
 
     def __call__(self, *args, **options):
         return self.bzwhy("bazel", *args, **options)

@@ -11,7 +11,7 @@ import urllib.request
 from pathlib import Path
 
 import pytest
-from harness import BZWHY, DATA, Bazel, run
+from harness import BZWHY, DATA, Bazel, require, run
 from recording import Recorded, wait_until, words_of
 
 pytestmark = pytest.mark.bazel
@@ -180,7 +180,8 @@ def test_no_warning_where_nothing_is_rebuilt(user):
         predicted = user.json("predict", "test", *options, "//tests:vec_test")["rerun"]
         assert "bzwhy" not in user("test", *options, "//tests:vec_test", env=ALWAYS_WARN).stderr
         assert user.runs()[0]["reran"] == predicted
-    assert "bzwhy" not in user("build", "--nobuild", "--copt=-O1", "//math:vec", env=ALWAYS_WARN).stderr
+    analysis = ["build", "--nobuild", "--copt=-O1", "//math:vec"]
+    assert "bzwhy" not in user(*analysis, env=ALWAYS_WARN).stderr
 
 
 def test_clean_and_a_lost_output_base(user):
@@ -348,6 +349,7 @@ def test_predictions_match_what_then_runs(user):
         ("build", ["--copt=-O1"], {}),
         ("build", ["--copt=-O1", "--linkopt=-lm", "--host_copt=-Wall"], {}),
         ("build", ["--per_file_copt=math/.*,-.*stats.c@-g"], {}),
+        ("build", ["--per_file_copt=math/.*,-.*stats.c@-g", "--host_copt=-O0"], {}),
         ("build", ["-c", "opt"], {}),
         ("build", [], {"PATH": user.env["PATH"] + ":/opt/bin"}),
         ("build", ["--action_env=LOCALE"], {"LOCALE": "C"}),
@@ -359,6 +361,14 @@ def test_predictions_match_what_then_runs(user):
         predicted = user.json("predict", command, *options, *targets, env=env)["rerun"]
         reran = user.reran(command, *options, *targets, env=env)
         assert reran > 0 and abs(predicted - reran) <= reran / 10, (options, env, predicted, reran)
+
+
+def test_a_switch_of_compiler_is_predicted_both_ways(user):
+    require(shutil.which("clang"), "clang")
+    user("build", "//app")
+    for env in [{"CC": "clang"}, {"CC": "clang"}, {}]:
+        predicted = user.json("predict", "build", "//app", env=env)["rerun"]
+        assert abs(predicted - user.reran("build", "//app", env=env)) <= predicted / 10
 
 
 def test_a_define_is_predicted_once_one_is_on_record(user):

@@ -55,7 +55,8 @@ def test_init_under_bazelisk_changes_no_action_key(bazel, tmp_path):
     (tmp_path / "bin").mkdir()
     shutil.copy(bazelisk, tmp_path / "bin/bazel")
     # Given a path for a version, Bazelisk downloads nothing.
-    user.env.update(PATH=f"{tmp_path}/bin:/usr/bin:/bin", USE_BAZEL_VERSION=str(user.bazel.launcher))
+    user.env.update(PATH=f"{tmp_path}/bin:/usr/bin:/bin")
+    user.env["USE_BAZEL_VERSION"] = str(user.bazel.launcher)
 
     def build(*options, env=None):
         command = ["bazel", "build", *options, "//base:log"]
@@ -66,7 +67,8 @@ def test_init_under_bazelisk_changes_no_action_key(bazel, tmp_path):
     assert "sandbox" not in build()
     assert "sandbox" not in build(env={"XDG_STATE_HOME": str(tmp_path / "a teammate's")})
     assert "sandbox" not in user("build", "//base:log").stderr
-    assert "sandbox" not in user("build", user.bazel.log_flag(tmp_path / "own"), "//base:log").stderr
+    own_log = user.bazel.log_flag(tmp_path / "own")
+    assert "sandbox" not in user("build", own_log, "//base:log").stderr
     assert len(user.runs()) == 3
 
     build("--copt=-O1")

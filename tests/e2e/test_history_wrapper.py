@@ -63,7 +63,8 @@ def test_with_no_history_it_says_how_to_start(user):
 
 @pytest.mark.parametrize("command", ["build", "run"])
 def test_streams_status_and_environment_pass_through(user, command):
-    script = 'cat; echo to stderr >&2; env | sort; ls /proc/$$/fd; grep ^Sig[BI] /proc/self/status; exit 37'
+    script = "cat; echo to stderr >&2; env | sort; ls /proc/$$/fd; "
+    script += "grep ^Sig[BI] /proc/self/status; exit 37"
     env = {**BEFORE, "THEN": script}
     recorded = user(command, "//app", env=env, input="typed\n", status=37)
     plain = run([user.bazel.launcher, command, "//app"], {**user.env, **env}, cwd=user.workspace,
@@ -112,7 +113,8 @@ def test_death_by_signal_goes_both_ways(user):
         build = user.start("build", env={**BEFORE, "THEN": "echo $$; exec cat"})
         build.stdout.readline()
         bazel = int(build.stdout.readline())
-        wait_until(lambda: any(job.stat().st_size for job in user.directory.glob(f"queue/{build.pid}-*.job")))
+        jobs = f"queue/{build.pid}-*.job"
+        wait_until(lambda: any(job.stat().st_size for job in user.directory.glob(jobs)))
         kill(build.pid, signal.SIGKILL)
         wait_until(lambda: not is_running(bazel))
         build.communicate()
@@ -122,7 +124,8 @@ def test_death_by_signal_goes_both_ways(user):
 def test_the_users_own_log_is_copied_and_never_doubled(user, tmp_path):
     log = tmp_path / "own.json"
     (user.workspace / "more.rc").write_text(f"build:logged --execution_log_json_file '{log}'\n")
-    (user.workspace / ".bazelrc").write_text("try-import %workspace%/more.rc\r\nrun --config=logged")
+    rc = "try-import %workspace%/more.rc\r\nrun --config=logged"
+    (user.workspace / ".bazelrc").write_text(rc)
     then = f"zstd -qdf {DATA}/logs/copt_march/before.json.zst -o {log}; touch {log}"
     assert user("run", "//app", env={"THEN": then}).stdout == "run //app\n"
     assert user.runs()[0]["reran"] > 0
@@ -138,7 +141,8 @@ def test_a_build_that_cannot_be_recorded_still_runs(user, tmp_path):
     assert (done.stdout, done.stderr) == ("build //app\n", "")
     (user.workspace / ".bazelrc").write_text("import %workspace%/.bazelrc\n")
     assert user("build", "//app").stdout == "build //app\n"
-    assert "no bazel or bazelisk on PATH" in user("build", env={"PATH": "/nowhere"}, status=2).stderr
+    said = user("build", env={"PATH": "/nowhere"}, status=2).stderr
+    assert "no bazel or bazelisk on PATH" in said
 
 
 def test_a_full_disk_does_not_fail_the_build(user, tmp_path):
@@ -290,7 +294,8 @@ def test_init_keeps_an_existing_wrapper_and_can_be_undone(user):
         env = {**user.env, **BEFORE, "BAZEL_REAL": str(user.bazel.launcher), **env}
         return run([hook, "build", "a b"], env, cwd=user.workspace).stdout
 
-    assert f"own wrapper in {hook.parent}\nbuild --execution_log" in through_hook(PATH="/usr/bin:/bin")
+    recorded = through_hook(PATH="/usr/bin:/bin")
+    assert f"own wrapper in {hook.parent}\nbuild --execution_log" in recorded
     assert len(user.runs()) == 1
     teammate = through_hook(PATH="/usr/bin:/bin", XDG_STATE_HOME="/nowhere")
     assert teammate == f"own wrapper in {hook.parent}\nbuild a b\n"

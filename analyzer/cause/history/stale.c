@@ -4,21 +4,14 @@
 // Logs are told apart by their order. A baseline's layers have none, so here the timeline decides:
 // the change was passed over if it had been seen by the time these targets were last up to date.
 // After an edit that was undone, or a build of other targets only, it had not.
-#include "bzwhy/map.h"
 #include "bzwhy/memory.h"
 #include "bzwhy/option_reach.h"
 #include "recall.h"
 #include "steps.h"
 
-// The last recorded build to read a file, and what it found there.
+// By path: the last recorded build to read the file, and the digest that it found.
 typedef struct {
-    uint32_t run_number;
-    Id digest;
-} Sighting;
-
-typedef struct {
-    Map by_path; // index, plus one; only the paths that changed are in it
-    VEC(Sighting) all;
+    Indexes run_numbers, digests;
 } Sightings;
 
 static void raise_to(uint32_t *number, uint32_t least) {
@@ -28,9 +21,11 @@ static void raise_to(uint32_t *number, uint32_t least) {
 static void sight_files(Sightings *sightings, const Run *layer, List files, uint32_t run_number) {
     vec_each (index, &files) {
         const File *file = &layer->files.items[*index];
-        uint32_t known = map_get(&sightings->by_path, file->path);
-        if (known && run_number > sightings->all.items[known - 1].run_number)
-            sightings->all.items[known - 1] = (Sighting){run_number, file->digest};
+        uint32_t *last = indexes_at(&sightings->run_numbers, file->path);
+        if (run_number <= *last)
+            continue;
+        *last = run_number;
+        *indexes_at(&sightings->digests, file->path) = file->digest;
     }
 }
 
@@ -48,13 +43,6 @@ static void sight_layer(Sightings *sightings, const Run *layer) {
 }
 
 static void find_sightings(Sightings *sightings, const Diff *diff) {
-    vec_each (change, &diff->changes) {
-        uint32_t *slot = map_slot(&sightings->by_path, change->path);
-        if (!*slot) {
-            vec_push(&sightings->all, (Sighting){0});
-            *slot = (uint32_t)sightings->all.count;
-        }
-    }
     for (const Run *run = diff->runs; run < diff->after; run++)
         if (facts_same_place(&run->facts, &diff->after->facts))
             sight_layer(sightings, run);
@@ -74,14 +62,14 @@ static void mark_inputs(Inquiry *inquiry) {
             up_to_date = last ? facts_run_number(last) : 0;
             lost = last && timeline_find_loss(recall_timeline(inquiry), last, now);
         }
-        Sighting seen = sightings.all.items[map_get(&sightings.by_path, change->path) - 1];
-        change->stale = seen.run_number && seen.run_number <= up_to_date &&
-                        change->before != ABSENT && seen.digest != change->before;
+        uint32_t seen_in = *indexes_at(&sightings.run_numbers, change->path);
+        change->stale = seen_in && seen_in <= up_to_date && change->before != ABSENT &&
+                        *indexes_at(&sightings.digests, change->path) != change->before;
         // The loss is reason enough, except to a cache, whose keys cover every input.
         change->ignored = change->stale && lost && !inquiry->uses_cache && !change->passed_on;
     }
-    map_close(&sightings.by_path);
-    vec_close(&sightings.all);
+    vec_close(&sightings.run_numbers);
+    vec_close(&sightings.digests);
 }
 
 // Nor does Bazel link again for another --action_env.
