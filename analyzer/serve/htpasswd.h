@@ -21,6 +21,6 @@ void htpasswd_refresh(Htpasswd *htpasswd);
 uint32_t htpasswd_generation(const Htpasswd *htpasswd);
 
 // `password` must be followed by a NUL.
-Verdict htpasswd_check(Htpasswd *htpasswd, Str user, Str password, bool may_block);
+Verdict htpasswd_check(Htpasswd *htpasswd, Str name, Str password, bool may_block);
 
 #endif

@@ -46,7 +46,7 @@ typedef struct {
     Field field; // being read, or FIELDS
 } Request;
 
-void request_init(Request *request, void (*on_body)(void *context, Str bytes), void *context);
+void request_init(Request *request, void (*take_body)(void *context, Str bytes), void *context);
 void request_close(Request *request);
 
 // Takes from the front of `*input` until something happens.

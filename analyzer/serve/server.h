@@ -3,8 +3,8 @@
 // The main thread accepts connections and deals them out to one event loop for each core. A
 // connection is a state machine (connection.h) that its loop runs for as long as each step is
 // quick. For a slow step the loop lends the whole connection to a worker thread, which runs the
-// same machine until it would wait for the client. So no loop ever waits for the disk or for
-// eviction, and an upload of any size needs no buffer of its own.
+// same machine until it would wait for the client. So no loop waits for a sync, for eviction or
+// for an entry to come from the disk, and an upload of any size needs no buffer of its own.
 #ifndef BZWHY_SERVE_SERVER_H
 #define BZWHY_SERVE_SERVER_H
 

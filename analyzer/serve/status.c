@@ -63,7 +63,7 @@ void status_add_json(Text *text, const StoreStats *stats) {
         (json_int_t)stats->blobs, "hit_rate", hit_rate(stats), "lease_seconds",
         (json_int_t)(stats->lease_millis / 1000), "too_small", is_too_small(stats), "disk_full",
         stats->disk_full, "upstream", upstream_json(stats), "CurrSize", size, "MaxSize", max_size,
-        "NumFiles", (json_int_t)(stats->results + stats->blobs), "ServerTime",
+        "NumFiles", (json_int_t)stats->results + (json_int_t)stats->blobs, "ServerTime",
         (json_int_t)time(NULL));
     for (size_t i = 0; i < STORE_COUNTERS; i++)
         json_object_set_new(json, counters[i].name, json_integer((json_int_t)stats->counts[i]));

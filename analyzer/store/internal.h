@@ -120,9 +120,9 @@ bool body_load(const StoreBody *body, size_t limit, Text *bytes);
 
 // result.c
 // Lists the blobs that a result names. If one of its trees is missing, so are that tree's members.
-StoreOutcome result_list_blobs(Store *store, const StoreSpace *space, Str result, bool may_block,
+StoreOutcome result_list_blobs(Store *store, const StoreSpace *space, Str bytes, bool may_block,
                                Digests *blobs);
-bool result_validate(Str result, Error *error);
+bool result_validate(Str bytes, Error *error);
 // Finds the Command of the Action whose digest is `key`.
 bool result_find_command(Store *store, const StoreSpace *space, const Digest *key, Digest *command);
 // Marks the Action and Command as used with their result, which names neither.

@@ -94,7 +94,7 @@ typedef struct {
 typedef struct StoreUpload StoreUpload;
 
 // Every outcome but STORE_OK and STORE_WOULD_BLOCK fills `error`, and leaves only closing to do.
-StoreOutcome store_upload_begin(Store *store, const StoreTarget *target, StoreUpload **upload,
+StoreOutcome store_upload_begin(Store *store, const StoreTarget *target, StoreUpload **made,
                                 Error *error);
 // Whether store_upload_write only copies to memory, and so may run on an event loop.
 bool store_upload_is_quick(const StoreUpload *upload);

@@ -161,6 +161,8 @@ def million(program: Path) -> None:
               f" {(time.perf_counter() - start) * 1000:.0f} ms (target 100)", flush=True)
         with watching_memory(pid, memory):
             evicting = [load(program, port, "small")[0] for _ in range(14)][2:]
+            for shape in ("mixed", "large"):
+                load(program, port, shape)
     before, after = statistics.harmonic_mean(filling), statistics.harmonic_mean(evicting)
     print(f"uploads: {before:,.0f} actions/s while filling, {after:,.0f} while evicting:"
           f" {after / before:.0%} (target 70%)")

@@ -13,7 +13,8 @@ import time
 from pathlib import Path
 
 from cache import (
-    build_load, compare, disk_use, empty, free_port, load, new_store, nginx, running, seeds, serve,
+    Starter, build_load, compare, disk_use, empty, free_port, load, new_store, nginx, running,
+    seeds, serve,
 )
 from measure import BZWHY, Command
 
@@ -59,13 +60,13 @@ def compress(scratch: Path) -> None:
     def compressing(port: int, store: Path) -> Command:
         return serve(port, store, "--compress")
 
+    servers: list[Starter] = [compressing, serve]
     for shape in SHAPES:
-        rates = compare(program, shape, [compressing, serve], 3)
-        show_phases(f"--compress, {shape}", "plain", rates)
+        show_phases(f"--compress, {shape}", "plain", compare(program, shape, servers, 3))
     sizes = []
-    for options in (["--compress"], []):
+    for server in servers:
         port, store = free_port(), new_store(program)
-        with running(serve(port, store, *options), port):
+        with running(server(port, store), port):
             load(program, port, "mixed", seed=1)
         sizes.append(disk_use(store))
     print(f"--compress, mixed: {sizes[0] / sizes[1]:.0%} of the plain store's size")

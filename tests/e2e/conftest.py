@@ -3,7 +3,7 @@
 import pytest
 from harness import Bazel, Bzwhy
 from serving import serve  # noqa: F401
-from upstreams import mock, s3  # noqa: F401
+from upstreams import mock, nginx, s3  # noqa: F401
 
 
 @pytest.fixture

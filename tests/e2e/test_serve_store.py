@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import re
 import shutil
 import subprocess
 import threading
@@ -12,6 +13,7 @@ from http.client import HTTPException
 from pathlib import Path
 
 import pytest
+from harness import require
 from serving import EMPTY, digest, disk_use, eventually, field, noise, result, sha
 
 
@@ -118,6 +120,26 @@ def test_hits_never_dangle_while_many_clients_force_eviction(serve):
     assert status["evicted_bytes"] > 100 << 20 and status["damaged_entries"] == 0
     server.stop()
     assert disk_use(server.store) <= status["size"] <= 64 << 20
+
+
+def test_no_event_loop_syncs_evicts_or_spools(serve, tmp_path):
+    require(shutil.which("strace"), "strace")
+    slow, trace = {"fdatasync", "fsync", "unlinkat", "pwrite64"}, tmp_path / "trace"
+    launcher = ["strace", "-Df", "-o", trace, "-e", "trace=/^epoll_p?wait$," + ",".join(slow)]
+    # LeakSanitizer cannot work under a tracer.
+    server = serve("--max-size=8M", launcher=launcher, env={"ASAN_OPTIONS": "detect_leaks=0"})
+    for seed in range(20):
+        server.client.put_action(noise(20_000, seed), noise(1_000_000, seed))
+    with server.socket() as upload:
+        upload.sendall(server.head("PUT", "/cas/" + EMPTY, "Content-Length: 2000000") + noise(900))
+        eventually(lambda: list((server.store / "tmp").iterdir()))
+    eventually(lambda: not list((server.store / "tmp").iterdir()))
+    eventually(lambda: "fdatasync" in trace.read_text())
+    calls = set(re.findall(r"^(\d+) +(\w+)\(", trace.read_text(), re.M))
+    # The main thread opens the store, and then only accepts connections.
+    loops = {thread for thread, call in calls if "epoll" in call} - {str(server.process.pid)}
+    assert loops and slow <= {call for _, call in calls}
+    assert not [call for thread, call in calls if thread in loops and call in slow]
 
 
 def test_a_lower_limit_shrinks_the_store_and_is_remembered(serve):

@@ -48,6 +48,15 @@ def test_two_servers_share_a_bucket(serve, s3):
     assert [status["upstream_" + name] for name in ("hits", "sent", "errors")] == [1, 0, 0]
 
 
+def test_two_servers_share_nginx(serve, nginx):
+    first, second = (serve("--upstream", nginx, "--upstream-timeout=30s", store=n) for n in "ab")
+    upload(first.connect("/p"))
+    await_sent(first)
+    assert second.connect("/q").get(KEY) is None and second.connect("/p").get(KEY) == RESULT
+    assert all(map(second.connect("/p").has_blob, PARTS))
+    assert first.status()["upstream_errors"] == second.status()["upstream_errors"] == 0
+
+
 def test_wrong_s3_settings_show_in_the_status(serve, s3, bzwhy):
     options, env = s3.bucket("guarded")
     wrong_key = serve(*options, store="a", env={**env, "AWS_SECRET_ACCESS_KEY": "mistyped"})

@@ -1,7 +1,8 @@
-"""Upstreams for tests: a real S3 server, and an HTTP cache that misbehaves on request."""
+"""Upstreams for tests: real S3 and nginx servers, and an HTTP cache that misbehaves on request."""
 
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -109,6 +110,27 @@ def mock():
         yield server
         server.awake.set()
         server.shutdown()
+
+
+@pytest.fixture
+def nginx(tmp_path):
+    """The URL of a WebDAV cache."""
+    program = shutil.which("nginx", path=os.defpath + ":/usr/sbin")
+    require(program, "nginx")
+    root, port = tmp_path / "nginx", free_port()
+    root.mkdir()
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    (root / "conf").write_text(
+        "daemon off; master_process off; pid pid; events {} http { access_log off;"
+        + "".join(f"{kind}_temp_path tmp;" for kind in kinds)
+        + f"server {{ listen 127.0.0.1:{port}; root .; client_max_body_size 0;"
+        "dav_methods PUT; create_full_put_path on; } }"
+        + "user root;" * (os.geteuid() == 0)
+    )
+    with subprocess.Popen([program, "-p", root, "-c", "conf", "-e", "log"]) as server:
+        eventually((root / "pid").exists)
+        yield f"http://127.0.0.1:{port}/cache"
+        server.terminate()
 
 
 def await_sent(server):
