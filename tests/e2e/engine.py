@@ -46,7 +46,8 @@ class Engine:
                  "--pidfile", self.folder / "pid", "--iptables=false", "--ip6tables=false",
                  "--ip-masq=false", "--bridge=none", "--host=tcp://127.0.0.1:2376", "--tlsverify",
                  "--tlscacert", certificate, "--tlscert", certificate, "--tlskey", key],
-                env=self.env, stdout=log, stderr=log)
+                env=self.env, stdout=log, stderr=log,
+                start_new_session=True)  # so that it outlasts a Ctrl-C, for the cleaning up
         try:
             wait_until(self.answers, "the engine answers")
         except BaseException:
