@@ -67,8 +67,10 @@ def test_action_caches_agree_with_bazels_dump(bzwhy, dump):
     assert parse_show(bzwhy.text("show", "--all", dump.with_suffix(""))) == expected
 
 
-@pytest.mark.parametrize("extras", [e for e in EXTRAS if (e / "after.action_cache").exists()],
-                         ids=lambda extras: extras.parent.name)
+@pytest.mark.parametrize("extras", [
+    pytest.param(each, id=each.parent.name)
+    for each in EXTRAS if (each / "after.action_cache").exists()
+])
 def test_corpus_is_true_from_action_caches_and_sharper_with_events(bzwhy, tmp_path, extras):
     truth = json.loads((extras.parent / "truth.json").read_text())
     expected = truth["root_causes"][0] if truth["root_causes"] else {"kind": "same_key"}
