@@ -5,7 +5,6 @@ import os
 import resource
 import socket
 import subprocess
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -199,7 +198,6 @@ def upload_build(client, flag):
     for data in (command, action, flag):
         client.put_blob(data)
     client.put("/ac/" + sha(action), result(flag))
-    time.sleep(0.002)  # results are ordered by the millisecond
 
 
 def test_the_page_explains_misses_only_to_those_who_may_see_commands(serve):
