@@ -18,9 +18,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
 engines: Any = importlib.import_module("engine")
 harness: Any = importlib.import_module("harness")
 
-ROUNDS = 9
+ROUNDS = 7
 # Actions, and the bytes that each writes. The sample workspace needs no generated package.
-WORKLOADS = {"sample": (0, 0), "many": (1000, 20_000), "large": (20, 20_000_000)}
+WORKLOADS = {"sample": (0, 0), "many": (500, 20_000), "large": (20, 20_000_000)}
 GENRULES = """[genrule(name = "g%d" % i, outs = ["g%d.bin" % i],
          cmd = "head -c {size} /dev/urandom > $@") for i in range({count})]"""
 
@@ -39,8 +39,10 @@ def measure_starts(host: Any) -> None:
         host.bzwhy("docker", "detach", "idle")
     print(f"attach: {statistics.median(attach):.2f} s; {attach[0]:.2f} s with the cache to start")
     words = ["run", "--rm", "--network=none", *engines.BORROWED, "skeleton", "true"]
-    plain = [seconds(lambda: host.docker(*words)) for _ in range(ROUNDS)]
-    wrapped = [seconds(lambda: host.bzwhy("docker", *words)) for _ in range(ROUNDS)]
+    plain, wrapped = [], []
+    for _ in range(ROUNDS):
+        plain.append(seconds(lambda: host.docker(*words)))
+        wrapped.append(seconds(lambda: host.bzwhy("docker", *words)))
     print(f"docker run: {statistics.median(plain):.2f} s; "
           f"bzwhy docker run: {statistics.median(wrapped):.2f} s")
 
