@@ -20,7 +20,7 @@ harness: Any = importlib.import_module("harness")
 
 ROUNDS = 7
 # Actions, and the bytes that each writes. The sample workspace needs no generated package.
-WORKLOADS = {"sample": (0, 0), "many": (500, 20_000), "large": (20, 20_000_000)}
+WORKLOADS = {"sample": (0, 0), "many": (500, 20_000), "large": (4, 10_000_000)}
 GENRULES = """[genrule(name = "g%d" % i, outs = ["g%d.bin" % i],
          cmd = "head -c {size} /dev/urandom > $@") for i in range({count})]"""
 
