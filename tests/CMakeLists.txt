@@ -21,7 +21,6 @@ if(BZWHY_TESTS OR BZWHY_FUZZ)
 endif()
 
 if(BZWHY_TESTS)
-  enable_testing()
   add_programs(unit/*_test.c unit_tests support)
   foreach(name ${unit_tests})
     add_test(NAME ${name} COMMAND ${name})
