@@ -10,8 +10,8 @@
 #include "compiler.h"
 #include "git.h"
 #include "output_base.h"
-#include "redact.h"
 #include "real_path.h"
+#include "redact.h"
 
 bool call_open(Call *call, const char *const *arguments, size_t count, Error *error) {
     *call = (Call){.arguments = arguments, .count = count};

@@ -83,7 +83,7 @@ void output_base_observe(History *history, const Call *call, Job *job) {
 
 static const char *linked_base(const Call *call, Arena *arena) {
     char *target =
-real_path(arena_printf(arena, "%s/bazel-out", call->surroundings.workspace), arena);
+        real_path(arena_printf(arena, "%s/bazel-out", call->surroundings.workspace), arena);
     const char *end = target ? strstr(target, "/execroot/") : NULL;
     return end ? arena_copy(arena, target, end - target) : NULL;
 }

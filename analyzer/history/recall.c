@@ -11,10 +11,10 @@
 #include "bzwhy/memory.h"
 #include "bzwhy/units.h"
 #include "params.h"
+#include "real_path.h"
 #include "run_copy.h"
 #include "settle.h"
 #include "snapshot.h"
-#include "real_path.h"
 
 // What announces a build may be fed by a container, which must not hold up the user for ever.
 enum { ANNOUNCED_MILLIS = 60 * 1000 };

@@ -12,8 +12,8 @@
 #include "bzwhy/memory.h"
 #include "bzwhy/os.h"
 #include "drain.h"
-#include "recorder.h"
 #include "real_path.h"
+#include "recorder.h"
 
 enum {
     LEAST_FREE_BYTES = 64 << 20,
