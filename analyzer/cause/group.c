@@ -43,7 +43,7 @@ static void share_scopes(Inquiry *inquiry) {
             if (indexes_visit(&last_spawn, topic, spawn + 1))
                 scopes[topic] += hash_pair(0, spawn);
         }
-    for (size_t i = 0; i < inquiry->findings.count; i++)
+    for (size_t i = 0; i < topic_by_finding.count; i++)
         if (topic_by_finding.items[i])
             inquiry->findings.items[i].scope = scopes[topic_by_finding.items[i]];
     free(scopes);
