@@ -13,17 +13,9 @@ from pathlib import Path
 from typing import Iterator
 
 from measure import BZWHY, row
+from wire import record, varint
 
 HEADERS = 20_000
-
-
-def varint(value: int) -> bytes:
-    low = value & 0x7F
-    return bytes([low]) if value == low else bytes([low | 0x80]) + varint(value >> 7)
-
-
-def blob(data: bytes) -> bytes:
-    return varint(len(data)) + data
 
 
 def digest(text: str) -> bytes:
@@ -44,10 +36,10 @@ def pack(version: int, path: str, flags: str, included: bytes) -> bytes:
     compiles = path.endswith(".o")
     files = digest(path + ("" if path.endswith(".params") else flags))
     if version == 23:
-        return blob(files) + (b"\1" + included if compiles else b"\0") + b"\0"
+        return record(files) + (b"\1" + included if compiles else b"\0") + b"\0"
     command = digest("command" + path + (flags if compiles else "")).hex().encode()
     discovered = included if compiles else varint(2**32 - 1)
-    return blob(command) + blob(files) + discovered + blob(digest("PATH")) + b"\0\0"
+    return record(command) + record(files) + discovered + record(digest("PATH")) + b"\0\0"
 
 
 def write_cache(folder: Path, version: int, count: int, includes: int, flags: str) -> None:

@@ -12,22 +12,9 @@ from typing import Callable, Iterable
 
 from logs import BENCH, pack
 from measure import BZWHY, Command
+from wire import field, record, varint
 
 MIB = 1 << 20
-
-
-def varint(number: int) -> bytes:
-    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + varint(number >> 7)
-
-
-def record(body: bytes) -> bytes:
-    return varint(len(body)) + body
-
-
-def field(number: int, body: bytes) -> bytes:
-    return varint(number << 3 | 2) + record(body)
-
-
 JSON_START = b'{"commandArgs": ["a"], "x": '
 SPAWN = record(field(1, b"cc") + field(10, b"Compile"))
 INVOCATION = record(field(2, field(1, b"SHA-256")))

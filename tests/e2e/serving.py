@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from harness import BZWHY
+from sample_logs import field
 
 EMPTY = hashlib.sha256().hexdigest()
 
@@ -26,16 +27,8 @@ def noise(size, seed=0):
     return random.Random(f"{size} {seed}").randbytes(size)
 
 
-def varint(value):
-    return bytes([value]) if value < 128 else bytes([value & 127 | 128]) + varint(value >> 7)
-
-
-def field(number, data):
-    return varint(number << 3 | 2) + varint(len(data)) + data
-
-
 def digest(data):
-    return field(1, sha(data).encode()) + (b"\x10" + varint(len(data)) if data else b"")
+    return field(1, sha(data).encode()) + (field(2, len(data)) if data else b"")
 
 
 def result(*files, trees=(), stdout=b""):
