@@ -75,6 +75,7 @@ def test_streams_status_and_environment_pass_through(user, command):
 
 
 @pytest.mark.parametrize("version, log", [("7.7.1", BEFORE), ("6.5.0", FLAT)])
+@pytest.mark.linux
 def test_the_program_of_run_has_our_process_and_is_explained_while_it_runs(user, version, log):
     user.bazel.version.write_text(version)
     program = user.start("run", "//app", "--", "--password", "hunter2hunter2",
@@ -107,6 +108,7 @@ def test_each_interrupt_arrives_once(user):
     assert user.runs()[0]["facts"]["exit_code"] == "8"
 
 
+@pytest.mark.linux
 def test_death_by_signal_goes_both_ways(user):
     assert user("build", env={"THEN": "kill -USR1 $$"}, status=None).returncode == -signal.SIGUSR1
     for kill in [os.kill, os.killpg]:

@@ -368,6 +368,7 @@ def test_what_stops_a_start_is_explained(serve, bzwhy, tmp_path):
     assert "newer bzwhy" in bzwhy.error("serve", "--dir", server.store, any_port)
 
 
+@pytest.mark.linux
 def test_unix_sockets_at_long_paths(serve, tmp_path):
     deep = tmp_path / ("d" * 120)
     deep.mkdir()

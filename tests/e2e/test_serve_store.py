@@ -122,6 +122,7 @@ def test_hits_never_dangle_while_many_clients_force_eviction(serve):
     assert disk_use(server.store) <= status["size"] <= 64 << 20
 
 
+@pytest.mark.linux
 def test_no_event_loop_syncs_evicts_or_spools(serve, tmp_path):
     require(shutil.which("strace"), "strace")
     slow, trace = {"fdatasync", "fsync", "unlinkat", "pwrite64"}, tmp_path / "trace"
@@ -204,6 +205,7 @@ def scramble_index(server):
 
 
 @pytest.mark.parametrize("harm", [cut_files, zero_blocks, scramble_index])
+@pytest.mark.linux
 def test_after_a_power_cut_nothing_wrong_or_dangling_is_served(serve, harm):
     """The state file is put back as it was before the uploads, and from another boot."""
     server = serve()
