@@ -2,7 +2,7 @@
 
 #include <zlib.h>
 
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 #include "page.h"
 
 enum { LONGEST_VARINT = 10, NEIGHBOURS = 8 };

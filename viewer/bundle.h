@@ -8,8 +8,8 @@
 #ifndef BZWHY_BUNDLE_H
 #define BZWHY_BUNDLE_H
 
-#include "bzwhy/run.h"
-#include "bzwhy/text.h"
+#include "bzwhy/base/text.h"
+#include "bzwhy/model/run.h"
 
 typedef struct {
     const Pool *source; // what Ids refer to

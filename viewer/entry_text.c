@@ -3,12 +3,12 @@
 #include <openssl/sha.h>
 #include <stdio.h>
 
-#include "bzwhy/hash.h"
-#include "bzwhy/map.h"
-#include "bzwhy/mask.h"
-#include "bzwhy/proto.h"
-#include "bzwhy/units.h"
-#include "bzwhy/view_evidence.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/map.h"
+#include "bzwhy/base/proto.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/model/mask.h"
+#include "bzwhy/viewer/view_evidence.h"
 #include "screen.h"
 
 enum { LONGEST_PATH = 4096 };

@@ -1,8 +1,8 @@
 // Build events and action caches, as text.
-#include "bzwhy/memory.h"
-#include "bzwhy/paths.h"
-#include "bzwhy/units.h"
-#include "bzwhy/view_evidence.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/bazel/paths.h"
+#include "bzwhy/viewer/view_evidence.h"
 #include "screen.h"
 
 static void put_field(Screen *screen, const char *name, Str value) {

@@ -1,10 +1,10 @@
 // The report as JSON. Scripts read it, so fields are added but never changed; see docs/explain.md.
 #include <jansson.h>
 
-#include "bzwhy/memory.h"
-#include "bzwhy/spawn.h"
-#include "bzwhy/utf8.h"
-#include "bzwhy/viewer.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/utf8.h"
+#include "bzwhy/rules/spawn.h"
+#include "bzwhy/viewer/viewer.h"
 
 enum { SCHEMA = 1 };
 

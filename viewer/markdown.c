@@ -4,9 +4,9 @@
 // code spans can. So every word that is not plain prose becomes one.
 #include <ctype.h>
 
-#include "bzwhy/units.h"
-#include "bzwhy/utf8.h"
-#include "bzwhy/viewer.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/base/utf8.h"
+#include "bzwhy/viewer/viewer.h"
 
 enum {
     // GitHub refuses a comment of more than 65,536 characters. The rest is the user's to add to.

@@ -3,7 +3,7 @@
 #ifndef BZWHY_PAGE_H
 #define BZWHY_PAGE_H
 
-#include "bzwhy/viewer.h"
+#include "bzwhy/viewer/viewer.h"
 
 typedef struct {
     const char *name;

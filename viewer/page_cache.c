@@ -1,7 +1,7 @@
 // Writes what web/cache_page.js reads.
 #include "bundle.h"
-#include "bzwhy/memory.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
 #include "page.h"
 
 static void add_figures(Bundle *bundle, const StoreStats *stats) {

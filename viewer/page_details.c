@@ -1,8 +1,8 @@
 // Writes what web/details.js reads. Inputs and their changes stay graphs, as in the engine, and
 // the page walks only those of the action that is open.
 #include "bundle.h"
-#include "bzwhy/diff.h"
-#include "bzwhy/spawn.h"
+#include "bzwhy/diff/diff.h"
+#include "bzwhy/rules/spawn.h"
 #include "page.h"
 #include "phrases.h"
 

@@ -1,7 +1,7 @@
 // Writes what web/overview.js reads.
 #include "bundle.h"
-#include "bzwhy/schedule.h"
-#include "bzwhy/spawn.h"
+#include "bzwhy/graph/schedule.h"
+#include "bzwhy/rules/spawn.h"
 #include "page.h"
 
 enum { RAN = 1, HIT = 2, SAME_OUTPUTS = 4, SELECTED = 8, FAILED = 16, BUILDS_TOOL = 32 };

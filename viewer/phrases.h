@@ -4,8 +4,8 @@
 #ifndef BZWHY_PHRASES_H
 #define BZWHY_PHRASES_H
 
-#include "bzwhy/map.h"
-#include "bzwhy/run.h"
+#include "bzwhy/base/map.h"
+#include "bzwhy/model/run.h"
 
 // Zeroed, it is empty.
 typedef struct {

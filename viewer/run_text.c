@@ -1,7 +1,7 @@
 // One Run as text: a summary, or chosen spawns in full.
-#include "bzwhy/inputs.h"
-#include "bzwhy/spawn.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/graph/inputs.h"
+#include "bzwhy/rules/spawn.h"
 #include "screen.h"
 
 enum { ROWS_SHOWN = 10, DIGEST_SHOWN = 12 };

@@ -1,6 +1,6 @@
 #include "screen.h"
 
-#include "bzwhy/utf8.h"
+#include "bzwhy/base/utf8.h"
 
 // A word may stick out, so that a path can be copied whole, but only this far.
 enum { USUAL_COLUMNS = 100, FEWEST_COLUMNS = 60, MOST_COLUMNS = 120, LONGEST_WORD = 130 };

@@ -2,7 +2,7 @@
 #ifndef BZWHY_SCREEN_H
 #define BZWHY_SCREEN_H
 
-#include "bzwhy/viewer.h"
+#include "bzwhy/viewer/viewer.h"
 
 typedef enum { STYLE_PLAIN, STYLE_BOLD, STYLE_DIM, STYLE_FIX, STYLE_WARNING, STYLE_BAR } Style;
 

@@ -1,7 +1,7 @@
 // The report as one screen of text.
-#include "bzwhy/spawn.h"
-#include "bzwhy/units.h"
-#include "bzwhy/utf8.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/base/utf8.h"
+#include "bzwhy/rules/spawn.h"
 #include "screen.h"
 
 enum {

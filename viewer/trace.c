@@ -1,11 +1,11 @@
 // The build in the Trace Event format, which Perfetto and chrome://tracing open.
 #include <jansson.h>
 
-#include "bzwhy/memory.h"
-#include "bzwhy/schedule.h"
-#include "bzwhy/spawn.h"
-#include "bzwhy/utf8.h"
-#include "bzwhy/viewer.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/utf8.h"
+#include "bzwhy/graph/schedule.h"
+#include "bzwhy/rules/spawn.h"
+#include "bzwhy/viewer/viewer.h"
 
 enum { PROCESS_CHAIN = 1, PROCESS_ACTIONS = 2 };
 

@@ -1,10 +1,10 @@
-#include "bzwhy/arena.h"
+#include "bzwhy/base/arena.h"
 
 #include <stdint.h>
 #include <stdlib.h>
 
-#include "bzwhy/memory.h"
-#include "bzwhy/text.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/text.h"
 
 enum { FIRST_BLOCK = 4 << 10, LARGEST_BLOCK = 8 << 20 };
 

@@ -1,4 +1,4 @@
-#include "bzwhy/error.h"
+#include "bzwhy/base/error.h"
 
 #include <errno.h>
 #include <stdarg.h>

@@ -1,4 +1,4 @@
-#include "bzwhy/files.h"
+#include "bzwhy/base/files.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -8,8 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "bzwhy/memory.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
 
 char *files_home(FilesHome home, Arena *arena, Error *error) {
     const char *variable = home == FILES_CACHE ? "XDG_CACHE_HOME" : "XDG_STATE_HOME";

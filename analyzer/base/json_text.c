@@ -1,7 +1,7 @@
-#include "bzwhy/json_text.h"
+#include "bzwhy/base/json_text.h"
 
-#include "bzwhy/memory.h"
-#include "bzwhy/utf8.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/utf8.h"
 
 static int add_piece(const char *data, size_t size, void *text) {
     text_add(text, (Str){data, size});

@@ -1,8 +1,8 @@
-#include "bzwhy/map.h"
+#include "bzwhy/base/map.h"
 
 #include <stdlib.h>
 
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 
 struct MapSlot {
     uint64_t key;

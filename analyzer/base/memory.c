@@ -1,10 +1,10 @@
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "bzwhy/os.h"
+#include "bzwhy/base/os.h"
 
 static void (*exhaustion_handler)(void);
 

@@ -1,4 +1,4 @@
-#include "bzwhy/os.h"
+#include "bzwhy/base/os.h"
 
 #include <errno.h>
 #include <fcntl.h>

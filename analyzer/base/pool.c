@@ -1,7 +1,7 @@
-#include "bzwhy/pool.h"
+#include "bzwhy/base/pool.h"
 
-#include "bzwhy/hash.h"
-#include "bzwhy/memory.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/memory.h"
 
 enum { PREFETCH_DISTANCE = 16 };
 

@@ -1,12 +1,12 @@
-#include "bzwhy/program.h"
+#include "bzwhy/base/program.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "bzwhy/hash.h"
-#include "bzwhy/memory.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/memory.h"
 
 // All of gcc's driver. Larger ones have their build id near the start.
 enum { HASHED_BYTES = 2 << 20 };

@@ -1,4 +1,4 @@
-#include "bzwhy/proto.h"
+#include "bzwhy/base/proto.h"
 
 static void *allocate(void *arena, size_t size) {
     return arena_alloc(arena, size);

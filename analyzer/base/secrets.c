@@ -1,8 +1,8 @@
-#include "bzwhy/secrets.h"
+#include "bzwhy/base/secrets.h"
 
 #include <ctype.h>
 
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 
 enum {
     // A shorter value turns up in other texts by chance.

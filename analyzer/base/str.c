@@ -1,4 +1,4 @@
-#include "bzwhy/str.h"
+#include "bzwhy/base/str.h"
 
 #include <ctype.h>
 

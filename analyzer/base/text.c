@@ -1,8 +1,8 @@
-#include "bzwhy/text.h"
+#include "bzwhy/base/text.h"
 
 #include <stdio.h>
 
-#include "bzwhy/vec.h"
+#include "bzwhy/base/vec.h"
 
 void text_reserve(Text *text, size_t extra) {
     if (!text->data || text->capacity - text->size <= extra)

@@ -1,4 +1,4 @@
-#include "bzwhy/units.h"
+#include "bzwhy/base/units.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 
 typedef struct {
     const char *name;

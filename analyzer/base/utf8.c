@@ -1,4 +1,4 @@
-#include "bzwhy/utf8.h"
+#include "bzwhy/base/utf8.h"
 
 #include <stdint.h>
 

@@ -1,8 +1,8 @@
-#include "bzwhy/vec.h"
+#include "bzwhy/base/vec.h"
 
 #include <string.h>
 
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 
 void *vec_grow(void *items, size_t *capacity, size_t needed, size_t item_size) {
     size_t doubled = *capacity ? *capacity * 2 : 8;

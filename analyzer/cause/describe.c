@@ -1,7 +1,7 @@
 #include "describe.h"
 
-#include "bzwhy/spawn.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/rules/spawn.h"
 
 static int compare_findings(const void *left, const void *right) {
     const Finding *a = *(const Finding *const *)left, *b = *(const Finding *const *)right;

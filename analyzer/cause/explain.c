@@ -1,8 +1,8 @@
-#include "bzwhy/explain.h"
+#include "bzwhy/cause/explain.h"
 
-#include "bzwhy/mask.h"
-#include "bzwhy/memory.h"
-#include "bzwhy/spawn.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/model/mask.h"
+#include "bzwhy/rules/spawn.h"
 #include "docker/steps.h"
 #include "history/steps.h"
 #include "steps.h"

@@ -2,9 +2,9 @@
 // with a finding of its own, or with a link to one upstream.
 #include "findings.h"
 
-#include "bzwhy/hash.h"
-#include "bzwhy/memory.h"
-#include "bzwhy/spawn.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/rules/spawn.h"
 
 // What a delta holds, with all below it. The low bits are Weights.
 enum {

@@ -2,7 +2,7 @@
 #ifndef BZWHY_FINDINGS_H
 #define BZWHY_FINDINGS_H
 
-#include "bzwhy/map.h"
+#include "bzwhy/base/map.h"
 #include "inquiry.h"
 
 typedef struct {

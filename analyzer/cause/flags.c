@@ -1,6 +1,6 @@
 // What compiler flags mean, for the kinds of cause that consist of them.
-#include "bzwhy/hash.h"
-#include "bzwhy/map.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/map.h"
 #include "describe.h"
 
 Str flag_text(const Inquiry *inquiry, const Finding *finding) {

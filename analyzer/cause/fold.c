@@ -1,6 +1,6 @@
 // One switch shows as many changes: another compiler brings its own flags and files, and so does
 // another build mode or a sanitizer. This folds those side effects into the switch.
-#include "bzwhy/paths.h"
+#include "bzwhy/bazel/paths.h"
 #include "describe.h"
 
 // For each cause, the causes that all of its spawns have too: directly, or from upstream as well.

@@ -1,8 +1,8 @@
 // Gathers findings into causes: one for each thing that a person would say had changed.
-#include "bzwhy/hash.h"
-#include "bzwhy/map.h"
-#include "bzwhy/memory.h"
-#include "bzwhy/paths.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/map.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/bazel/paths.h"
 #include "describe.h"
 
 typedef struct {

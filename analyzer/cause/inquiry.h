@@ -6,9 +6,9 @@
 #ifndef BZWHY_INQUIRY_H
 #define BZWHY_INQUIRY_H
 
-#include "bzwhy/diff.h"
-#include "bzwhy/explain.h"
-#include "bzwhy/secrets.h"
+#include "bzwhy/base/secrets.h"
+#include "bzwhy/cause/explain.h"
+#include "bzwhy/diff/diff.h"
 
 enum { MOST_CAUSES = 64 };
 

@@ -1,6 +1,6 @@
 // Judges each changed input: the effect of another spawn, or a finding of some kind and weight.
-#include "bzwhy/paths.h"
-#include "bzwhy/spawn.h"
+#include "bzwhy/bazel/paths.h"
+#include "bzwhy/rules/spawn.h"
 #include "describe.h"
 #include "findings.h"
 

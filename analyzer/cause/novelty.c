@@ -1,7 +1,7 @@
 // Decides which unpaired spawns are new. An incremental log holds only what ran, so a spawn's
 // absence from it proves nothing; it takes evidence.
-#include "bzwhy/paths.h"
-#include "bzwhy/spawn.h"
+#include "bzwhy/bazel/paths.h"
+#include "bzwhy/rules/spawn.h"
 #include "findings.h"
 
 static bool existed(Inquiry *inquiry, const Spawn *spawn) {

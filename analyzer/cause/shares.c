@@ -1,9 +1,9 @@
 // Splits the cost of a cause that consists of files among the files and their directories.
-#include "bzwhy/hash.h"
-#include "bzwhy/map.h"
-#include "bzwhy/memory.h"
-#include "bzwhy/paths.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/map.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/bazel/paths.h"
 #include "describe.h"
 
 // Each 64 files take one pass over the build. Beyond this, only the costliest directories' files

@@ -1,6 +1,6 @@
 // Carries causes downstream: from findings through deltas to spawns, and from a spawn to the
 // deltas that hold its outputs.
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 #include "inquiry.h"
 
 // Set on a stack entry once what it depends on has been pushed.

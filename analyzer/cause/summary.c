@@ -1,7 +1,7 @@
 // What can be said only once all causes are known: how far each reached, how they overlap, and
 // the verdict.
-#include "bzwhy/spawn.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/rules/spawn.h"
 #include "describe.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 // Finds the way by which a cause reached an action, for each action and as an example.
-#include "bzwhy/paths.h"
-#include "bzwhy/spawn.h"
+#include "bzwhy/bazel/paths.h"
+#include "bzwhy/rules/spawn.h"
 #include "describe.h"
 
 enum { LONGEST_EXAMPLE = 5 };

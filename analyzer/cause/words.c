@@ -1,6 +1,6 @@
 // Small helpers for the sentences of a report.
-#include "bzwhy/units.h"
-#include "bzwhy/utf8.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/base/utf8.h"
 #include "describe.h"
 
 const char *say(Inquiry *inquiry, const char *format, ...) {

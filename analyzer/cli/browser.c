@@ -4,7 +4,7 @@
 #include <unistd.h>
 #include <uv.h>
 
-#include "bzwhy/files.h"
+#include "bzwhy/base/files.h"
 #include "cli.h"
 
 enum { PAGES_KEPT = 10 };

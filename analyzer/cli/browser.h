@@ -2,8 +2,8 @@
 #ifndef BZWHY_CLI_BROWSER_H
 #define BZWHY_CLI_BROWSER_H
 
-#include "bzwhy/error.h"
-#include "bzwhy/text.h"
+#include "bzwhy/base/error.h"
+#include "bzwhy/base/text.h"
 
 // Saves `page` among the last few in the user's cache directory. Returns its path, or NULL.
 const char *browser_save(Str page, Arena *arena, Error *error);

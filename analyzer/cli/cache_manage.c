@@ -1,9 +1,9 @@
 // bzwhy cache verify, purge and import.
-#include "bzwhy/json_text.h"
-#include "bzwhy/manage.h"
-#include "bzwhy/serve_client.h"
-#include "bzwhy/store_serve.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/json_text.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/serve/serve_client.h"
+#include "bzwhy/store/manage.h"
+#include "bzwhy/store/store_serve.h"
 #include "cache.h"
 
 static bool carry_out(const char *directory, bool may_create, Str request, Text *reply,

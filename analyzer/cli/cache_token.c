@@ -1,7 +1,7 @@
 // bzwhy cache token create, revoke and list.
 #include <time.h>
 
-#include "bzwhy/tokens.h"
+#include "bzwhy/store/tokens.h"
 #include "cache.h"
 
 static int create(const CacheArguments *arguments, const char *name) {

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "bzwhy/files.h"
-#include "bzwhy/utf8.h"
+#include "bzwhy/base/files.h"
+#include "bzwhy/base/utf8.h"
 
 void cli_note(const char *format, ...) {
     Text message = {0};

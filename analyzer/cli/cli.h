@@ -4,8 +4,8 @@
 
 #include <getopt.h>
 
-#include "bzwhy/error.h"
-#include "bzwhy/str.h"
+#include "bzwhy/base/error.h"
+#include "bzwhy/base/str.h"
 
 enum { EXIT_ANSWERED = 0, EXIT_FOUND = 1, EXIT_BAD_INPUT = 2 };
 

@@ -2,8 +2,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "bzwhy/units.h"
-#include "bzwhy/wrapper.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/record/wrapper.h"
 #include "cli.h"
 #include "prediction_text.h"
 

@@ -1,8 +1,8 @@
-#include "bzwhy/memory.h"
-#include "bzwhy/misses.h"
-#include "bzwhy/serve_client.h"
-#include "bzwhy/serve_status.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/cause/misses.h"
+#include "bzwhy/serve/serve_client.h"
+#include "bzwhy/serve/serve_status.h"
 #include "cache.h"
 
 static const char help[] =

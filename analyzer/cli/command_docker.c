@@ -1,9 +1,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "bzwhy/memory.h"
-#include "bzwhy/serve_client.h"
-#include "bzwhy/store.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/serve/serve_client.h"
+#include "bzwhy/store/store.h"
 #include "cli.h"
 #include "docker_host.h"
 

@@ -1,9 +1,9 @@
 #include <time.h>
 
-#include "bzwhy/history.h"
-#include "bzwhy/timeline.h"
-#include "bzwhy/units.h"
-#include "bzwhy/utf8.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/base/utf8.h"
+#include "bzwhy/history/history.h"
+#include "bzwhy/model/timeline.h"
 #include "json_output.h"
 #include "report.h"
 

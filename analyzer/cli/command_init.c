@@ -1,5 +1,5 @@
-#include "bzwhy/hook.h"
-#include "bzwhy/utf8.h"
+#include "bzwhy/base/utf8.h"
+#include "bzwhy/record/hook.h"
 #include "cli.h"
 
 static const char HELP[] =

@@ -1,5 +1,5 @@
-#include "bzwhy/units.h"
-#include "bzwhy/utf8.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/base/utf8.h"
 #include "cli.h"
 #include "json_output.h"
 #include "prediction_text.h"

@@ -1,8 +1,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "bzwhy/serve.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/serve/serve.h"
 #include "cli.h"
 
 static const char help[] =

@@ -1,8 +1,8 @@
 #include <sys/stat.h>
 
-#include "bzwhy/mask.h"
-#include "bzwhy/units.h"
-#include "bzwhy/view_evidence.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/model/mask.h"
+#include "bzwhy/viewer/view_evidence.h"
 #include "operands.h"
 #include "progress.h"
 #include "report.h"

@@ -9,8 +9,8 @@
 #include <unistd.h>
 #include <uv.h>
 
-#include "bzwhy/memory.h"
-#include "bzwhy/os.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/os.h"
 #include "cli.h"
 
 enum { LOG_LIMIT = 1 << 20 };

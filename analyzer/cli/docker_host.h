@@ -2,7 +2,7 @@
 #ifndef BZWHY_CLI_DOCKER_HOST_H
 #define BZWHY_CLI_DOCKER_HOST_H
 
-#include "bzwhy/docker.h"
+#include "bzwhy/docker/docker.h"
 
 const char *docker_own_path(void);
 

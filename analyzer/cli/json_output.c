@@ -1,7 +1,7 @@
 #include "json_output.h"
 
-#include "bzwhy/memory.h"
-#include "bzwhy/utf8.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/utf8.h"
 #include "cli.h"
 
 json_t *json_output_text(const char *text) {

@@ -1,7 +1,7 @@
 #include <unistd.h>
 
-#include "bzwhy/files.h"
-#include "bzwhy/memory.h"
+#include "bzwhy/base/files.h"
+#include "bzwhy/base/memory.h"
 #include "cli.h"
 
 const Command *const cli_commands[] = {

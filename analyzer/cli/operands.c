@@ -2,7 +2,7 @@
 
 #include <time.h>
 
-#include "bzwhy/units.h"
+#include "bzwhy/base/units.h"
 #include "cli.h"
 
 static bool read_one(Operands *operands, const char *operand, Progress *progress, Error *error) {

@@ -3,9 +3,9 @@
 #ifndef BZWHY_CLI_OPERANDS_H
 #define BZWHY_CLI_OPERANDS_H
 
-#include "bzwhy/docker.h"
-#include "bzwhy/history.h"
-#include "bzwhy/read.h"
+#include "bzwhy/docker/docker.h"
+#include "bzwhy/history/history.h"
+#include "bzwhy/read/read.h"
 
 typedef struct {
     Run *runs; // oldest first

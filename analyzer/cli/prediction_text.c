@@ -1,7 +1,7 @@
 #include "prediction_text.h"
 
-#include "bzwhy/units.h"
-#include "bzwhy/utf8.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/base/utf8.h"
 
 void prediction_add_size(Text *text, const Prediction *prediction) {
     text_printf(text, "%s of %s (", units_count(prediction->rerun.spawns).text,

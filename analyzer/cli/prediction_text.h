@@ -2,7 +2,7 @@
 #ifndef BZWHY_CLI_PREDICTION_TEXT_H
 #define BZWHY_CLI_PREDICTION_TEXT_H
 
-#include "bzwhy/predict.h"
+#include "bzwhy/predict/predict.h"
 
 // "18,412 of 19,494 actions (2h 04m of action time; about 16m 10s)"
 void prediction_add_size(Text *text, const Prediction *prediction);

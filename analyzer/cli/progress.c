@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "bzwhy/units.h"
+#include "bzwhy/base/units.h"
 
 enum { FIRST_NANOS = 1000000000, LATER_NANOS = 200000000 };
 

@@ -4,7 +4,7 @@
 
 #include <uv.h>
 
-#include "bzwhy/stream.h"
+#include "bzwhy/read/stream.h"
 
 typedef struct {
     Progress progress;

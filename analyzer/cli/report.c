@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "browser.h"
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 
 typedef struct ReportFormat {
     const char *name;

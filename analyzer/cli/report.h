@@ -2,8 +2,8 @@
 #ifndef BZWHY_CLI_REPORT_H
 #define BZWHY_CLI_REPORT_H
 
-#include "bzwhy/explain.h"
-#include "bzwhy/viewer.h"
+#include "bzwhy/cause/explain.h"
+#include "bzwhy/viewer/viewer.h"
 #include "cli.h"
 
 // Zeroed, it means a text report on standard output.

@@ -2,7 +2,7 @@
 // came or went explains more than an alignment would, and takes linear time.
 #include <ctype.h>
 
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 #include "tables.h"
 
 // One side of a comparison.

@@ -1,7 +1,7 @@
 // Compares what a spawn brings itself: its command, environment, platform and settings.
-#include "bzwhy/paths.h"
-#include "bzwhy/spawn.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/bazel/paths.h"
+#include "bzwhy/rules/spawn.h"
 #include "tables.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "delta.h"
 
-#include "bzwhy/hash.h"
+#include "bzwhy/base/hash.h"
 #include "tables.h"
 
 uint32_t delta_change(DeltaBuilder *builder, uint32_t consumer, const File *before,

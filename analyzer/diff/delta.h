@@ -2,8 +2,8 @@
 #ifndef BZWHY_DIFF_DELTA_H
 #define BZWHY_DIFF_DELTA_H
 
-#include "bzwhy/diff.h"
-#include "bzwhy/map.h"
+#include "bzwhy/base/map.h"
+#include "bzwhy/diff/diff.h"
 
 typedef struct {
     Diff *diff;

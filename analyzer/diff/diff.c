@@ -1,6 +1,6 @@
-#include "bzwhy/hash.h"
-#include "bzwhy/memory.h"
-#include "bzwhy/spawn.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/rules/spawn.h"
 #include "tables.h"
 
 static void index_paths(Diff *diff) {

@@ -1,7 +1,7 @@
 #include "flatten.h"
 
-#include "bzwhy/inputs.h"
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/graph/inputs.h"
 #include "tables.h"
 
 // Spawns whose baselines are in one Run. Bit N of an owners word stands for spawns[N].

@@ -1,5 +1,5 @@
-#include "bzwhy/hash.h"
-#include "bzwhy/paths.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/bazel/paths.h"
 #include "tables.h"
 
 static uint64_t hash_without_configurations(Str text) {

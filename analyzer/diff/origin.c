@@ -1,7 +1,7 @@
 // Follows each changed input back to the spawn or the source file that it comes from: through
 // tree artifacts and symlink actions by path, and by digest through the links that no log records.
-#include "bzwhy/hash.h"
-#include "bzwhy/paths.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/bazel/paths.h"
 #include "tables.h"
 
 enum { MOST_LINKS = 64 };

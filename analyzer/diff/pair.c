@@ -1,9 +1,9 @@
 // Finds each spawn's baseline. Rules go from strict to loose, and each looks through all earlier
 // Runs before the next is tried, so an exact match in an old log beats a loose one in a new log.
-#include "bzwhy/hash.h"
-#include "bzwhy/memory.h"
-#include "bzwhy/paths.h"
-#include "bzwhy/spawn.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/bazel/paths.h"
+#include "bzwhy/rules/spawn.h"
 #include "tables.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 // Compares input sets. Each set gets two hashes: of its shape (the paths and how they nest, without
 // configuration directories) and of its content. Sets of one shape are compared member by member,
 // descending only where content differs and remembering each pair. Others are flattened.
-#include "bzwhy/hash.h"
-#include "bzwhy/memory.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/memory.h"
 #include "flatten.h"
 #include "tables.h"
 

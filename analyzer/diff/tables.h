@@ -2,9 +2,9 @@
 #ifndef BZWHY_DIFF_TABLES_H
 #define BZWHY_DIFF_TABLES_H
 
-#include "bzwhy/diff.h"
-#include "bzwhy/map.h"
-#include "bzwhy/text.h"
+#include "bzwhy/base/map.h"
+#include "bzwhy/base/text.h"
+#include "bzwhy/diff/diff.h"
 
 typedef struct DiffTables {
     Indexes neutral_by_id;

@@ -1,6 +1,6 @@
 #include "container.h"
 
-#include "bzwhy/store.h"
+#include "bzwhy/store/store.h"
 #include "protocol.h"
 
 enum { SHORT_ID = 12 };

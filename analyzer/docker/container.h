@@ -2,7 +2,7 @@
 #ifndef BZWHY_DOCKER_CONTAINER_H
 #define BZWHY_DOCKER_CONTAINER_H
 
-#include "bzwhy/facts.h"
+#include "bzwhy/model/facts.h"
 #include "engine.h"
 
 typedef struct {

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "bzwhy/docker.h"
+#include "bzwhy/docker/docker.h"
 
 // Receives a successful reply's body. Returning false stops the transfer.
 typedef struct {

@@ -1,7 +1,7 @@
 // Finds the engine that the `docker` command would use.
 #include <unistd.h>
 
-#include "bzwhy/store.h"
+#include "bzwhy/store/store.h"
 #include "engine.h"
 
 static const char *setting(const char *name) {

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "bzwhy/os.h"
+#include "bzwhy/base/os.h"
 #include "engine.h"
 
 enum { CONNECT_MILLIS = 60 * 1000 };

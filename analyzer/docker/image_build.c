@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "bzwhy/hash.h"
-#include "bzwhy/serve_client.h"
-#include "bzwhy/tokens.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/serve/serve_client.h"
+#include "bzwhy/store/tokens.h"
 #include "state.h"
 
 // The file keeps the only copy of its token's secret.

@@ -3,7 +3,7 @@
 #include <time.h>
 #include <uv.h>
 
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 #include "protocol.h"
 
 enum { ARRIVAL_LIMIT = 4 * RELAY_BUILD_LIMIT, FACTS_LIMIT = 64 << 20, NOTE_LIMIT = 100 };

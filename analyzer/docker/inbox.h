@@ -4,7 +4,7 @@
 #ifndef BZWHY_DOCKER_INBOX_H
 #define BZWHY_DOCKER_INBOX_H
 
-#include "bzwhy/facts.h"
+#include "bzwhy/model/facts.h"
 #include "tunnel.h"
 
 typedef struct {

@@ -4,7 +4,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "bzwhy/hash.h"
+#include "bzwhy/base/hash.h"
 #include "container.h"
 #include "payload.h"
 #include "protocol.h"

@@ -1,6 +1,6 @@
 #include "payload.h"
 
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 #include "protocol.h"
 #include "tar.h"
 

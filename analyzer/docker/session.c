@@ -5,11 +5,11 @@
 #include <unistd.h>
 #include <uv.h>
 
-#include "bzwhy/history.h"
-#include "bzwhy/memory.h"
-#include "bzwhy/os.h"
-#include "bzwhy/serve_client.h"
-#include "bzwhy/store.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/os.h"
+#include "bzwhy/history/history.h"
+#include "bzwhy/serve/serve_client.h"
+#include "bzwhy/store/store.h"
 #include "container.h"
 #include "inbox.h"
 #include "payload.h"

@@ -6,8 +6,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "bzwhy/hash.h"
-#include "bzwhy/store.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/store/store.h"
 
 char *state_path(const char *name, Arena *arena, Error *error) {
     const char *home = files_home(FILES_STATE, arena, error);

@@ -9,7 +9,7 @@
 #ifndef BZWHY_DOCKER_STATE_H
 #define BZWHY_DOCKER_STATE_H
 
-#include "bzwhy/docker.h"
+#include "bzwhy/docker/docker.h"
 
 // Creates the folder, but not the file.
 char *state_path(const char *name, Arena *arena, Error *error);

@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "bzwhy/files.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/files.h"
+#include "bzwhy/base/units.h"
 #include "protocol.h"
 
 typedef struct {

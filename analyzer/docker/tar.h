@@ -4,8 +4,8 @@
 
 #include <stdint.h>
 
-#include "bzwhy/error.h"
-#include "bzwhy/text.h"
+#include "bzwhy/base/error.h"
+#include "bzwhy/base/text.h"
 
 enum { TAR_FILE = '0', TAR_SYMLINK = '2', TAR_DIRECTORY = '5' };
 

@@ -5,7 +5,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 
 enum { FRAME_MESSAGE = 'M', FRAME_OPEN = 'O', FRAME_DATA = 'D', FRAME_END = 'E' };
 // Its size field is the number of bytes granted, and it has no payload.

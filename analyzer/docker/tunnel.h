@@ -9,9 +9,9 @@
 
 #include <poll.h>
 
-#include "bzwhy/error.h"
-#include "bzwhy/text.h"
-#include "bzwhy/vec.h"
+#include "bzwhy/base/error.h"
+#include "bzwhy/base/text.h"
+#include "bzwhy/base/vec.h"
 
 enum {
     TUNNEL_WINDOW = 1 << 20,

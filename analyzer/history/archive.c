@@ -1,4 +1,4 @@
-#include "archive.h"
+#include "bzwhy/history/archive.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,7 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "bzwhy/hash.h"
+#include "bzwhy/base/hash.h"
 
 static const Format FORMAT = {"bzwhy index", 1};
 

@@ -1,12 +1,12 @@
-#include "baseline.h"
+#include "bzwhy/history/baseline.h"
 
 #include <unistd.h>
 
-#include "bzwhy/memory.h"
-#include "bzwhy/option_reach.h"
-#include "bzwhy/timeline.h"
-#include "run_copy.h"
-#include "snapshot.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/bazel/option_reach.h"
+#include "bzwhy/history/run_copy.h"
+#include "bzwhy/history/snapshot.h"
+#include "bzwhy/model/timeline.h"
 
 enum {
     MOST_LAYERS = 16,

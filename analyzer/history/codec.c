@@ -1,11 +1,11 @@
-#include "codec.h"
+#include "bzwhy/history/codec.h"
 
 #include <stdio.h>
 #include <zstd.h>
 
-#include "bzwhy/files.h"
-#include "bzwhy/memory.h"
-#include "bzwhy/proto.h"
+#include "bzwhy/base/files.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/proto.h"
 
 enum { CHUNK_SIZE = 64 << 10, VARINT_LIMIT = 10 };
 

@@ -1,11 +1,11 @@
-#include "params.h"
+#include "bzwhy/history/params.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "bzwhy/store.h"
-#include "output_base.h"
+#include "bzwhy/record/output_base.h"
+#include "bzwhy/store/store.h"
 
 // A link of 50,000 objects has one of about 5 MB.
 enum { FILE_LIMIT = 32 << 20, BLOCK_SIZE = 4096 };

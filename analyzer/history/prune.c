@@ -1,11 +1,11 @@
-#include "prune.h"
+#include "bzwhy/history/prune.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "bzwhy/timeline.h"
-#include "bzwhy/units.h"
-#include "params.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/history/params.h"
+#include "bzwhy/model/timeline.h"
 
 enum {
     MOST_ENTRIES = 1000,

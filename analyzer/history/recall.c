@@ -5,16 +5,16 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "baseline.h"
-#include "bzwhy/invocation.h"
-#include "bzwhy/map.h"
-#include "bzwhy/memory.h"
-#include "bzwhy/units.h"
-#include "params.h"
-#include "real_path.h"
-#include "run_copy.h"
-#include "settle.h"
-#include "snapshot.h"
+#include "bzwhy/base/map.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/real_path.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/bazel/invocation.h"
+#include "bzwhy/history/baseline.h"
+#include "bzwhy/history/params.h"
+#include "bzwhy/history/run_copy.h"
+#include "bzwhy/history/snapshot.h"
+#include "bzwhy/record/ingest.h"
 
 // What announces a build may be fed by a container, which must not hold up the user for ever.
 enum { ANNOUNCED_MILLIS = 60 * 1000 };

@@ -1,9 +1,9 @@
-#include "redact.h"
+#include "bzwhy/history/redact.h"
 
 #include <sys/stat.h>
 
-#include "bzwhy/hash.h"
-#include "bzwhy/secrets.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/secrets.h"
 
 enum { LOWEST_NUMBER = 1000, NUMBER_COUNT = 9973 };
 

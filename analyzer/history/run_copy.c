@@ -1,7 +1,7 @@
-#include "run_copy.h"
+#include "bzwhy/history/run_copy.h"
 
-#include "bzwhy/hash.h"
-#include "bzwhy/memory.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/memory.h"
 
 // For each index of the source, its index in the copy. Sets first hold just a mark.
 typedef struct {

@@ -1,7 +1,7 @@
-#include "snapshot.h"
+#include "bzwhy/history/snapshot.h"
 
-#include "bzwhy/timeline.h"
-#include "codec.h"
+#include "bzwhy/history/codec.h"
+#include "bzwhy/model/timeline.h"
 
 static const Format FORMAT = {"bzwhy snapshot", 2};
 

@@ -1,8 +1,8 @@
-#include "summary.h"
+#include "bzwhy/history/summary.h"
 
 #include <inttypes.h>
 
-#include "bzwhy/spawn.h"
+#include "bzwhy/rules/spawn.h"
 
 enum { MOST_CAUSES = 8 };
 

@@ -1,4 +1,4 @@
-#include "bzwhy/facts.h"
+#include "bzwhy/model/facts.h"
 
 const char *fact_name(Fact fact) {
     static const char *const names[FACT_COUNT] = {

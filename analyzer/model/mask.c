@@ -1,7 +1,7 @@
-#include "bzwhy/mask.h"
+#include "bzwhy/model/mask.h"
 
-#include "bzwhy/map.h"
-#include "bzwhy/memory.h"
+#include "bzwhy/base/map.h"
+#include "bzwhy/base/memory.h"
 
 // Set in `masked_by_argument` for an option such as --password, whose value is the next argument.
 #define NAMES_SECRET 0x80000000U

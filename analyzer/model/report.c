@@ -1,4 +1,4 @@
-#include "bzwhy/report.h"
+#include "bzwhy/model/report.h"
 
 const char *cause_kind_name(CauseKind kind) {
     static const char *const names[CAUSE_KIND_COUNT] = {

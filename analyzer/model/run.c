@@ -1,4 +1,4 @@
-#include "bzwhy/run.h"
+#include "bzwhy/model/run.h"
 
 void run_init(Run *run, Pool *pool, const char *name) {
     *run = (Run){.pool = pool, .format = "log"};

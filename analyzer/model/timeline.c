@@ -1,4 +1,4 @@
-#include "bzwhy/timeline.h"
+#include "bzwhy/model/timeline.h"
 
 #include <string.h>
 

@@ -1,12 +1,12 @@
-#include "bzwhy/action_cache.h"
+#include "bzwhy/read/action_cache.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>
 
-#include "bzwhy/files.h"
-#include "bzwhy/memory.h"
-#include "bzwhy/proto.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/files.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/proto.h"
+#include "bzwhy/base/units.h"
 
 enum {
     MAGIC = 0x20071105,

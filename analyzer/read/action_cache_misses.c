@@ -1,6 +1,6 @@
 // An action that no older log shows still has an entry in the older action cache.
-#include "bzwhy/action_cache.h"
-#include "bzwhy/paths.h"
+#include "bzwhy/bazel/paths.h"
+#include "bzwhy/read/action_cache.h"
 
 // Notes, by Id, the spawn (plus one) that has each output.
 static void index_outputs(const Run *run, Indexes *by_output) {

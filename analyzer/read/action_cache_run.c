@@ -1,9 +1,9 @@
 // Entries become spawns that hold hashes in place of their commands, variables and inputs.
-#include "bzwhy/action_cache.h"
-#include "bzwhy/hash.h"
-#include "bzwhy/map.h"
-#include "bzwhy/memory.h"
-#include "bzwhy/utf8.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/map.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/utf8.h"
+#include "bzwhy/read/action_cache.h"
 #include "infer.h"
 
 typedef struct {

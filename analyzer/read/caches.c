@@ -1,11 +1,11 @@
-#include "bzwhy/caches.h"
+#include "bzwhy/read/caches.h"
 
 #include <unistd.h>
 
-#include "bzwhy/disk_cache.h"
-#include "bzwhy/entry.h"
-#include "bzwhy/store.h"
-#include "bzwhy/store_source.h"
+#include "bzwhy/read/disk_cache.h"
+#include "bzwhy/read/entry.h"
+#include "bzwhy/read/store_source.h"
+#include "bzwhy/store/store.h"
 
 bool caches_detect(const char *directory) {
     return disk_cache_detect(directory) || store_exists(directory);

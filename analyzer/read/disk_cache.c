@@ -1,15 +1,15 @@
 // Results are ac/XX/KEY and blobs cas/XX/HASH, where XX begins the name. BLAKE3 builds have the
 // same under blake3/. Bazel 0.24 keeps ac_KEY and HASH in the directory itself.
-#include "bzwhy/disk_cache.h"
+#include "bzwhy/read/disk_cache.h"
 
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "bzwhy/entry.h"
-#include "bzwhy/files.h"
-#include "bzwhy/memory.h"
+#include "bzwhy/base/files.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/read/entry.h"
 
 static const char *const hash_folders[] = {"", "/blake3"};
 

@@ -1,11 +1,11 @@
-#include "bzwhy/entries.h"
+#include "bzwhy/read/entries.h"
 
 #include <time.h>
 
-#include "bzwhy/entry.h"
-#include "bzwhy/hash.h"
-#include "bzwhy/proto.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/proto.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/read/entry.h"
 #include "entries_index.h"
 #include "infer.h"
 

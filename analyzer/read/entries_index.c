@@ -1,8 +1,8 @@
 #include "entries_index.h"
 
-#include "bzwhy/entry.h"
-#include "bzwhy/hash.h"
-#include "bzwhy/proto.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/proto.h"
+#include "bzwhy/read/entry.h"
 #include "infer.h"
 
 // Within a build some cacheable action is nearly always running.

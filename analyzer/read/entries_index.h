@@ -3,8 +3,8 @@
 #ifndef BZWHY_READ_ENTRIES_INDEX_H
 #define BZWHY_READ_ENTRIES_INDEX_H
 
-#include "bzwhy/entries.h"
-#include "bzwhy/map.h"
+#include "bzwhy/base/map.h"
+#include "bzwhy/read/entries.h"
 
 typedef struct {
     const char *key;

@@ -1,7 +1,7 @@
-#include "bzwhy/entry.h"
+#include "bzwhy/read/entry.h"
 
-#include "bzwhy/proto.h"
-#include "bzwhy/utf8.h"
+#include "bzwhy/base/proto.h"
+#include "bzwhy/base/utf8.h"
 
 void *entry_load_message(const EntrySource *cache, EntryKind kind, Str hash,
                          const ProtobufCMessageDescriptor *type, Arena *arena) {

@@ -1,7 +1,7 @@
 // A packed message does not say what it is. But few bytes unpack as the wrong one with no field
 // left over and a well-formed hash wherever one belongs.
-#include "bzwhy/entry.h"
-#include "bzwhy/proto.h"
+#include "bzwhy/base/proto.h"
+#include "bzwhy/read/entry.h"
 
 static void *unpack_exactly(const ProtobufCMessageDescriptor *type, Str bytes, Arena *arena) {
     ProtobufCMessage *message = proto_unpack(type, bytes, arena);

@@ -1,8 +1,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "bzwhy/proto.h"
-#include "bzwhy/text.h"
+#include "bzwhy/base/proto.h"
+#include "bzwhy/base/text.h"
 #include "events_parts.h"
 
 typedef struct {

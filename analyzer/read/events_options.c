@@ -1,9 +1,9 @@
 // Bazel lists the options that took effect, but before release 9 not where they came from. It also
 // lists every word of every rc file, so the expansion is repeated here and matched to its list.
-#include "bzwhy/memory.h"
-#include "bzwhy/option.h"
-#include "bzwhy/secrets.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/secrets.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/bazel/option.h"
 #include "events_parts.h"
 
 enum { DEEPEST_CONFIG = 32 };

@@ -4,7 +4,7 @@
 
 #include <events.pb-c.h>
 
-#include "bzwhy/events.h"
+#include "bzwhy/read/events.h"
 #include "json_proto.h"
 
 // Takes the next JSON object off the stream. `*event` is NULL for one of no interest.

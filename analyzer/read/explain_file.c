@@ -1,10 +1,10 @@
 #include "explain_file.h"
 
-#include "bzwhy/events.h"
-#include "bzwhy/memory.h"
-#include "bzwhy/option.h"
-#include "bzwhy/units.h"
-#include "bzwhy/utf8.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/base/utf8.h"
+#include "bzwhy/bazel/option.h"
+#include "bzwhy/read/events.h"
 
 enum { LONGEST_LINE = 64 << 20, MOST_ACTIONS = 2000000 };
 

@@ -3,8 +3,8 @@
 #ifndef BZWHY_READ_EXPLAIN_FILE_H
 #define BZWHY_READ_EXPLAIN_FILE_H
 
-#include "bzwhy/run.h"
-#include "bzwhy/stream.h"
+#include "bzwhy/model/run.h"
+#include "bzwhy/read/stream.h"
 
 bool explain_file_detect(Str start);
 

@@ -1,9 +1,9 @@
 #include "infer.h"
 
-#include "bzwhy/hash.h"
-#include "bzwhy/map.h"
-#include "bzwhy/paths.h"
-#include "bzwhy/text.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/map.h"
+#include "bzwhy/base/text.h"
+#include "bzwhy/bazel/paths.h"
 
 // A C++ target in one configuration.
 typedef struct {

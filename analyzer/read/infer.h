@@ -3,7 +3,7 @@
 #ifndef BZWHY_READ_INFER_H
 #define BZWHY_READ_INFER_H
 
-#include "bzwhy/run.h"
+#include "bzwhy/model/run.h"
 
 // Fills in the labels, mnemonics and inputs that the outputs and arguments of the spawns imply.
 // Inputs that a spawn already has are kept.

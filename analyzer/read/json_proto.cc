@@ -7,7 +7,7 @@
 #include <simdjson.h>
 
 extern "C" {
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 #include "json_proto.h"
 }
 

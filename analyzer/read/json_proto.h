@@ -7,7 +7,7 @@
 #ifndef BZWHY_JSON_PROTO_H
 #define BZWHY_JSON_PROTO_H
 
-#include "bzwhy/proto.h"
+#include "bzwhy/base/proto.h"
 
 typedef struct JsonProto JsonProto;
 

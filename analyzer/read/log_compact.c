@@ -1,7 +1,7 @@
 // Reads the compact log. Each entry refers only to earlier ones, so one pass suffices.
 #include <log_compact.pb-c.h>
 
-#include "bzwhy/utf8.h"
+#include "bzwhy/base/utf8.h"
 #include "log_arguments.h"
 
 // Ids are dense, but up to Bazel 7.3 a set is numbered before its members are written.

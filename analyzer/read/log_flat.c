@@ -3,9 +3,9 @@
 // much in common share most chunks, and the Run gets a graph of sets after all.
 #include <log_flat.pb-c.h>
 
-#include "bzwhy/hash.h"
-#include "bzwhy/map.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/map.h"
+#include "bzwhy/base/units.h"
 #include "json_proto.h"
 #include "log_reader.h"
 

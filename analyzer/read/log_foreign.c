@@ -1,5 +1,5 @@
 // Names the files that people pass in place of an execution log.
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 #include "log_reader.h"
 
 enum { SAMPLE_SIZE = 4096, TAR_MAGIC_OFFSET = 257 };

@@ -1,7 +1,7 @@
 #include "log_reader.h"
 
-#include "bzwhy/units.h"
-#include "bzwhy/utf8.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/base/utf8.h"
 
 // TensorFlow has about 30,000 spawns.
 enum { MOST_SPAWNS = 2000000, MOST_ENTRIES = 50000000 };

@@ -4,9 +4,9 @@
 
 #include <log_common.pb-c.h>
 
-#include "bzwhy/log.h"
-#include "bzwhy/proto.h"
-#include "bzwhy/text.h"
+#include "bzwhy/base/proto.h"
+#include "bzwhy/base/text.h"
+#include "bzwhy/read/log.h"
 
 typedef struct {
     Stream *stream;

@@ -1,10 +1,10 @@
-#include "bzwhy/read.h"
+#include "bzwhy/read/read.h"
 
 #include <uv.h>
 
-#include "bzwhy/action_cache.h"
-#include "bzwhy/memory.h"
-#include "bzwhy/option.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/bazel/option.h"
+#include "bzwhy/read/action_cache.h"
 #include "sources.h"
 
 // Each thread holds a decompression window and a pool of its own.

@@ -2,11 +2,11 @@
 
 #include <sys/stat.h>
 
-#include "bzwhy/action_cache.h"
-#include "bzwhy/events.h"
-#include "bzwhy/files.h"
-#include "bzwhy/log.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/files.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/read/action_cache.h"
+#include "bzwhy/read/events.h"
+#include "bzwhy/read/log.h"
 #include "explain_file.h"
 
 enum { SNIFF_SIZE = 256, LOG_SNIFF_SIZE = 16 << 10, MOST_FILES = 1000 };

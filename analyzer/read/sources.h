@@ -2,7 +2,7 @@
 #ifndef BZWHY_READ_SOURCES_H
 #define BZWHY_READ_SOURCES_H
 
-#include "bzwhy/read.h"
+#include "bzwhy/read/read.h"
 
 // The most telling first.
 typedef enum {

@@ -1,9 +1,9 @@
-#include "bzwhy/store_source.h"
+#include "bzwhy/read/store_source.h"
 
 #include <stdio.h>
 
-#include "bzwhy/memory.h"
-#include "bzwhy/store_stats.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/store/store_stats.h"
 
 typedef struct {
     Store *store;

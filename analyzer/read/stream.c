@@ -1,4 +1,4 @@
-#include "bzwhy/stream.h"
+#include "bzwhy/read/stream.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,9 +9,9 @@
 #include <zlib.h>
 #include <zstd.h>
 
-#include "bzwhy/memory.h"
-#include "bzwhy/proto.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/proto.h"
+#include "bzwhy/base/units.h"
 
 enum {
     CHUNK = 256 << 10, // stays in the processor's cache between being filled and being parsed

@@ -7,8 +7,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "bzwhy/memory.h"
-#include "bzwhy/os.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/os.h"
 #include "connection.h"
 
 enum { LOOP_LIMIT = 16, CONNECTION_LIMIT = 16384, SPARE_FILES = 320, REFRESH_MILLIS = 1000 };

@@ -2,7 +2,7 @@
 #ifndef BZWHY_SERVE_ACCESS_H
 #define BZWHY_SERVE_ACCESS_H
 
-#include "bzwhy/tokens.h"
+#include "bzwhy/store/tokens.h"
 #include "htpasswd.h"
 
 typedef struct {

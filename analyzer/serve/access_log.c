@@ -4,8 +4,8 @@
 #include <time.h>
 #include <uv.h>
 
-#include "bzwhy/files.h"
-#include "bzwhy/memory.h"
+#include "bzwhy/base/files.h"
+#include "bzwhy/base/memory.h"
 
 enum { BACKLOG_LIMIT = 4 << 20, BATCH_MILLIS = 20 };
 

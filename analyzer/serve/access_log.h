@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "bzwhy/str.h"
+#include "bzwhy/base/str.h"
 
 typedef struct AccessLog AccessLog;
 

@@ -1,8 +1,8 @@
 #include "builds.h"
 
-#include "bzwhy/hash.h"
-#include "bzwhy/memory.h"
-#include "bzwhy/store.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/store/store.h"
 
 // Less than Bazel takes from one command to the next, and more than a reconnection does.
 enum { PAUSE_MICROS = 100000 };

@@ -1,4 +1,4 @@
-#include "bzwhy/serve_client.h"
+#include "bzwhy/serve/serve_client.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -6,9 +6,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "bzwhy/files.h"
-#include "bzwhy/os.h"
-#include "bzwhy/tokens.h"
+#include "bzwhy/base/files.h"
+#include "bzwhy/base/os.h"
+#include "bzwhy/store/tokens.h"
 #include "listen.h"
 
 enum { POLL_MILLIS = 2, START_MILLIS = 120000, RIVAL_MILLIS = 500, REPLY_LIMIT = 1 << 20 };

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 
 enum {
     WINDOW = 256 << 10,

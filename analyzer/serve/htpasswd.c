@@ -6,9 +6,9 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-#include "bzwhy/files.h"
-#include "bzwhy/memory.h"
-#include "bzwhy/store.h"
+#include "bzwhy/base/files.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/store/store.h"
 
 enum { FILE_LIMIT = 4 << 20, BCRYPT_SIZE = 60, HASHING_LIMIT = 2 };
 

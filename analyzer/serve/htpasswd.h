@@ -6,8 +6,8 @@
 
 #include <stdint.h>
 
-#include "bzwhy/error.h"
-#include "bzwhy/str.h"
+#include "bzwhy/base/error.h"
+#include "bzwhy/base/str.h"
 
 typedef enum { VERDICT_ADMITTED, VERDICT_REFUSED, VERDICT_WOULD_BLOCK, VERDICT_BUSY } Verdict;
 

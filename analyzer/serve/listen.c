@@ -7,9 +7,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "bzwhy/memory.h"
-#include "bzwhy/os.h"
-#include "bzwhy/str.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/os.h"
+#include "bzwhy/base/str.h"
 
 enum { BACKLOG = 4096 };
 

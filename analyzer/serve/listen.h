@@ -5,8 +5,8 @@
 #include <sys/un.h>
 #include <uv.h>
 
-#include "bzwhy/error.h"
-#include "bzwhy/vec.h"
+#include "bzwhy/base/error.h"
+#include "bzwhy/base/vec.h"
 
 #define STORE_SOCKET "socket"
 #define STORE_ADDRESS "address"

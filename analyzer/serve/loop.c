@@ -1,5 +1,5 @@
 // An event loop: it gives each of its connections what that asks for, and keeps their deadlines.
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 #include "connection.h"
 
 enum {

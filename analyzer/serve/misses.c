@@ -1,6 +1,6 @@
-#include "bzwhy/misses.h"
+#include "bzwhy/cause/misses.h"
 
-#include "bzwhy/store_source.h"
+#include "bzwhy/read/store_source.h"
 
 static void close_evidence(Misses *misses) {
     run_close(&misses->runs[0]);

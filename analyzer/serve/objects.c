@@ -1,5 +1,5 @@
 // GET, HEAD and PUT of results and blobs.
-#include "bzwhy/store_stats.h"
+#include "bzwhy/store/store_stats.h"
 #include "connection.h"
 
 static void count_miss(Connection *connection) {

@@ -1,8 +1,8 @@
 // Everything that is not an entry.
-#include "bzwhy/manage.h"
-#include "bzwhy/misses.h"
-#include "bzwhy/serve_status.h"
-#include "bzwhy/viewer.h"
+#include "bzwhy/cause/misses.h"
+#include "bzwhy/serve/serve_status.h"
+#include "bzwhy/store/manage.h"
+#include "bzwhy/viewer/viewer.h"
 #include "connection.h"
 
 static Step reply_page(Connection *connection, const char *type, Text *page) {

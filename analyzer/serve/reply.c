@@ -2,8 +2,8 @@
 // when it has to be encrypted, compressed or decompressed.
 #include <stdio.h>
 
-#include "bzwhy/os.h"
-#include "bzwhy/store_stats.h"
+#include "bzwhy/base/os.h"
+#include "bzwhy/store/store_stats.h"
 #include "connection.h"
 
 enum {

@@ -4,7 +4,7 @@
 
 #include <llhttp.h>
 
-#include "bzwhy/text.h"
+#include "bzwhy/base/text.h"
 
 enum { REQUEST_HEAD_LIMIT = 32 << 10 };
 

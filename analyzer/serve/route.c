@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "bzwhy/store_stats.h"
+#include "bzwhy/store/store_stats.h"
 #include "connection.h"
 
 // Bazel shows a refusal only if it could send its whole body first.

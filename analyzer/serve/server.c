@@ -3,9 +3,9 @@
 
 #include <unistd.h>
 
-#include "bzwhy/memory.h"
-#include "bzwhy/store_stats.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/store/store_stats.h"
 #include "transport.h"
 
 static bool check_exposure(Server *server, Error *error) {

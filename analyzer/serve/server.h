@@ -15,7 +15,7 @@
 #include "access.h"
 #include "access_log.h"
 #include "builds.h"
-#include "bzwhy/serve.h"
+#include "bzwhy/serve/serve.h"
 #include "listen.h"
 
 enum { DRAIN_MILLIS = 10000 };

@@ -1,11 +1,11 @@
-#include "bzwhy/serve_status.h"
+#include "bzwhy/serve/serve_status.h"
 
 #include <inttypes.h>
 #include <time.h>
 
-#include "bzwhy/json_text.h"
-#include "bzwhy/units.h"
-#include "bzwhy/utf8.h"
+#include "bzwhy/base/json_text.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/base/utf8.h"
 
 static const struct {
     const char *name, *help;

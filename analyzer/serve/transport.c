@@ -6,8 +6,8 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "bzwhy/memory.h"
-#include "bzwhy/os.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/os.h"
 
 // Without this, OpenSSL asks on the terminal for the passphrase of an encrypted key.
 static int no_passphrase(char *buffer, int size, int writing, void *context) {

@@ -5,8 +5,8 @@
 #include <openssl/ssl.h>
 #include <stdint.h>
 
-#include "bzwhy/error.h"
-#include "bzwhy/str.h"
+#include "bzwhy/base/error.h"
+#include "bzwhy/base/str.h"
 
 typedef struct {
     int fd;

@@ -2,7 +2,7 @@
 #include <unistd.h>
 #include <zstd.h>
 
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 #include "internal.h"
 
 enum { INPUT_SIZE = 128 << 10 };

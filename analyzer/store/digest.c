@@ -1,7 +1,7 @@
 // The names of entries: digests and prefixes.
 #include <openssl/evp.h>
 
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 #include "digest.h"
 
 // One more than the digit's value. A table, because branches on random digits cannot be predicted.

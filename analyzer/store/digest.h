@@ -5,7 +5,7 @@
 #include <openssl/evp.h>
 #include <pthread.h>
 
-#include "bzwhy/store.h"
+#include "bzwhy/store/store.h"
 
 EVP_MD_CTX *digest_begin(void);
 Digest digest_end(EVP_MD_CTX *hash); // frees `hash`

@@ -2,7 +2,7 @@
 // enough bytes lie, and the next drops those entries. A large file goes at once. A pack goes when
 // enough of it is dead to be worth copying the rest. Each batch frees a fixed share of the store,
 // so the scans cost a constant for each byte uploaded.
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 #include "internal.h"
 
 enum { BUCKETS = 2048 };

@@ -5,9 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "bzwhy/files.h"
-#include "bzwhy/memory.h"
-#include "manage.h"
+#include "bzwhy/base/files.h"
+#include "bzwhy/base/memory.h"
+#include "tally.h"
 
 enum { WINDOW = 256 << 10 };
 

@@ -7,9 +7,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "bzwhy/files.h"
-#include "bzwhy/hash.h"
-#include "bzwhy/memory.h"
+#include "bzwhy/base/files.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/memory.h"
 
 _Static_assert(sizeof(Slot) == 40 && sizeof(ShardHead) == 40, "the format is fixed");
 

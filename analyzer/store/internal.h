@@ -23,8 +23,8 @@
 #include <pthread.h>
 #include <zstd.h>
 
-#include "bzwhy/store_serve.h"
-#include "bzwhy/store_stats.h"
+#include "bzwhy/store/store_serve.h"
+#include "bzwhy/store/store_stats.h"
 #include "digest.h"
 #include "index.h"
 #include "packs.h"
@@ -55,7 +55,7 @@ typedef struct {
     bool stopping;
     atomic_bool wanted;
     uint64_t sampled[STORE_COUNTERS];
-} Keeper;
+} Background;
 
 struct Store {
     char *path;
@@ -65,7 +65,7 @@ struct Store {
     State *state;
     Index index;
     Packs packs;
-    Keeper keeper;
+    Background background;
     pthread_mutex_t noting; // for the state's samples and upstream_problem
 
     _Atomic uint64_t ceiling;  // what uploads may fill: less than max_size, and than the disk
@@ -154,10 +154,10 @@ bool compact(Store *store, const PackFile *pack);
 // recover.c
 bool recover(Store *store, bool trust_index, Error *error);
 
-// keeper.c
-bool keeper_start(Store *store, Error *error);
-void keeper_want_room(Store *store);
-void keeper_stop(Store *store);
+// background.c
+bool background_start(Store *store, Error *error);
+void background_want_room(Store *store);
+void background_stop(Store *store);
 
 // store.c. The process that has the store open for writing, or 0.
 int store_writer(const Store *store);

@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "bzwhy/hash.h"
+#include "bzwhy/base/hash.h"
 #include "internal.h"
 
 // Below this size, reading and checking a body costs no more than sendfile does.

@@ -1,9 +1,9 @@
-#include "bzwhy/manage.h"
+#include "bzwhy/store/manage.h"
 
 #include <jansson.h>
 
-#include "bzwhy/json_text.h"
-#include "manage.h"
+#include "bzwhy/base/json_text.h"
+#include "tally.h"
 
 static bool run(Store *store, json_t *request, Tally *tally, Error *error) {
     const char *operation = "", *path = "", *from = "";

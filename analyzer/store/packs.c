@@ -9,7 +9,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "bzwhy/os.h"
+#include "bzwhy/base/os.h"
 
 typedef struct {
     char text[24];

@@ -2,8 +2,8 @@
 // and a rebuild of the index must not bring them back.
 #include <unistd.h>
 
-#include "bzwhy/map.h"
-#include "manage.h"
+#include "bzwhy/base/map.h"
+#include "tally.h"
 
 enum { OUTSIDE = 1, INSIDE };
 

@@ -4,9 +4,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "bzwhy/hash.h"
-#include "bzwhy/memory.h"
-#include "bzwhy/os.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/os.h"
 #include "index.h"
 
 _Static_assert(sizeof(RecordHead) == 96, "the format is fixed");

@@ -4,7 +4,7 @@
 #ifndef BZWHY_STORE_RECORD_H
 #define BZWHY_STORE_RECORD_H
 
-#include "bzwhy/store.h"
+#include "bzwhy/store/store.h"
 
 enum {
     RECORD_ZSTD = 1 << 0,

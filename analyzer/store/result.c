@@ -1,8 +1,8 @@
 // Action results: what they name, and the promise that none is served without it.
 #include <reapi.pb-c.h>
 
-#include "bzwhy/hash.h"
-#include "bzwhy/proto.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/proto.h"
 #include "internal.h"
 
 enum {

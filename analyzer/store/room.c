@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <sys/statvfs.h>
 
-#include "bzwhy/units.h"
+#include "bzwhy/base/units.h"
 #include "internal.h"
 
 // The state, the tokens and the directories themselves.
@@ -74,7 +74,7 @@ static bool try_reserve(Store *store, uint64_t bytes) {
     store->state->packs.charged += bytes;
     uint64_t used = room_used(store), ceiling = store->ceiling;
     if (used > high_water(ceiling))
-        keeper_want_room(store);
+        background_want_room(store);
     if (used > ceiling)
         room_release(store, bytes);
     return used <= ceiling;

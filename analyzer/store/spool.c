@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "bzwhy/files.h"
-#include "bzwhy/hash.h"
-#include "bzwhy/memory.h"
+#include "bzwhy/base/files.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/memory.h"
 
 struct Spool {
     Store *store;

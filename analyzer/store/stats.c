@@ -46,9 +46,9 @@ void store_samples(Store *store, StoreSamples *samples) {
 }
 
 static uint64_t take_growth(Store *store, StoreCounter counter) {
-    uint64_t before = store->keeper.sampled[counter];
-    store->keeper.sampled[counter] = store->state->counts[counter];
-    return store->keeper.sampled[counter] - before;
+    uint64_t before = store->background.sampled[counter];
+    store->background.sampled[counter] = store->state->counts[counter];
+    return store->background.sampled[counter] - before;
 }
 
 bool stats_sample(Store *store) {

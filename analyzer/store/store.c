@@ -10,9 +10,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "bzwhy/files.h"
-#include "bzwhy/memory.h"
-#include "bzwhy/os.h"
+#include "bzwhy/base/files.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/os.h"
 #include "internal.h"
 
 #define FORMAT_NAME "bzwhy store "
@@ -245,7 +245,7 @@ static bool begin_writing(Store *store, Arena *arena, Error *error) {
         return false;
     memcpy(state->boot, boot, sizeof boot);
     room_check_disk(store);
-    return keeper_start(store, error);
+    return background_start(store, error);
 }
 
 Store *store_open_writable(const char *directory, const StoreOptions *options, Error *error) {
@@ -264,7 +264,7 @@ Store *store_open_writable(const char *directory, const StoreOptions *options, E
 }
 
 static void end_writing(Store *store) {
-    keeper_stop(store);
+    background_stop(store);
     stats_sample(store);
     State *state = store->state;
     if (!packs_sync(&store->packs) || !index_sync(&store->index) ||
@@ -277,7 +277,7 @@ static void end_writing(Store *store) {
 void store_close(Store *store) {
     if (!store)
         return;
-    if (store->keeper.running)
+    if (store->background.running)
         end_writing(store);
     if (store->has_contents) {
         packs_close(&store->packs);

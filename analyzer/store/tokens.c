@@ -1,4 +1,4 @@
-#include "bzwhy/tokens.h"
+#include "bzwhy/store/tokens.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,8 +12,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "bzwhy/files.h"
-#include "bzwhy/memory.h"
+#include "bzwhy/base/files.h"
+#include "bzwhy/base/memory.h"
 
 enum { TOKEN_FORMAT = 1, SECRET_DIGITS = 64 };
 

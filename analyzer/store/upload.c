@@ -1,7 +1,7 @@
 // Taking in an entry. A small one of known size gathers in memory; any other is spooled.
-#include "bzwhy/hash.h"
-#include "bzwhy/memory.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
 #include "spool.h"
 
 enum {

@@ -1,6 +1,6 @@
 // Reads every entry back. Damaged ones are removed, so that Bazel uploads them again.
-#include "bzwhy/memory.h"
-#include "manage.h"
+#include "bzwhy/base/memory.h"
+#include "tally.h"
 
 enum { WINDOW = 256 << 10 };
 

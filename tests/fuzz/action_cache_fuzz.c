@@ -1,7 +1,7 @@
 // The input is the files of an action cache, one after another; each begins with the same header.
-#include "bzwhy/action_cache.h"
+#include "bzwhy/read/action_cache.h"
 
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 #include "support/support.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -1,6 +1,6 @@
 // An rc file, and a command that reads its configs.
-#include "bzwhy/invocation.h"
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/bazel/invocation.h"
 #include "support/support.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -1,8 +1,8 @@
 // The input is a cache: messages separated by "\n--\n". A hash's first digit says which it names.
-#include "bzwhy/entries.h"
+#include "bzwhy/read/entries.h"
 
-#include "bzwhy/explain.h"
-#include "bzwhy/view_evidence.h"
+#include "bzwhy/cause/explain.h"
+#include "bzwhy/viewer/view_evidence.h"
 #include "support/support.h"
 
 enum { MESSAGE_COUNT = 16 };

@@ -1,7 +1,7 @@
 // Build events in both forms, and --explain files. The input is two of them, split at "\n--\n".
-#include "bzwhy/events.h"
+#include "bzwhy/read/events.h"
 
-#include "bzwhy/explain.h"
+#include "bzwhy/cause/explain.h"
 #include "read/explain_file.h"
 #include "support/support.h"
 

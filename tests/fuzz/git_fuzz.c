@@ -1,7 +1,7 @@
 // The input is a repository's HEAD, a branch's file and packed-refs, separated by "--NEXT--".
-#include "bzwhy/files.h"
-#include "bzwhy/memory.h"
-#include "history/git.h"
+#include "bzwhy/base/files.h"
+#include "bzwhy/base/memory.h"
+#include "record/git.h"
 #include "support/support.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -1,11 +1,11 @@
 // The input is a history's index, a baseline, a run and a queued job, separated by "--NEXT--". The
 // run is folded into the baseline and explained, and the job's bytes also stand for any param file.
-#include "bzwhy/memory.h"
-#include "bzwhy/viewer.h"
-#include "history/baseline.h"
-#include "history/graph.h"
-#include "history/settle.h"
-#include "history/snapshot.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/graph/graph.h"
+#include "bzwhy/history/baseline.h"
+#include "bzwhy/history/snapshot.h"
+#include "bzwhy/record/ingest.h"
+#include "bzwhy/viewer/viewer.h"
 #include "support/support.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "bzwhy/os.h"
+#include "bzwhy/base/os.h"
 #include "serve/connection.h"
 #include "support/support.h"
 

@@ -1,7 +1,7 @@
 // Reads the input as one log, or two where it holds the separator, then explains and draws it.
-#include "bzwhy/explain.h"
-#include "bzwhy/log.h"
-#include "bzwhy/viewer.h"
+#include "bzwhy/cause/explain.h"
+#include "bzwhy/read/log.h"
+#include "bzwhy/viewer/viewer.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

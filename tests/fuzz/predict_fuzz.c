@@ -1,8 +1,8 @@
 // The input is a Bazel version's label and a command, a word to a line. It is predicted against a
 // stored sample, which takes it through the parsers of options, target patterns and file filters.
-#include "bzwhy/timeline.h"
-#include "history/forecast.h"
-#include "history/settle.h"
+#include "bzwhy/model/timeline.h"
+#include "bzwhy/predict/forecast.h"
+#include "bzwhy/record/ingest.h"
 #include "support/support.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

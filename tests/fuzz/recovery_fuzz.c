@@ -3,9 +3,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "bzwhy/files.h"
-#include "bzwhy/manage.h"
-#include "bzwhy/memory.h"
+#include "bzwhy/base/files.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/store/manage.h"
 #include "store/internal.h"
 #include "support/support.h"
 

@@ -1,5 +1,5 @@
 // What an engine can send for CONTAINER:/path.
-#include "bzwhy/files.h"
+#include "bzwhy/base/files.h"
 #include "docker/tar.h"
 #include "support/support.h"
 

@@ -2,7 +2,7 @@
 #ifndef BZWHY_TESTS_BUILDER_H
 #define BZWHY_TESTS_BUILDER_H
 
-#include "bzwhy/explain.h"
+#include "bzwhy/cause/explain.h"
 
 #define BIN "bazel-out/k8-fastbuild/bin/"
 

@@ -3,8 +3,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "bzwhy/files.h"
-#include "bzwhy/hash.h"
+#include "bzwhy/base/files.h"
+#include "bzwhy/base/hash.h"
 
 static Arena paths;
 static char *directory;

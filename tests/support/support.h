@@ -10,7 +10,7 @@
 
 #include <cmocka.h>
 
-#include "bzwhy/str.h"
+#include "bzwhy/base/str.h"
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
 

@@ -1,4 +1,4 @@
-#include "bzwhy/action_cache.h"
+#include "bzwhy/read/action_cache.h"
 
 #include <unistd.h>
 

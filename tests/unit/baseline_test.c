@@ -1,8 +1,8 @@
 // Random sequences of builds, folded and passed through a file, against a plain table of each
 // action's last run.
-#include "bzwhy/option.h"
-#include "history/baseline.h"
-#include "history/snapshot.h"
+#include "bzwhy/bazel/option.h"
+#include "bzwhy/history/baseline.h"
+#include "bzwhy/history/snapshot.h"
 #include "support/support.h"
 
 enum { ACTIONS = 60, BUILDS = 150 };

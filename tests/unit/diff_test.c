@@ -1,7 +1,7 @@
-#include "bzwhy/diff.h"
+#include "bzwhy/diff/diff.h"
 
-#include "bzwhy/inputs.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/graph/inputs.h"
 #include "support/builder.h"
 #include "support/support.h"
 

@@ -1,6 +1,6 @@
 #include "read/entries_index.h"
 
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 #include "support/support.h"
 
 // Each action is {output, start, end}, with times in seconds.

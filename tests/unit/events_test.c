@@ -1,6 +1,6 @@
-#include "bzwhy/events.h"
+#include "bzwhy/read/events.h"
 
-#include "bzwhy/files.h"
+#include "bzwhy/base/files.h"
 #include "support/support.h"
 
 #define SAMPLE TEST_DATA "/evidence/copt/after/"

@@ -1,7 +1,7 @@
-#include "bzwhy/explain.h"
+#include "bzwhy/cause/explain.h"
 
-#include "bzwhy/utf8.h"
-#include "bzwhy/viewer.h"
+#include "bzwhy/base/utf8.h"
+#include "bzwhy/viewer/viewer.h"
 #include "support/builder.h"
 #include "support/support.h"
 

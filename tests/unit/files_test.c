@@ -1,4 +1,4 @@
-#include "bzwhy/files.h"
+#include "bzwhy/base/files.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,13 +1,13 @@
 // Bazel logs each spawn's action key, a hash over all its inputs at their places. Recomputing the
 // keys proves that the readers and the expansion of sets and runfiles lose and invent nothing.
-#include "bzwhy/inputs.h"
+#include "bzwhy/graph/inputs.h"
 
 #include <glob.h>
 #include <openssl/sha.h>
 #include <reapi.pb-c.h>
 
-#include "bzwhy/log.h"
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/read/log.h"
 #include "support/support.h"
 
 #define EMPTY_HASH "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"

@@ -1,5 +1,5 @@
-#include "bzwhy/invocation.h"
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/bazel/invocation.h"
 #include "support/support.h"
 
 static Surroundings surroundings(const char *rc, int version) {

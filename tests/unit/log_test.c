@@ -1,9 +1,9 @@
-#include "bzwhy/log.h"
+#include "bzwhy/read/log.h"
 
 #include <zstd.h>
 
-#include "bzwhy/memory.h"
-#include "bzwhy/text.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/text.h"
 #include "support/support.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "bzwhy/map.h"
+#include "bzwhy/base/map.h"
 
 #include "support/support.h"
 

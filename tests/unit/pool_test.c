@@ -1,6 +1,6 @@
-#include "bzwhy/pool.h"
+#include "bzwhy/base/pool.h"
 
-#include "bzwhy/units.h"
+#include "bzwhy/base/units.h"
 #include "support/support.h"
 
 enum { COUNT = 5000 };

@@ -1,4 +1,4 @@
-#include "bzwhy/schedule.h"
+#include "bzwhy/graph/schedule.h"
 
 #include "support/builder.h"
 #include "support/support.h"

@@ -1,6 +1,6 @@
-#include "bzwhy/secrets.h"
+#include "bzwhy/base/secrets.h"
 
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 #include "support/support.h"
 
 static void assert_masks(Secrets *secrets, const char *name, const char *value,

@@ -1,7 +1,7 @@
-#include "bzwhy/spawn.h"
+#include "bzwhy/rules/spawn.h"
 
-#include "bzwhy/memory.h"
-#include "bzwhy/paths.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/bazel/paths.h"
 #include "support/builder.h"
 #include "support/support.h"
 

@@ -1,4 +1,4 @@
-#include "bzwhy/units.h"
+#include "bzwhy/base/units.h"
 
 #include "support/support.h"
 

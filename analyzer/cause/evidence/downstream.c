@@ -1,8 +1,8 @@
 // Caches do not record who reads what. But when a link or test has other files, and every object
 // file that changed beside it changed for one reason, that reason is by far the likeliest.
-#include "bzwhy/hash.h"
-#include "bzwhy/map.h"
-#include "bzwhy/spawn.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/map.h"
+#include "bzwhy/rules/spawn.h"
 #include "evidence.h"
 
 typedef struct {

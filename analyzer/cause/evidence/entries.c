@@ -1,6 +1,6 @@
 // What a report drawn from cache entries must add, so that it claims no more than they show.
-#include "bzwhy/spawn.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/rules/spawn.h"
 #include "evidence.h"
 
 // A changed command is reason enough for a miss, and would hide a changed input root.

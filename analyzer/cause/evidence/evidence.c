@@ -1,6 +1,6 @@
 #include "evidence.h"
 
-#include "bzwhy/spawn.h"
+#include "bzwhy/rules/spawn.h"
 
 void each_cause(Inquiry *inquiry, void (*visit)(const Scope *scope, void *context), void *context) {
     vec_each (cause, &inquiry->report->causes) {

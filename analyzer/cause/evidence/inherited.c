@@ -1,5 +1,5 @@
 // An action cache shows that the environment changed. Build events show which variable did.
-#include "bzwhy/option.h"
+#include "bzwhy/bazel/option.h"
 #include "evidence.h"
 
 static bool is_strict(const Inquiry *inquiry) {

@@ -1,7 +1,7 @@
 // Compares two builds' options as Bazel would: some add up, and of the others the last one wins.
-#include "bzwhy/hash.h"
-#include "bzwhy/map.h"
-#include "bzwhy/option.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/map.h"
+#include "bzwhy/bazel/option.h"
 #include "evidence.h"
 
 // These take NAME=VALUE, and hold one value for each NAME.

@@ -2,10 +2,10 @@
 // what each option can do: its value appears in the change, or it reaches just these actions.
 #include <ctype.h>
 
-#include "bzwhy/memory.h"
-#include "bzwhy/option.h"
-#include "bzwhy/option_reach.h"
-#include "bzwhy/spawn.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/bazel/option.h"
+#include "bzwhy/bazel/option_reach.h"
+#include "bzwhy/rules/spawn.h"
 #include "evidence.h"
 
 typedef enum {

@@ -1,6 +1,6 @@
 // Puts changed options into words: what they are, where they were set, and how to steady them.
-#include "bzwhy/option_reach.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/bazel/option_reach.h"
 #include "evidence.h"
 
 enum { OPTIONS_SHOWN = 3, OPTION_COLUMNS = 60, DEEPEST_CONFIG = 32 };

@@ -1,5 +1,5 @@
 // Names the options behind each cause, or says that there are none.
-#include "bzwhy/option_reach.h"
+#include "bzwhy/bazel/option_reach.h"
 #include "evidence.h"
 
 static void say_unreached(const Scope *scope, const OptionChanges *changes) {

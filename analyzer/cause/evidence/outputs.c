@@ -1,7 +1,7 @@
 // Where two versions of an output part, when a cache holds both. The text there is usually the
 // whole explanation: a time, or a sandbox's path.
-#include "bzwhy/paths.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/bazel/paths.h"
 #include "evidence.h"
 
 enum {

@@ -1,6 +1,6 @@
 // Work that build events count and no spawn shows: a dropped analysis cache, actions that left no
 // trace in the action cache, or a whole build of which there are only the events.
-#include "bzwhy/units.h"
+#include "bzwhy/base/units.h"
 #include "evidence.h"
 
 // Causes are never more than MOST_CAUSES here: there are no spawns, and at most four of these.

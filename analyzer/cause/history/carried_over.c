@@ -1,6 +1,6 @@
 // An input was rebuilt by an earlier build that stopped short of its users: one of a single
 // library, or one that failed. What made that build run is then the cause here too.
-#include "bzwhy/map.h"
+#include "bzwhy/base/map.h"
 #include "recall.h"
 
 // The latest build that wrote one of the scope's files, if each was written by some recorded build.

@@ -1,8 +1,8 @@
 // The system compiler was replaced under the same path. It is no input of any action, so Bazel
 // re-runs nothing for it, and goes on using what the old one built.
-#include "bzwhy/paths.h"
-#include "bzwhy/spawn.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/bazel/paths.h"
+#include "bzwhy/rules/spawn.h"
 #include "recall.h"
 
 static bool was_replaced(const Facts *then, const Facts *now) {

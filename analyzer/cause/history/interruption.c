@@ -1,7 +1,7 @@
 // Work that an interrupted build left undone, and work that no recorded build has done before.
-#include "bzwhy/map.h"
-#include "bzwhy/option_reach.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/map.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/bazel/option_reach.h"
 #include "recall.h"
 
 void recall_first_run(const Scope *scope) {

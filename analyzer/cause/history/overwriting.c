@@ -1,8 +1,8 @@
 // Bazel keeps only the latest result of each action, so two commands or branches that take turns
 // each rebuild what the other replaced.
 #include "../evidence/evidence.h"
-#include "bzwhy/option.h"
-#include "bzwhy/option_reach.h"
+#include "bzwhy/bazel/option.h"
+#include "bzwhy/bazel/option_reach.h"
 #include "recall.h"
 
 // Going there and back once is only a trial.

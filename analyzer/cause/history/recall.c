@@ -1,6 +1,6 @@
 #include "recall.h"
 
-#include "bzwhy/option_reach.h"
+#include "bzwhy/bazel/option_reach.h"
 
 enum { COMMAND_COLUMNS = 60 };
 

@@ -3,7 +3,7 @@
 #define BZWHY_CAUSE_RECALL_H
 
 #include "../describe.h"
-#include "bzwhy/timeline.h"
+#include "bzwhy/model/timeline.h"
 
 // Whether AFTER is a recorded build, and its timeline is at hand.
 bool recall_applies(const Inquiry *inquiry);

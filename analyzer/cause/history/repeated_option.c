@@ -1,6 +1,6 @@
 // An option that one build got twice, mostly as `test` and `run` inherit the `build` lines.
-#include "bzwhy/option.h"
-#include "bzwhy/paths.h"
+#include "bzwhy/bazel/option.h"
+#include "bzwhy/bazel/paths.h"
 #include "recall.h"
 
 static size_t count_copies(const Facts *facts, const char *text, const Option **last) {

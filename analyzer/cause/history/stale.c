@@ -4,8 +4,8 @@
 // Logs are told apart by their order. A baseline's layers have none, so here the timeline decides:
 // the change was passed over if it had been seen by the time these targets were last up to date.
 // After an edit that was undone, or a build of other targets only, it had not.
-#include "bzwhy/memory.h"
-#include "bzwhy/option_reach.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/bazel/option_reach.h"
 #include "recall.h"
 #include "steps.h"
 

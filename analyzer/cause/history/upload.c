@@ -1,5 +1,5 @@
 // Why a cache lacked a result that an earlier build had made, where it was not evicted.
-#include "bzwhy/option.h"
+#include "bzwhy/bazel/option.h"
 #include "recall.h"
 
 static const Option *find_upload_ban(const Facts *facts) {

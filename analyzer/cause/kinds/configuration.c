@@ -1,6 +1,6 @@
 // The outputs moved to another directory under bazel-out, so nothing built before could be used.
 #include "../describe.h"
-#include "bzwhy/paths.h"
+#include "bzwhy/bazel/paths.h"
 
 // The flags that people chose and that changed along with the mode, on one side.
 static const char *list_choices(const Scope *scope, bool added) {

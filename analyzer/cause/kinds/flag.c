@@ -1,6 +1,6 @@
 // The command changed: flags, a script, or the order of arguments.
 #include "../describe.h"
-#include "bzwhy/spawn.h"
+#include "bzwhy/rules/spawn.h"
 
 enum { TITLE_ROOM = 56 };
 

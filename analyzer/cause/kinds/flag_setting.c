@@ -1,7 +1,7 @@
 // Infers the Bazel setting behind changed flags from which actions have them: every compile for
 // the target is --copt, every compile of a tool is --host_copt, one target is its own copts.
 #include "../describe.h"
-#include "bzwhy/spawn.h"
+#include "bzwhy/rules/spawn.h"
 
 typedef enum { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_COUNT } Language;
 

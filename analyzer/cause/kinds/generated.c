@@ -1,6 +1,6 @@
 // An input under bazel-out changed, came or went, and no logged spawn accounts for it.
 #include "../describe.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/units.h"
 
 void generated_describe(const Scope *scope) {
     Inquiry *inquiry = scope->inquiry;

@@ -1,7 +1,7 @@
 // The same command on the same inputs gave another result.
 #include "../describe.h"
-#include "bzwhy/paths.h"
-#include "bzwhy/spawn.h"
+#include "bzwhy/bazel/paths.h"
+#include "bzwhy/rules/spawn.h"
 
 static const char *digest_of(const Run *run, const Spawn *spawn, Id path) {
     vec_each (file, &spawn->produced)

@@ -1,13 +1,13 @@
 // Something changed of which the evidence holds only a hash, or Bazel's word for it.
 #include "../describe.h"
-#include "bzwhy/hash.h"
-#include "bzwhy/map.h"
-#include "bzwhy/memory.h"
-#include "bzwhy/option_reach.h"
-#include "bzwhy/paths.h"
-#include "bzwhy/spawn.h"
-#include "bzwhy/timeline.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/map.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/bazel/option_reach.h"
+#include "bzwhy/bazel/paths.h"
+#include "bzwhy/model/timeline.h"
+#include "bzwhy/rules/spawn.h"
 
 static void describe_hidden_key(const Scope *scope) {
     Cause *cause = scope->cause;

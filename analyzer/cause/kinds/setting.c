@@ -1,6 +1,6 @@
 // How the action is run changed, rather than its command: a timeout, tags, a test's shards.
 #include "../describe.h"
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 
 static const struct Wording {
     const char *name, *title, *subject, *fix;

@@ -1,7 +1,7 @@
 // Source files were edited, added or removed, in the workspace or in an external repository.
 #include "../describe.h"
-#include "bzwhy/paths.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/bazel/paths.h"
 
 static const char *verb_of(const Cause *cause) {
     const char *verb = say_verb(&cause->changes.items[0]);

@@ -1,6 +1,6 @@
 // A workspace status file changed.
 #include "../describe.h"
-#include "bzwhy/paths.h"
+#include "bzwhy/bazel/paths.h"
 
 void stamp_describe(const Scope *scope) {
     Inquiry *inquiry = scope->inquiry;

@@ -1,6 +1,6 @@
 // Another compiler, or other files of the toolchain, with the flags that came with them.
 #include "../describe.h"
-#include "bzwhy/paths.h"
+#include "bzwhy/bazel/paths.h"
 
 static const Finding *find(const Scope *scope, DifferenceKind kind) {
     vec_each (finding, &scope->findings)

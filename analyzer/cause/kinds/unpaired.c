@@ -1,9 +1,9 @@
 // Spawns that no earlier Run has: known to be new, or with no baseline to compare with.
 #include "../describe.h"
-#include "bzwhy/memory.h"
-#include "bzwhy/paths.h"
-#include "bzwhy/spawn.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/bazel/paths.h"
+#include "bzwhy/rules/spawn.h"
 
 // Lists the spawns' owners as changes, and returns the first few in words.
 static const char *list_owners(const Scope *scope) {

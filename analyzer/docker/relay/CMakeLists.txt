@@ -6,7 +6,7 @@ project(relay LANGUAGES C)
 get_filename_component(root ${PROJECT_SOURCE_DIR}/../../.. ABSOLUTE)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 foreach(name base/arena base/error base/files base/memory base/os_linux base/program base/str
-    base/text base/units base/vec model/facts model/option history/bazelrc history/invocation
+    base/text base/units base/vec model/facts bazel/option bazel/bazelrc bazel/invocation
     docker/tunnel)
   list(APPEND sources ${root}/analyzer/${name}.c)
 endforeach()

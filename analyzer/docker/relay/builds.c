@@ -11,7 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 #include "relay.h"
 
 // A full disk under the log fails the build on old versions.

@@ -7,7 +7,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 #include "relay.h"
 
 enum { PROC_FILE_LIMIT = 8 << 20 };

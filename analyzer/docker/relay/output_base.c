@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 #include "relay.h"
 
 #define MARK_NAME "bzwhy-last-build"

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "bzwhy/hash.h"
+#include "bzwhy/base/hash.h"
 #include "relay.h"
 
 // The last option with one of these names, which are separated by spaces.

@@ -19,7 +19,7 @@
 
 #include "../protocol.h"
 #include "../tunnel.h"
-#include "bzwhy/invocation.h"
+#include "bzwhy/bazel/invocation.h"
 
 #define SYSTEM_RC "/etc/bazel.bazelrc"
 #define GATE_PATH RELAY_HOME "/bazelrc"

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
-#include "bzwhy/hash.h"
-#include "bzwhy/program.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/program.h"
 #include "relay.h"
 
 #define USUAL_TOOLS "as cc clang g++ gcc ld nvcc python python3"

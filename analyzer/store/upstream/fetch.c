@@ -1,8 +1,8 @@
 // Copying entries in. All who want one entry share one Fetch. A result waits for its blobs as a
 // client waits for the result, holding no thread, and is stored only once they are all in.
-#include "bzwhy/hash.h"
-#include "bzwhy/memory.h"
-#include "bzwhy/units.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
 #include "tier.h"
 
 enum {

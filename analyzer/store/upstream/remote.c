@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 
 enum {
     COMPLAINT_LIMIT = 4 << 10,

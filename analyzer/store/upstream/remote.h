@@ -6,7 +6,7 @@
 #include <curl/curl.h>
 #include <stdatomic.h>
 
-#include "bzwhy/upstream.h"
+#include "bzwhy/store/upstream.h"
 
 typedef enum { FLAVOUR_UNKNOWN, FLAVOUR_PREFIXED, FLAVOUR_BAZEL_REMOTE } Flavour;
 

@@ -1,7 +1,7 @@
 // Sending uploads on. What makes the queue durable is a bit in each entry's slot, set before the
 // upload is acknowledged; the list in memory only saves looking for them. Being queued does not
 // keep an entry from eviction, so an upstream that is down cannot fill the store.
-#include "bzwhy/hash.h"
+#include "bzwhy/base/hash.h"
 #include "tier.h"
 
 enum {

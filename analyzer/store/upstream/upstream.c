@@ -2,7 +2,7 @@
 // probe then looks for its return, ever less often if it keeps failing.
 #include <unistd.h>
 
-#include "bzwhy/memory.h"
+#include "bzwhy/base/memory.h"
 #include "tier.h"
 
 enum { SHORTEST_PAUSE = 250, LONGEST_PAUSE = 15000, FORGIVEN_AFTER = 60000 };

@@ -1,0 +1,152 @@
+#include "bzwhy/graph/graph.h"
+
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/bazel/paths.h"
+#include "bzwhy/rules/spawn.h"
+
+enum { MOST_SYMLINK_HOPS = 8 };
+
+uint64_t graph_key(Str path) {
+    if (!str_skip(&path, "bazel-out/"))
+        return 0;
+    Str directory = str_cut(&path, '/');
+    const char *transition = memmem(directory.data, directory.size, "-ST-", 4);
+    if (!configuration_is_tool(directory))
+        directory = str_from(directory,
+                             transition ? (size_t)(transition - directory.data) : directory.size);
+    return hash_pair(hash_bytes(directory.data, directory.size), hash_bytes(path.data, path.size));
+}
+
+static Scope scope_of(const Run *layer, const Spawn *spawn) {
+    return spawn_builds_tool(layer, spawn) ? SCOPE_TOOL
+           : spawn_is_test(layer, spawn)   ? SCOPE_TEST
+                                           : SCOPE_TARGET;
+}
+
+static void claim(Graph *graph, const Run *layer, Id path) {
+    uint64_t key = graph_key(run_str(layer, path));
+    if (key && !map_get(&graph->producers, key))
+        *map_slot(&graph->producers, key) = (uint32_t)graph->nodes.count;
+}
+
+// A test's two spawns share an output, so only another layer's claim counts against one.
+static void add_nodes(Graph *graph, const Run *layer) {
+    size_t earlier = graph->nodes.count;
+    vec_each (spawn, &layer->spawns) {
+        if (!spawn->outputs.count)
+            continue;
+        uint32_t owner =
+            map_get(&graph->producers, graph_key(run_str(layer, spawn->outputs.items[0])));
+        if (owner && owner <= earlier)
+            continue;
+        vec_push(&graph->nodes, (Node){layer, spawn, scope_of(layer, spawn)});
+        vec_each (output, &spawn->outputs)
+            claim(graph, layer, *output);
+        vec_each (file, &spawn->produced)
+            claim(graph, layer, layer->files.items[*file].path);
+    }
+}
+
+static void add_link(Edges *edges, size_t from, size_t to) {
+    vec_push(&edges->links, (Edge){(uint32_t)to, edges->first[from]});
+    edges->first[from] = (uint32_t)edges->links.count;
+}
+
+static void add_edge(Graph *graph, size_t user, size_t input) {
+    add_link(&graph->inputs, user, input);
+    add_link(&graph->users, input, user);
+}
+
+static uint32_t find_producer(const Graph *graph, const Map *symlinks, const Run *layer, Id path) {
+    for (int hops = 0; path && hops < MOST_SYMLINK_HOPS; hops++) {
+        uint64_t key = graph_key(run_str(layer, path));
+        uint32_t producer = key ? map_get(&graph->producers, key) : 0;
+        if (producer || !key)
+            return producer;
+        path = map_get(symlinks, key);
+    }
+    return 0;
+}
+
+static void add_sets(Graph *graph, const Map *symlinks, const Run *layer, size_t base) {
+    uint32_t *producers = memory_alloc(layer->files.count, sizeof *producers);
+    for (size_t i = 1; i < layer->files.count; i++)
+        producers[i] = find_producer(graph, symlinks, layer, layer->files.items[i].path);
+    for (size_t i = 1; i < layer->sets.count; i++) {
+        const FileSet *set = &layer->sets.items[i];
+        vec_each (file, &set->files)
+            if (producers[*file])
+                add_edge(graph, base + i, producers[*file] - 1);
+        vec_each (member, &set->sets)
+            add_edge(graph, base + i, base + *member);
+        vec_each (index, &set->trees) {
+            const RunfilesTree *tree = &layer->trees.items[*index];
+            add_edge(graph, base + i, base + tree->files);
+            add_edge(graph, base + i, base + tree->symlinks);
+            add_edge(graph, base + i, base + tree->root_symlinks);
+        }
+    }
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        const Node *node = &graph->nodes.items[i];
+        if (node->layer != layer)
+            continue;
+        add_edge(graph, i, base + node->spawn->inputs);
+        // Old logs do not show that the spawn that writes test.xml follows the test.
+        Str output = run_str(layer, node->spawn->outputs.items[0]);
+        uint32_t owner = map_get(&graph->producers, graph_key(output));
+        if (owner && owner - 1 != i)
+            add_edge(graph, i, owner - 1);
+    }
+    free(producers);
+}
+
+void graph_init(Graph *graph, const Run *const *layers, size_t count) {
+    *graph = (Graph){0};
+    Map symlinks = {0};
+    for (size_t i = 0; i < count; i++) {
+        add_nodes(graph, layers[i]);
+        graph->vertex_count += layers[i]->sets.count;
+        vec_each (symlink, &layers[i]->symlinks)
+            if (symlink->target)
+                *map_slot(&symlinks, graph_key(run_str(layers[i], symlink->path))) =
+                    symlink->target;
+    }
+    graph->vertex_count += graph->nodes.count;
+    graph->inputs.first = memory_alloc(graph->vertex_count, sizeof(uint32_t));
+    graph->users.first = memory_alloc(graph->vertex_count, sizeof(uint32_t));
+    for (size_t i = 0, base = graph->nodes.count; i < count; base += layers[i++]->sets.count)
+        add_sets(graph, &symlinks, layers[i], base);
+    map_close(&symlinks);
+}
+
+void graph_close(Graph *graph) {
+    vec_close(&graph->nodes);
+    map_close(&graph->producers);
+    free(graph->inputs.first);
+    free(graph->users.first);
+    vec_close(&graph->inputs.links);
+    vec_close(&graph->users.links);
+}
+
+void graph_spread(const Graph *graph, const Edges *edges, const bool *marked, bool among_tools,
+                  bool *reached) {
+    Indexes pending = {0};
+    for (uint32_t i = 0; i < graph->nodes.count; i++)
+        if (marked[i])
+            vec_push(&pending, i);
+    while (pending.count) {
+        uint32_t vertex = vec_pop(&pending);
+        if (among_tools && vertex < graph->nodes.count &&
+            graph->nodes.items[vertex].scope != SCOPE_TOOL)
+            continue;
+        for (uint32_t at = edges->first[vertex]; at;) {
+            Edge link = edges->links.items[at - 1];
+            if (!reached[link.to])
+                vec_push(&pending, link.to);
+            reached[link.to] = true;
+            at = link.next;
+        }
+    }
+    vec_close(&pending);
+}

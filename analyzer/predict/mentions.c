@@ -1,0 +1,49 @@
+// A new macro recompiles everything, but changes only the objects whose sources mention it, and
+// only those go on to re-run archives, links and tests.
+#include "bzwhy/base/memory.h"
+#include "bzwhy/predict/forecast.h"
+
+enum { FILE_LIMIT = 16 << 20, TOTAL_LIMIT = 256 << 20 };
+
+typedef struct {
+    const Strings *words;
+    const char *root;
+    size_t read;
+    Text path, contents;
+} Search;
+
+static bool file_mentions(Search *search, const char *path) {
+    const char *dot = strrchr(path, '.');
+    if (!dot ||
+        !str_is_one_of(str(dot + 1), "h hh hpp hxx inc inl def ipp c cc cpp cxx C cu m mm S"))
+        return false;
+    if (search->read > TOTAL_LIMIT)
+        return true;
+    Error ignored;
+    search->path.size = search->contents.size = 0;
+    text_printf(&search->path, "%s/%s", search->root, path);
+    files_read(search->path.data, FILE_LIMIT, &search->contents, &ignored);
+    search->read += search->contents.size;
+    vec_each (word, search->words)
+        if (str_contains(text_str(&search->contents), *word))
+            return true;
+    return false;
+}
+
+bool *forecast_find_mentions(const Run *layer, const Strings *words, const char *root) {
+    Search search = {.words = words, .root = root};
+    bool *files = memory_alloc(layer->files.count, sizeof *files);
+    for (size_t i = 1; i < layer->files.count; i++)
+        files[i] = file_mentions(&search, run_text(layer, layer->files.items[i].path));
+    bool *sets = memory_alloc(layer->sets.count, sizeof *sets);
+    for (size_t i = 1; i < layer->sets.count; i++) {
+        vec_each (file, &layer->sets.items[i].files)
+            sets[i] |= files[*file];
+        vec_each (member, &layer->sets.items[i].sets)
+            sets[i] |= sets[*member];
+    }
+    free(files);
+    text_close(&search.path);
+    text_close(&search.contents);
+    return sets;
+}

@@ -1,0 +1,11 @@
+// What our own cache did with the results that a build could not get from it. The cache forgets
+// in time, so it is asked as the build is recorded.
+#ifndef BZWHY_RECORD_EVICTIONS_H
+#define BZWHY_RECORD_EVICTIONS_H
+
+#include "bzwhy/model/run.h"
+
+// If the build used the default store, sets FACT_OWN_CACHE and marks the spawns it had evicted.
+void fate_settle(Run *run);
+
+#endif

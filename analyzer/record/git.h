@@ -1,0 +1,11 @@
+// The commit and branch of a checkout, read from its files: starting git costs more than all the
+// rest of recording, and would run whatever the repository's configuration names.
+#ifndef BZWHY_RECORD_GIT_H
+#define BZWHY_RECORD_GIT_H
+
+#include "bzwhy/model/facts.h"
+
+// Sets what it can of FACT_GIT_COMMIT and FACT_GIT_BRANCH.
+void git_describe(const char *directory, Facts *facts);
+
+#endif

@@ -1,0 +1,211 @@
+#include "bzwhy/record/ingest.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "bzwhy/history/baseline.h"
+#include "bzwhy/history/params.h"
+#include "bzwhy/history/prune.h"
+#include "bzwhy/history/redact.h"
+#include "bzwhy/history/snapshot.h"
+#include "bzwhy/history/summary.h"
+#include "bzwhy/read/events.h"
+#include "bzwhy/read/log.h"
+#include "bzwhy/record/client_env.h"
+#include "bzwhy/record/compiler.h"
+#include "bzwhy/record/output_base.h"
+#include "evictions.h"
+
+// A log that kills whoever reads it must not block the queue for ever.
+enum { MOST_ATTEMPTS = 3 };
+
+void settle_timeline(History *history) {
+    history->timeline.count = 0;
+    vec_each (entry, &history->entries)
+        vec_push(&history->timeline, entry->facts);
+}
+
+static bool read_log(const char *path, Run *run, Error *error) {
+    Stream *stream = stream_open(path, NULL, error);
+    bool ok = stream && log_read(stream, run, error);
+    if (stream)
+        stream_close(stream);
+    return ok;
+}
+
+static void count_spawns(HistoryEntry *entry, const Run *run) {
+    vec_each (spawn, &run->spawns) {
+        entry->cache_hits += spawn->cache_hit;
+        entry->ran.spawns += !spawn->cache_hit;
+        entry->ran.millis += spawn->cache_hit ? 0 : spawn->millis;
+    }
+    if (run->lacks & LACKS_TIMES)
+        entry->ran.millis = entry->ran.spawns ? entry->wall_millis : 0;
+}
+
+static bool save_baseline(History *history, uint32_t number, Runs *layers, Pool *pool,
+                          Error *error) {
+    history->baseline = number;
+    return snapshot_save(archive_baseline_path(history, number), layers->items, layers->count, pool,
+                         NULL, error);
+}
+
+// Leaves in `layers` the baseline that the run was built on. A damaged one is started afresh.
+static bool store_spawns(History *history, HistoryEntry *entry, Run *run, Runs *layers,
+                         Error *error) {
+    Pool *pool = run->pool;
+    uint64_t params = params_keep(history, run);
+    if (!snapshot_save(archive_run_path(history, entry->number), run, 1, pool, &entry->bytes,
+                       error))
+        return false;
+    entry->bytes += params;
+    if (!baseline_load(history, history->baseline, pool, layers, error))
+        history->baseline = 0;
+    if (!history->baseline) {
+        baseline_borrow(history, run, layers);
+        if (layers->count && !save_baseline(history, ++history->last_number, layers, pool, error))
+            return false;
+    }
+    if (entry->ran.spawns) {
+        history->last_ran = entry->number;
+        history->last_ran_baseline = history->baseline;
+    }
+    Runs folded = {0};
+    baseline_fold(history, layers->items, layers->count, run, &folded);
+    bool ok = save_baseline(history, entry->number, &folded, pool, error);
+    runs_close(&folded);
+    return ok;
+}
+
+// Moves the job's entry into the index, with all that the job and its run know together.
+static HistoryEntry *add_entry(History *history, Job *job, Run *run) {
+    output_base_settle(history, job);
+    Facts logged = run->facts;
+    run->facts = (Facts){0};
+    facts_merge(&run->facts, &job->entry.facts);
+    facts_merge(&run->facts, &logged);
+    facts_close(&logged);
+
+    HistoryEntry entry = job->entry;
+    entry.facts = (Facts){0};
+    entry.number = ++history->last_number;
+    facts_set(&run->facts, FACT_RUN_NUMBER,
+              arena_printf(&history->arena, "%" PRIu32, entry.number));
+    vec_each (spawn, &run->spawns)
+        spawn->run_number = entry.number;
+    compiler_settle(history, job, run);
+    client_env_settle(history, job, run);
+    fate_settle(run);
+    count_spawns(&entry, run);
+    facts_merge(&entry.facts, &run->facts);
+    facts_set(&entry.facts, FACT_SPAWNS_RUN,
+              entry.gap ? NULL : arena_printf(&history->arena, "%" PRIu32, entry.ran.spawns));
+    history->project = job->project;
+    vec_push(&history->entries, entry);
+    settle_timeline(history);
+    return vec_last(&history->entries);
+}
+
+// After a failure, the index in memory is ahead of the one on disk.
+static bool settle_job(History *history, Job *job, const char *log, Error *error) {
+    Pool pool;
+    Run run;
+    pool_init(&pool);
+    run_init(&run, &pool, "@1");
+    if (log && !job->entry.gap && !read_log(log, &run, error)) {
+        job->entry.gap = arena_printf(&history->arena, "its log is unreadable: %s", error->message);
+        run_close(&run);
+        run_init(&run, &pool, "@1");
+    }
+    HistoryEntry *entry = add_entry(history, job, &run);
+    bool ran = entry->ran.spawns > 0;
+    Runs runs = {0};
+    bool ok = !run.spawns.count || store_spawns(history, entry, &run, &runs, error);
+    baseline_name_layers(history, &runs);
+    baseline_order_layers(&run.facts, &runs);
+    vec_push(&runs, run);
+    if (ok && ran)
+        summary_settle(history, entry, &runs);
+    runs_close(&runs);
+
+    bool pruned = prune_index(history);
+    ok = ok && archive_write_index(history, error);
+    if (ok)
+        prune_files(history, pruned && ran ? &pool : NULL);
+    if (ok && history->entries.count == 1)
+        prune_projects();
+    pool_close(&pool);
+    return ok;
+}
+
+static bool settle_queued(History *history, Job *job, Error *error) {
+    // A crash may have come between writing the index and removing the job.
+    vec_each (entry, &history->entries)
+        if (strcmp(entry->job, job->entry.job) == 0)
+            return true;
+    if (++job->attempts > MOST_ATTEMPTS)
+        job->entry.gap = "bzwhy was stopped each time it read the log";
+    const char *log = job_path(history, job, "log");
+    if (!job_write(history, job, error))
+        return false;
+    if (settle_job(history, job, access(log, F_OK) == 0 ? log : NULL, error))
+        return true;
+    // A failure that we lived to report, such as a full disk, is not the log's fault.
+    Error ignored;
+    job->attempts--;
+    job_write(history, job, &ignored);
+    return false;
+}
+
+bool settle_queue(History *history, Error *error) {
+    if (!archive_lock(history, error))
+        return false;
+    Jobs jobs = {0};
+    bool ok = true;
+    queue_take(history, &jobs);
+    vec_each (job, &jobs) {
+        ok = ok && settle_queued(history, job, error);
+        if (ok)
+            job_remove(history, job);
+        job_close(job);
+    }
+    vec_close(&jobs);
+    settle_timeline(history);
+    return ok;
+}
+
+static void read_events(const char *path, Facts *facts) {
+    Facts events = {0};
+    Error ignored;
+    Stream *stream = stream_open(path, NULL, &ignored);
+    if (!stream)
+        return;
+    events_read(stream, &events, &ignored);
+    stream_close(stream);
+    // The spawns have the values that matter.
+    events.values[FACT_INHERITED_ENV] = NULL;
+    facts_merge(facts, &events);
+    facts_close(&events);
+}
+
+bool history_add(const HistoryBuild *build, Error *error) {
+    History history;
+    Job job = {.project = build->project, .fd = -1};
+    job.entry = (HistoryEntry){
+        .job = "", .gap = build->gap, .finished = archive_now(), .wall_millis = build->wall_millis};
+    bool ok = archive_init(&history, build->project, error) && archive_create(&history, error) &&
+              settle_queue(&history, error);
+    if (ok) {
+        Facts *facts = &job.entry.facts;
+        if (build->facts)
+            facts_merge(facts, build->facts);
+        if (build->events)
+            read_events(build->events, facts);
+        redact_facts(&history, facts);
+        archive_mark_used(&history);
+        ok = settle_job(&history, &job, build->log, error);
+    }
+    job_close(&job);
+    history_close(&history);
+    return ok;
+}

@@ -1,0 +1,173 @@
+#include "bzwhy/record/launcher.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/os.h"
+
+enum { SCRIPT_LIMIT = 64 << 10, BAZELISK_LIMIT = 24 << 20 };
+
+static bool is_program(const char *path, struct stat *status) {
+    return stat(path, status) == 0 && S_ISREG(status->st_mode) && access(path, X_OK) == 0;
+}
+
+const char *launcher_search(Str *folders, const char *name, Arena *arena) {
+    while (folders->size) {
+        Str folder = str_cut(folders, ':');
+        folder = folder.size ? folder : str(".");
+        const char *path = arena_printf(arena, "%.*s/%s", STR_ARG(folder), name);
+        struct stat status;
+        if (is_program(path, &status))
+            return path;
+    }
+    return NULL;
+}
+
+static Launcher launcher_at(const char *path, Arena *arena) {
+    char *start = arena_alloc(arena, SCRIPT_LIMIT + 1);
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    ssize_t size = fd >= 0 ? read(fd, start, SCRIPT_LIMIT) : 0;
+    if (fd >= 0)
+        close(fd);
+    Str text = {start, size > 0 ? (size_t)size : 0};
+    start[text.size] = '\0';
+    return (Launcher){path, str_starts(text, "#!") ? text : str("")};
+}
+
+bool launcher_find(Launcher *launcher, Arena *arena, Error *error) {
+    const char *chosen = getenv("BZWHY_BAZEL");
+    if (chosen && strchr(chosen, '/')) {
+        *launcher = launcher_at(arena_strdup(arena, chosen), arena);
+        return true;
+    }
+    const char *search_path = getenv("PATH");
+    bool named = chosen && *chosen;
+    for (Str names = str(named ? chosen : "bazel/bazelisk"); names.size;) {
+        Str name = str_cut(&names, '/');
+        const char *wanted = arena_copy(arena, name.data, name.size);
+        Str folders = str(search_path ? search_path : "/usr/bin:/bin");
+        for (const char *path; (path = launcher_search(&folders, wanted, arena));) {
+            *launcher = launcher_at(path, arena);
+            if (!str_contains(launcher->script, "bzwhy bazel"))
+                return true;
+        }
+    }
+    return error_set(error,
+                     "there is no %s on PATH; install it, or name the program in BZWHY_BAZEL",
+                     named ? chosen : "bazel or bazelisk");
+}
+
+static uint64_t hash_status(uint64_t hash, const struct stat *status) {
+    int64_t fields[] = {(int64_t)status->st_ino, status->st_size, status->st_ctim.tv_sec,
+                        status->st_ctim.tv_nsec};
+    return hash_pair(hash, hash_bytes(fields, sizeof fields));
+}
+
+uint64_t launcher_fingerprint(const Launcher *launcher, const char *workspace, Arena *arena) {
+    const char *home = getenv("HOME");
+    const char *real = getenv("BAZEL_REAL");
+    const char *files[] = {launcher->path,
+                           arena_printf(arena, "%s-real", launcher->path),
+                           real ? real : "",
+                           arena_printf(arena, "%s/.bazelversion", workspace),
+                           arena_printf(arena, "%s/.bazeliskrc", workspace),
+                           arena_printf(arena, "%s/.bazeliskrc", home ? home : "")};
+    const char *version = getenv("USE_BAZEL_VERSION");
+    uint64_t hash = version ? hash_bytes(version, strlen(version)) : 0;
+    struct stat status;
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        if (stat(files[i], &status) == 0)
+            hash = hash_status(hash, &status);
+    // A script usually names the binary that it starts.
+    for (const char *at = launcher->script.data; (at = strchr(at, '/'));) {
+        size_t size = strcspn(at, " \t\r\n\"';");
+        if (is_program(arena_copy(arena, at, size), &status))
+            hash = hash_status(hash, &status);
+        at += size;
+    }
+    return hash;
+}
+
+// Appends what the command prints. Whether it succeeded.
+static bool capture(const char *const *command, bool quiet, Text *output) {
+    int ends[2];
+    if (!os_pipe(ends))
+        return false;
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    if (quiet)
+        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    pid_t child;
+    bool ok = posix_spawn(&child, command[0], &actions, NULL, (char *const *)command, environ) == 0;
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    char block[4096];
+    for (ssize_t got;
+         output->size < SCRIPT_LIMIT && (got = read(ends[0], block, sizeof block)) > 0;)
+        text_add(output, (Str){block, (size_t)got});
+    close(ends[0]);
+    // With SIGCHLD ignored there is no status, and the output must speak for itself.
+    int status = 0;
+    if (ok)
+        waitpid(child, &status, 0);
+    return ok && status == 0;
+}
+
+const char *launcher_parse_label(Str label, Arena *arena) {
+    label = str_cut(&label, '\n');
+    label = str_cut(&label, ' ');
+    label.size -= str_ends(label, "-");
+    const char *version = arena_copy(arena, label.data, label.size);
+    return invocation_version(version) ? version : "";
+}
+
+static const char *find_label(const Text *output, const char *prefix, Arena *arena) {
+    for (Str rest = text_str(output); rest.size;) {
+        Str line = str_cut(&rest, '\n');
+        if (str_skip(&line, prefix))
+            return launcher_parse_label(line, arena);
+    }
+    return NULL;
+}
+
+const char *launcher_ask_version(const Launcher *launcher, const char *const *startup, size_t count,
+                                 Arena *arena) {
+    Text output = {0};
+    const char *version = NULL;
+    if (capture((const char *[]){launcher->path, "--version", NULL}, true, &output))
+        version = find_label(&output, "bazel ", arena);
+
+    // Old versions, and scripts that add startup options, refuse the quick way.
+    const char **command = memory_alloc(count + 3, sizeof *command);
+    command[0] = launcher->path;
+    memcpy(command + 1, startup, count * sizeof *startup);
+    command[count + 1] = "version";
+    if (!version && capture(command, false, &output)) {
+        version = find_label(&output, "Build label: ", arena);
+        version = version ? version : find_label(&output, "Build target: ", arena);
+    }
+    free(command);
+    text_close(&output);
+    return version;
+}
+
+bool launcher_runs_hook(const Launcher *launcher, const char *workspace, Arena *arena) {
+    // The script of Bazel's own packages. Debian's knows only the oldest kind of workspace.
+    if (str_contains(launcher->script, "tools/bazel"))
+        return str_contains(launcher->script, "MODULE.bazel") ||
+               access(arena_printf(arena, "%s/WORKSPACE", workspace), F_OK) == 0;
+    Text program = {0};
+    Error ignored;
+    bool bazelisk = str_contains(launcher->script, "bazelisk") ||
+                    (files_read(launcher->path, BAZELISK_LIMIT, &program, &ignored) &&
+                     str_contains(text_str(&program), "BAZELISK_SKIP_WRAPPER"));
+    text_close(&program);
+    return bazelisk;
+}

@@ -1,0 +1,239 @@
+#include "recorder.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/os.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/model/timeline.h"
+#include "bzwhy/predict/forecast.h"
+#include "bzwhy/record/ingest.h"
+#include "bzwhy/record/output_base.h"
+#include "drain.h"
+
+enum { UNKNOWN_EXIT = -1, SIGNAL_MILLIS = 10, BACKGROUND_NICENESS = 5 };
+
+static bool take_signal(int number) {
+    sigset_t signals;
+    sigpending(&signals);
+    if (!sigismember(&signals, number))
+        return false;
+    sigemptyset(&signals);
+    sigaddset(&signals, number);
+    return sigwait(&signals, &number) == 0;
+}
+
+// Reading the baseline is too much to do for every build of an edit-and-build loop.
+static bool repeats_last_build(const Recorder *recorder) {
+    const HistoryEntry *entry = &recorder->job.entry;
+    return recorder->index_is_current && recorder->history.entries.count &&
+           vec_last(&recorder->history.entries)->signature == entry->signature &&
+           facts_value_is(&entry->facts, FACT_OUTPUT_BASE_STATE, "kept");
+}
+
+static void warn(Recorder *recorder) {
+    int64_t costly = recorder->voice->costly_millis;
+    Prediction prediction = {0};
+    Error ignored;
+    process_keep_only((int[]){STDERR_FILENO}, 1);
+    if (settle_queue(&recorder->history, &ignored) &&
+        forecast(&recorder->call, &recorder->history, &recorder->job, &prediction, &ignored) &&
+        prediction.avoidable && !prediction.may_hit_cache && prediction.rerun.millis >= costly &&
+        (!prediction.wall_millis || prediction.wall_millis >= costly))
+        recorder->voice->warn(&prediction);
+}
+
+static pid_t start_warning(Recorder *recorder) {
+    if (!invocation_builds(&recorder->call.invocation) || repeats_last_build(recorder))
+        return -1;
+    pid_t child = fork();
+    if (child == 0) {
+        warn(recorder);
+        _exit(0);
+    }
+    return child;
+}
+
+static int await_wrapper(int channel) {
+    for (unsigned char message; read(channel, &message, 1) == 1;) {
+        if (message == RECORDER_EXIT)
+            return read(channel, &message, 1) == 1 ? message : UNKNOWN_EXIT;
+        // The kernel signals a group one process after another.
+        bool shared = take_signal(message) || (poll(NULL, 0, SIGNAL_MILLIS), take_signal(message));
+        send(channel, &(char){shared}, 1, MSG_NOSIGNAL);
+    }
+    return BAZEL_INTERRUPTED;
+}
+
+// Bazel closes the log before it starts the program.
+static int await_log(const Recorder *recorder) {
+    const Watch *watch = &recorder->watch;
+    struct pollfd events[] = {
+        {watch->written, POLLIN, 0}, {watch->ended, POLLIN, 0}, {recorder->drain, POLLIN, 0}};
+    while (poll(events, COUNT_OF(events), -1) > 0 && !events[1].revents && !events[2].revents &&
+           !os_watch_saw(watch->written, watch->name))
+        continue;
+    bool interrupted = take_signal(SIGINT) || take_signal(SIGTERM) || take_signal(SIGHUP);
+    return interrupted ? BAZEL_INTERRUPTED : UNKNOWN_EXIT;
+}
+
+// Returns why the log is not in the queue, or NULL.
+static const char *copy_own_log(Recorder *recorder, const char *log) {
+    struct stat status;
+    if (stat(recorder->own_log, &status) == 0 && !S_ISREG(status.st_mode))
+        return "the log that it asked for is not a regular file";
+    if (archive_modified(recorder->own_log) == recorder->own_log_modified)
+        return NULL;
+    int fd = open(recorder->own_log, O_RDONLY | O_CLOEXEC);
+    bool ok = fd >= 0 && drain_store(fd, log);
+    if (fd >= 0)
+        close(fd);
+    return ok ? NULL : "the log that it asked for could not be copied";
+}
+
+// Returns whether there is one.
+static bool collect_log(Recorder *recorder, int exit_code) {
+    HistoryEntry *entry = &recorder->job.entry;
+    const char *log = job_path(&recorder->history, &recorder->job, "log");
+    if (recorder->own_log)
+        entry->gap = copy_own_log(recorder, log);
+    else if (recorder->drain >= 0 && !drain_finish(recorder->drain))
+        entry->gap = "there was no room for its log";
+    struct stat status;
+    if (stat(log, &status) == 0 && status.st_size > 0)
+        return true;
+    unlink(log);
+    // A build that fails before its first action writes none.
+    if (exit_code == 0 && !entry->gap && invocation_builds(&recorder->call.invocation))
+        entry->gap = "Bazel wrote no log";
+    return false;
+}
+
+// A launcher can come to start another Bazel in ways that its fingerprint misses.
+static void check_version(Recorder *recorder, bool suspect) {
+    Facts *facts = &recorder->job.entry.facts;
+    Arena *arena = &recorder->history.arena;
+    Text label = {0};
+    Error ignored;
+    files_read(arena_printf(arena, "%s/install/build-label.txt", facts->values[FACT_OUTPUT_BASE]),
+               256, &label, &ignored);
+    const char *version = launcher_parse_label(text_str(&label), arena);
+    if (*version && strcmp(version, recorder->call.version) != 0) {
+        facts_set(facts, FACT_BAZEL_VERSION, version);
+        suspect = true;
+    }
+    if (suspect)
+        unlink(recorder->call.version_file);
+    text_close(&label);
+}
+
+static void begin_job(Recorder *recorder) {
+    Job *job = &recorder->job;
+    Error ignored;
+    recorder->index_is_current = queue_length(&recorder->history) == 1;
+    archive_read_index(&recorder->history, &ignored);
+    call_describe(&recorder->call, &recorder->history, job);
+    facts_set(&job->entry.facts, FACT_START_TIME,
+              arena_printf(&recorder->history.arena, "%" PRId64, recorder->started / 1000));
+    job->entry.finished = recorder->started;
+    job_write(&recorder->history, job, &ignored);
+}
+
+static void finish_job(Recorder *recorder, int exit_code) {
+    Job *job = &recorder->job;
+    History *history = &recorder->history;
+    job->entry.finished = archive_now();
+    job->entry.wall_millis = job->entry.finished - recorder->started;
+    if (exit_code != UNKNOWN_EXIT)
+        facts_set(&job->entry.facts, FACT_EXIT_CODE,
+                  arena_printf(&history->arena, "%d", exit_code));
+    bool logged = collect_log(recorder, exit_code);
+    output_base_confirm(history, &recorder->call, job, recorder->started);
+    check_version(recorder, recorder->flag && !logged &&
+                                (exit_code == BAZEL_BAD_USAGE || exit_code == UNKNOWN_EXIT));
+    Error ignored;
+    if (!job_write(history, job, &ignored))
+        job_remove(history, job);
+    archive_hand_over(history);
+}
+
+// An idle compact log holds some 70 bytes, and one spawn takes more than that.
+static bool may_deserve_verdict(Recorder *recorder, int exit_code) {
+    struct stat log;
+    return exit_code != BAZEL_INTERRUPTED &&
+           recorder->job.entry.wall_millis * 2 >= recorder->voice->costly_millis &&
+           stat(job_path(&recorder->history, &recorder->job, "log"), &log) == 0 &&
+           log.st_size > 150;
+}
+
+// Running tests again, as with another --test_filter, is no rebuild.
+static const char *verdict(History *history, const char *job, int64_t costly_millis) {
+    vec_each (entry, &history->entries) {
+        if (strcmp(entry->job, job) != 0)
+            continue;
+        const HistoryCause *worst = NULL;
+        Cost lost = {0};
+        vec_each (cause, &entry->causes) {
+            if (cause->only_tests ||
+                str_is_one_of(str(cause->kind), "source generated new_target no_baseline"))
+                continue;
+            worst = worst ? worst : cause;
+            lost.spawns += cause->cost.spawns;
+            lost.millis += cause->cost.millis;
+        }
+        if (worst && lost.millis >= costly_millis)
+            return arena_printf(&history->arena, "%s (%s) ran again. %s. Run `bzwhy` for more.",
+                                units_of(lost.spawns, "action").text,
+                                units_duration(lost.millis).text, worst->title);
+    }
+    return NULL;
+}
+
+static void leave_user(const Watch *watch) {
+    // Closing the watch takes the kernel some 10 ms, which nobody should wait for.
+    process_keep_only(&watch->written, 1);
+    setsid();
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + BACKGROUND_NICENESS);
+}
+
+void recorder_run(Recorder *recorder) {
+    int channel = recorder->channel;
+    int kept[] = {STDERR_FILENO,         channel,
+                  recorder->job.fd,      recorder->drain,
+                  recorder->watch.ended, recorder->watch.written};
+    process_keep_only(kept, COUNT_OF(kept));
+    begin_job(recorder);
+    pid_t warner = start_warning(recorder);
+    int exit_code = channel >= 0 ? await_wrapper(channel) : await_log(recorder);
+    if (warner > 0)
+        kill(warner, SIGKILL);
+    finish_job(recorder, exit_code);
+    bool awaited = may_deserve_verdict(recorder, exit_code);
+    const char *name = recorder->job.entry.job;
+    job_close(&recorder->job);
+    if (channel >= 0)
+        send(channel, "\n", 1, MSG_NOSIGNAL);
+    if (!awaited)
+        leave_user(&recorder->watch);
+
+    Error ignored;
+    History *history = &recorder->history;
+    bool settled = settle_queue(history, &ignored);
+    history_release(history);
+    const char *line =
+        settled && awaited ? verdict(history, name, recorder->voice->costly_millis) : NULL;
+    if (line && channel >= 0)
+        send(channel, line, strlen(line), MSG_NOSIGNAL);
+    else if (line)
+        recorder->voice->verdict(line);
+    if (awaited)
+        leave_user(&recorder->watch);
+}

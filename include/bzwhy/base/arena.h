@@ -1,0 +1,38 @@
+// Bump allocation for data that is freed all at once. A zeroed Arena is empty, and what it
+// returns never moves.
+#ifndef BZWHY_BASE_ARENA_H
+#define BZWHY_BASE_ARENA_H
+
+#include <stddef.h>
+
+typedef struct {
+    struct ArenaBlock *block;
+    char *next;
+    size_t left;
+} Arena;
+
+enum { ARENA_ALIGNMENT = 8 };
+
+void arena_grow(Arena *arena, size_t size);
+
+// Not zeroed.
+__attribute__((returns_nonnull)) static inline void *arena_alloc(Arena *arena, size_t size) {
+    if (size >= arena->left)
+        arena_grow(arena, size);
+    size_t taken = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+    char *start = arena->next;
+    arena->next += taken;
+    arena->left -= taken;
+    return start;
+}
+
+// The copy is followed by a NUL.
+void *arena_copy(Arena *arena, const void *data, size_t size);
+char *arena_strdup(Arena *arena, const char *string);
+__attribute__((format(printf, 2, 3))) char *arena_printf(Arena *arena, const char *format, ...);
+
+// Forgets the contents but keeps the newest block for reuse.
+void arena_reset(Arena *arena);
+void arena_close(Arena *arena);
+
+#endif

@@ -1,0 +1,31 @@
+// Whole-file and directory helpers. What they create is private to the user (0600, 0700).
+#ifndef BZWHY_BASE_FILES_H
+#define BZWHY_BASE_FILES_H
+
+#include "bzwhy/base/error.h"
+#include "bzwhy/base/text.h"
+#include "bzwhy/base/vec.h"
+
+typedef enum { FILES_CACHE, FILES_STATE } FilesHome;
+typedef VEC(const char *) Strings;
+
+// bzwhy's folder under $XDG_CACHE_HOME or $XDG_STATE_HOME. It is not created.
+char *files_home(FilesHome home, Arena *arena, Error *error);
+bool files_make_directories(const char *path, Error *error);
+
+// Appends the file to `contents`. A file of more than `limit` bytes is an error.
+bool files_read(const char *path, size_t limit, Text *contents, Error *error);
+
+// Retries short writes. On failure errno says why.
+bool files_write_all(int fd, const void *data, size_t size);
+
+// Readers, and a restart after a crash, see the old contents or the new, never a mixture.
+bool files_replace(const char *path, Str contents, Error *error);
+
+// Appends the sorted names in a directory, without "." and "..".
+bool files_list(const char *path, Arena *arena, Strings *names, Error *error);
+
+// Follows no links. A missing path is no error.
+bool files_remove_tree(const char *path, Error *error);
+
+#endif

@@ -1,0 +1,24 @@
+// Counts, times and sizes as people read and type them.
+#ifndef BZWHY_BASE_UNITS_H
+#define BZWHY_BASE_UNITS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// Returned by value, so `units_count(n).text` can be a printf argument. Keep no pointer to it.
+typedef struct {
+    char text[64];
+} Figure;
+
+Figure units_count(uint64_t count);                // 18,412
+Figure units_of(uint64_t count, const char *noun); // 1 action, 18,412 actions
+Figure units_duration(int64_t millis);             // 40ms, 2.5s, 41s, 3m 05s, 2h 04m, 3d 04h
+Figure units_bytes(uint64_t bytes);                // 512 B, 1.5 GiB
+
+// "50G", "1.5GiB", "512m", "4096". Units are powers of 1024.
+bool units_parse_bytes(const char *text, uint64_t *bytes);
+
+// "500ms", "90s", "30m", "3h", "7d". A bare number is seconds.
+bool units_parse_duration(const char *text, int64_t *millis);
+
+#endif

@@ -1,0 +1,36 @@
+// How Bazel lays out paths below the execution root:
+//
+//     bazel-out/k8-opt/bin/external/zlib/lib/z.a
+//               ^ configuration
+//                          ^ short path, here in the repository zlib
+#ifndef BZWHY_BAZEL_PATHS_H
+#define BZWHY_BAZEL_PATHS_H
+
+#include "bzwhy/base/str.h"
+
+static inline bool path_is_output(Str path) {
+    return str_starts(path, "bazel-out/");
+}
+
+// Empty for a source, or for a status file directly in bazel-out.
+Str path_configuration(Str path);
+
+// Whether a configuration builds tools that the build itself runs.
+bool configuration_is_tool(Str configuration);
+
+Str path_short(Str path);
+Str path_base(Str path);
+
+// Without the final slash; empty at the top.
+Str path_directory(Str path);
+
+// Empty for the main repository.
+Str path_repository(Str path);
+
+// The directory of a test's output, cut before any `*part` such as "shard_1_of_2_run_1_of_3".
+Str path_test_directory(Str output, Str *part);
+
+// Splits "x.runfiles/ws/data" into "x.runfiles" and "ws/data". False for any other path.
+bool path_split_runfiles(Str path, Str *tree, Str *place);
+
+#endif

@@ -1,0 +1,32 @@
+// The engine: why did the last of these Runs do the work it did?
+#ifndef BZWHY_CAUSE_EXPLAIN_H
+#define BZWHY_CAUSE_EXPLAIN_H
+
+#include "bzwhy/base/error.h"
+#include "bzwhy/base/text.h"
+#include "bzwhy/model/report.h"
+
+// Where the bytes behind a digest may be found: a cache, or the files that history kept.
+typedef struct {
+    // Appends at most `limit` bytes. False if the digest is unknown.
+    bool (*load)(void *context, Str digest, size_t limit, Text *bytes);
+    void *context;
+} Contents;
+
+typedef struct {
+    const char *target; // explain only the actions that match this label or output pattern
+    bool show_secrets;
+    Contents contents; // optional
+    // From a history: every recorded command, oldest first. The earlier Runs are then not builds in
+    // order of time, but layers that together hold each action's last run.
+    const Facts *timeline;
+    size_t timeline_count;
+} ExplainOptions;
+
+// `runs` are oldest first, on one pool, and must outlive the report. Their secrets are masked in
+// place before anything is compared, so no later step can print one. On failure there is nothing
+// to close.
+bool explain(Run *runs, size_t count, const ExplainOptions *options, Report *report, Error *error);
+void explain_close(Report *report);
+
+#endif

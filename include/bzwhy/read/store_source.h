@@ -1,0 +1,16 @@
+// A store of `bzwhy serve` as evidence, whether or not its server runs.
+#ifndef BZWHY_READ_STORE_SOURCE_H
+#define BZWHY_READ_STORE_SOURCE_H
+
+#include "bzwhy/read/entries.h"
+
+// Lists the results under `prefix`. With NULL it lists those of the prefix that was last uploaded
+// to, and loads a result from whichever prefix has it.
+bool store_source_open(const char *directory, const char *prefix, EntrySource *opened,
+                       Error *error);
+void store_source_close(EntrySource *opened);
+
+// Has the shape of Contents.load, for an `EntrySource *`.
+bool store_source_load_contents(void *source, Str digest, size_t limit, Text *bytes);
+
+#endif

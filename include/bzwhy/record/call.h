@@ -1,0 +1,40 @@
+// One Bazel command that is about to be run or predicted, and what can be known of it beforehand.
+#ifndef BZWHY_RECORD_CALL_H
+#define BZWHY_RECORD_CALL_H
+
+#include "bzwhy/record/launcher.h"
+#include "bzwhy/record/queue.h"
+
+typedef struct {
+    const char *const *arguments; // after "bazel"
+    size_t count;
+    Launcher launcher;
+    Surroundings surroundings;
+    Invocation invocation;
+    const char *version;
+    const char *version_file; // where it is remembered
+    Arena arena;
+} Call;
+
+// Fails only if there is no Bazel to run. Close it either way.
+bool call_open(Call *call, const char *const *arguments, size_t count, Error *error);
+void call_close(Call *call);
+
+// Reads the rc files, as the version would if that is known by now.
+bool call_parse(Call *call, Error *error);
+
+// Asking takes longer than the wrapper may, so the answer is kept in the history's directory.
+bool call_learn_version(Call *call, History *history, Error *error);
+
+const char *call_user(void);
+
+// Sets the Facts that come from the invocation alone, with secrets masked.
+void call_describe_options(const Invocation *invocation, const History *history, Facts *facts);
+
+// Fills in all that the job can know before the build. The history's index must have been read.
+void call_describe(const Call *call, History *history, Job *job);
+
+// Appends `word` as a shell would need it, after a space unless it is the first.
+void call_add_word(Text *text, const char *word);
+
+#endif

@@ -1,0 +1,27 @@
+// How another command reaches the running server of a store. Whatever its --listen options, a
+// server also answers plain HTTP on a Unix socket inside the store, which only the owner can reach.
+// `directory` is the store's.
+#ifndef BZWHY_SERVE_SERVE_CLIENT_H
+#define BZWHY_SERVE_SERVE_CLIENT_H
+
+#include "bzwhy/base/error.h"
+#include "bzwhy/base/text.h"
+
+bool serve_is_running(const char *directory);
+
+// Unless a server runs, starts `program serve --detached` and waits until it answers. `program` is
+// the path of bzwhy. Safe when several race. The server's messages go to `serve.log` in the store.
+bool serve_ensure(const char *program, const char *directory, Error *error);
+
+// A blocking, close-on-exec connection for an untrusted client, or -1. For as long as it lasts, it
+// can only read and write entries under `prefix`, whatever credentials its requests carry and
+// whatever precedes /ac/ or /cas/ in their paths.
+int serve_connect_confined(const char *directory, const char *prefix, Error *error);
+
+// Appends HOST:PORT of the server's first TCP listener, provided that it speaks plain HTTP.
+bool serve_address(const char *directory, Text *address, Error *error);
+
+// Has the server carry out a request of manage.h, and appends the reply.
+bool serve_manage(const char *directory, Str request, Text *reply, Error *error);
+
+#endif

@@ -1,0 +1,81 @@
+// The cache on disk: action results and blobs, each under a prefix. This header opens a store and
+// reads it, which any number of processes may do whether or not its server runs. One process at a
+// time may write; see store_serve.h. A Store may be shared between threads.
+//
+// analyzer/store/internal.h has the design and the on-disk format.
+#ifndef BZWHY_STORE_STORE_H
+#define BZWHY_STORE_STORE_H
+
+#include "bzwhy/base/error.h"
+#include "bzwhy/base/text.h"
+#include "bzwhy/base/vec.h"
+
+enum { STORE_PREFIX_LIMIT = 255 };
+
+typedef struct Store Store;
+
+typedef struct {
+    uint8_t bytes[32];
+} Digest;
+
+// Returned by value, like Figure.
+typedef struct {
+    char text[65];
+} DigestHex;
+
+// Takes exactly 64 lower-case hex digits.
+bool digest_parse(Str hex, Digest *digest);
+DigestHex digest_hex(const Digest *digest);
+Digest digest_of(Str bytes); // SHA-256
+
+// A prefix is the path of a --remote_cache URL without slashes at its ends, such as "" or "ci/arm".
+// Returns `path` in that form, or false if it is too long or has a segment that is empty, "." or
+// "..", or a character that a URL cannot carry.
+bool store_prefix_parse(Str path, Str *prefix);
+
+// Whether `prefix` is `outer` or lies below it. Everything lies below "".
+bool store_prefix_within(Str prefix, Str outer);
+
+// Where `bzwhy serve` keeps its store unless told otherwise.
+char *store_default_directory(Arena *arena, Error *error);
+bool store_exists(const char *directory);
+
+// Makes `directory` if it is missing. Fails if it holds files but no store.
+bool store_check_directory(const char *directory, Error *error);
+
+// Opens a store for reading. Reading does not count as use, so it saves nothing from eviction.
+Store *store_open(const char *directory, Error *error);
+void store_close(Store *store);
+
+// These append the first `limit` bytes at most, and return false if the entry is absent or damaged.
+// A SHA-256 blob is found whichever prefix uploaded it; `prefix` finds those of BLAKE3 builds.
+bool store_load_blob(Store *store, Str prefix, const Digest *digest, size_t limit, Text *bytes);
+bool store_load_result(Store *store, Str prefix, const Digest *key, size_t limit, Text *bytes);
+
+typedef enum {
+    STORE_NEVER_STORED, // or purged, or evicted so long ago that the store has forgotten
+    STORE_HELD,
+    STORE_EVICTED,
+    STORE_STORED_AGAIN, // held now, after an upload that eviction had made necessary
+} StoreFate;
+
+// What became of the result for an action key.
+StoreFate store_fate(Store *store, Str prefix, const Digest *key);
+
+// Times are microseconds since 1970.
+int64_t store_now(void);
+
+typedef struct {
+    Digest key;
+    Str prefix;
+    int64_t stored, used;
+    int64_t build;     // when the build that uploaded it first connected; 0 if it came another way
+    bool stored_again; // see STORE_STORED_AGAIN
+    bool fetched;      // from the upstream, so no build here missed it
+} StoreResult;
+
+// Visits every result in no particular order. What `result` points to lasts only for the call.
+void store_each_result(Store *store, void (*visit)(void *context, const StoreResult *result),
+                       void *context);
+
+#endif
