@@ -11,6 +11,7 @@
 #include "bzwhy/base/memory.h"
 #include "bzwhy/base/os.h"
 #include "bzwhy/base/real_path.h"
+#include "bzwhy/bazel/log_options.h"
 #include "bzwhy/record/hook.h"
 #include "drain.h"
 #include "recorder.h"

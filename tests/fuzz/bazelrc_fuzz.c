@@ -1,6 +1,7 @@
 // An rc file, and a command that reads its configs.
 #include "bzwhy/base/memory.h"
 #include "bzwhy/bazel/invocation.h"
+#include "bzwhy/bazel/log_options.h"
 #include "support/support.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

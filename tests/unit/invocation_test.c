@@ -1,5 +1,6 @@
 #include "bzwhy/base/memory.h"
 #include "bzwhy/bazel/invocation.h"
+#include "bzwhy/bazel/log_options.h"
 #include "support/support.h"
 
 static Surroundings surroundings(const char *rc, int version) {

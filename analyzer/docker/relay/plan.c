@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "bzwhy/base/hash.h"
+#include "bzwhy/bazel/log_options.h"
 #include "relay.h"
 
 // The last option with one of these names, which are separated by spaces.

@@ -56,10 +56,4 @@ bool invocation_builds(const Invocation *invocation);
 // "7.7.1" or "8.0.0rc1" as major * 100 + minor; 0 if it is no version.
 int invocation_version(const char *label);
 
-// The name of the option that gives this version's best log, without dashes.
-const char *invocation_log_flag(int version);
-
-// The absolute path of the best execution log that the user asks for, or NULL.
-const char *invocation_own_log(Invocation *invocation, const Surroundings *surroundings);
-
 #endif
