@@ -15,9 +15,9 @@ static int create(const CacheArguments *arguments, const char *name) {
     if (!tokens_create(arguments->directory, name,
                        arguments->read_only ? ACCESS_READ : ACCESS_WRITE, prefix, &secret, &error))
         return cli_fail(&error);
-    cli_note(
-        "this token is shown only once; it is the password in https://bzwhy:TOKEN@HOST:PORT/%s",
-        prefix + (prefix[0] == '/'));
+    cli_note("this token is shown only once; for --remote_cache=https://HOST:PORT/%s, put "
+             "\"machine HOST login bzwhy password TOKEN\" in ~/.netrc",
+             prefix + (prefix[0] == '/'));
     Text text = {0};
     text_printf(&text, "%s\n", secret.text);
     return cache_print(&text);

@@ -20,7 +20,7 @@ static const char help[] =
     "  --digest-function NAME  sha256, or blake3, whose uploads are not checked\n"
     "  --timeout DURATION      how long a client may stall within a request (60s)\n"
     "  --access-log FILE       append a line for each request; - is standard error\n"
-    "  --quiet                 print no .bazelrc line, which keeps the token out of a log\n"
+    "  --quiet                 print no .bazelrc line\n"
     "\n"
     "Access (`bzwhy cache token` makes further tokens):\n"
     "  --no-auth               ask for no token\n"
@@ -211,11 +211,12 @@ static int serve(Arguments *arguments) {
     serve_add_summary(server, &text);
     cli_note("%s", text.data);
     if (!arguments->quiet && !arguments->options.detached) {
+        const ServeSetup *setup = serve_setup(server);
         cli_note("put this in ~/.bazelrc%s:",
-                 arguments->options.no_auth ? "" : ", and keep it private, as it holds a token");
-        text_truncate(&text, 0);
-        serve_add_bazelrc(server, &text);
-        cli_print(text_str(&text));
+                 setup->holds_token           ? ", and keep it private, as it holds a token"
+                 : arguments->options.no_auth ? ""
+                                              : " (for Bazel 6.3 and later)");
+        cli_print(text_str(&setup->lines));
     }
     text_close(&text);
     serve_run(server);

@@ -1,11 +1,10 @@
 // Opening and closing the server.
 #include "server.h"
 
-#include <unistd.h>
-
 #include "bzwhy/base/memory.h"
 #include "bzwhy/base/units.h"
 #include "bzwhy/store/store_stats.h"
+#include "setup.h"
 #include "transport.h"
 
 static bool check_exposure(Server *server, Error *error) {
@@ -57,28 +56,6 @@ static bool add_listener(Server *server, const char *where, bool is_private, Err
     return true;
 }
 
-// Writing nothing lets the server start again on a full disk.
-static bool write_if_changed(const char *path, Str contents, Error *error) {
-    Text old = {0};
-    bool same = files_read(path, contents.size, &old, error) && str_equal(text_str(&old), contents);
-    text_close(&old);
-    return same || files_replace(path, contents, error);
-}
-
-static bool write_directions(const Server *server, Arena *arena, Error *error) {
-    const char *directory = server->options->directory, *address = "";
-    vec_each (listener, &server->listeners) {
-        if (!address[0] && !server->tls)
-            address = listener->address;
-    }
-    Text lines = {0};
-    serve_add_bazelrc(server, &lines);
-    Str bazelrc = str(text_finish(&lines, arena));
-    return write_if_changed(arena_printf(arena, "%s/" STORE_ADDRESS, directory), str(address),
-                            error) &&
-           write_if_changed(arena_printf(arena, "%s/bazelrc", directory), bazelrc, error);
-}
-
 // The store's own socket comes last: once that answers, other commands count on the rest.
 static bool open_listeners(Server *server, Error *error) {
     const ServeOptions *options = server->options;
@@ -88,7 +65,7 @@ static bool open_listeners(Server *server, Error *error) {
     }
     Arena arena = {0};
     const char *own = arena_printf(&arena, "unix:%s/" STORE_SOCKET, options->directory);
-    bool ok = write_directions(server, &arena, error) && add_listener(server, own, true, error);
+    bool ok = setup_write(server, error) && add_listener(server, own, true, error);
     arena_close(&arena);
     return ok;
 }
@@ -128,35 +105,13 @@ void serve_close(Server *server) {
     tokens_close(server->gate.tokens);
     htpasswd_close(server->gate.htpasswd);
     SSL_CTX_free(server->tls);
+    text_close(&server->setup.lines);
     pthread_mutex_destroy(&server->builds.lock);
     free(server);
 }
 
-// An rc file splits at blanks, and takes quotes and backslashes as a shell does.
-static void add_rc_word(Text *lines, const char *word) {
-    for (; *word; word++) {
-        if (strchr(" \t\"'\\#", *word))
-            text_add_char(lines, '\\');
-        text_add_char(lines, *word == '\n' ? '?' : *word);
-    }
-}
-
-void serve_add_bazelrc(const Server *server, Text *lines) {
-    const ServeOptions *options = server->options;
-    const Listener *listener = &server->listeners.items[0];
-    text_printf(lines, "build --remote_cache=%s://",
-                server->tls && !listener->path ? "https" : "http");
-    if (!options->no_auth)
-        text_printf(lines, "bzwhy:%s@", tokens_owner_secret(server->gate.tokens)->text);
-    if (listener->path) {
-        text_add(lines, str("localhost --remote_proxy=unix:"));
-        add_rc_word(lines, listener->path);
-    } else {
-        text_add(lines, str(listener->address));
-    }
-    text_add_char(lines, '\n');
-    if (options->blake3)
-        text_add(lines, str("startup --digest_function=blake3\n"));
+const ServeSetup *serve_setup(const Server *server) {
+    return &server->setup;
 }
 
 void serve_add_summary(const Server *server, Text *summary) {

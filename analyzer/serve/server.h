@@ -48,6 +48,7 @@ struct Server {
     Builds builds;
     Listeners listeners; // the last is the store's own socket
     bool exposed;        // some listener is beyond loopback
+    ServeSetup setup;
 
     uv_loop_t acceptor;
     uv_signal_t signals[2];

@@ -10,7 +10,7 @@ import signal
 import socket
 import subprocess
 import time
-from urllib.parse import urlsplit
+from pathlib import Path
 
 import pytest
 from harness import BZWHY
@@ -134,10 +134,13 @@ class Server:
                 [*self.launcher, *map(str, command)],
                 env=self.env, stdout=subprocess.PIPE, stderr=log, text=True,
             )
-        self.bazelrc = self.process.stdout.readline()
-        assert self.bazelrc.startswith("build --remote_cache="), self.log.read_text()
+        self.printed = self.process.stdout.readline()
+        assert self.printed, self.log.read_text()
         self.port = int(re.search(r"127\.0\.0\.1:(\d+)\n", self.log.read_text())[1])
-        self.token = urlsplit(self.bazelrc.split()[1].split("=")[1]).password
+        # A launcher may give the server mounts of its own.
+        store = Path(f"/proc/{self.process.pid}/root{self.store}") if self.launcher else self.store
+        self.bazelrc = (store / "bazelrc").read_text()
+        self.token = None if "--no-auth" in command else (store / "token").read_text().strip()
         self.client = self.connect()
 
     def connect(self, prefix="", headers=None, tls=None):

@@ -236,7 +236,7 @@ def test_a_client_that_hangs_up_leaves_no_file(serve):
     eventually(lambda: not list((server.store / "tmp").iterdir()))
 
 
-def test_quiet_keeps_the_token_out_of_the_output(serve, bzwhy):
+def test_quiet_prints_no_line_but_writes_the_file(serve, bzwhy):
     server = serve()
     server.stop()
     (server.store / "bazelrc").unlink()
@@ -248,7 +248,7 @@ def test_quiet_keeps_the_token_out_of_the_output(serve, bzwhy):
         output = quiet.stdout.readline()
         quiet.terminate()
         output += quiet.stdout.read()
-    assert output.startswith("bzwhy: serving") and server.token not in output
+    assert output.startswith("bzwhy: serving") and "bazelrc" not in output
     assert (server.store / "bazelrc").read_text() == server.bazelrc
 
 
@@ -373,7 +373,7 @@ def test_unix_sockets_at_long_paths(serve, tmp_path):
     deep = tmp_path / ("d" * 120)
     deep.mkdir()
     server = serve(f"--listen=unix:{tmp_path}/a b", store=deep / "store")
-    assert server.bazelrc.endswith(f"@localhost --remote_proxy=unix:{tmp_path}/a\\ b\n")
+    assert f" --remote_proxy=unix:{tmp_path}/a\\ b " in server.bazelrc
     server.client.put_blob(b"shared")
     server.kill()
     server.start()

@@ -29,9 +29,13 @@ typedef struct Server Server;
 // Opens the store and binds the listeners. `options` must outlive the server.
 Server *serve_open(const ServeOptions *options, Error *error);
 
-// Appends the .bazelrc lines that reach the first listener. The store's file `bazelrc` has them
-// too.
-void serve_add_bazelrc(const Server *server, Text *lines);
+// What belongs in ~/.bazelrc, to reach the first listener.
+typedef struct {
+    Text lines;
+    bool holds_token; // only where Bazel could not use a credential helper
+} ServeSetup;
+
+const ServeSetup *serve_setup(const Server *server);
 // Appends where it listens, and what it stores where.
 void serve_add_summary(const Server *server, Text *summary);
 
