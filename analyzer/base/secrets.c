@@ -1,246 +1,179 @@
-#include "bzwhy/base/secrets.h"
-
+// Replaces the secrets that secret_parts.h finds, and those that were learned from them.
 #include <ctype.h>
 
-#include "bzwhy/base/memory.h"
+#include "secret_parts.h"
 
-enum {
-    // A shorter value turns up in other texts by chance.
-    SHORTEST_LEARNED = 8,
-    // Each learned value is looked for in every text, so their number must not grow with the log.
-    MOST_LEARNED = 256,
-    SHORTEST_TOKEN_BODY = 16,
-};
+// What is learned is looked for in every text, so it must not grow with the log.
+enum { MOST_LEARNED = 256, MOST_SEALED_SIZES = 32 };
+
+void secrets_init_keyed(Secrets *secrets, const SecretKey *key) {
+    *secrets = (Secrets){.key = key};
+    pool_init(&secrets->numbers);
+    pool_init(&secrets->learned);
+}
 
 void secrets_init(Secrets *secrets) {
-    *secrets = (Secrets){0};
-    pool_init(&secrets->values);
+    secrets_init_keyed(secrets, NULL);
+}
+
+void secrets_init_sealing(Secrets *secrets, const SecretKey *key) {
+    secrets_init_keyed(secrets, key);
+    secrets->sealing = true;
 }
 
 void secrets_close(Secrets *secrets) {
-    pool_close(&secrets->values);
-    vec_close(&secrets->learned);
+    pool_close(&secrets->numbers);
+    pool_close(&secrets->learned);
+    vec_close(&secrets->sealed_sizes);
+    map_close(&secrets->sealed_hints);
 }
 
-static bool is_word_char(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
-           c == '-' || c == '.';
+static bool is_placeholder(Str text) {
+    return secret_placeholder(text).size == text.size;
 }
 
-// Cuts the next part off a name such as DEPLOY_TOKEN, x-api-key or authToken, in lower case.
-static Str cut_name_part(Str *name, char *lower, size_t capacity) {
-    size_t size = 0;
-    while (name->size && !isalpha((unsigned char)name->data[0]))
-        *name = str_from(*name, 1);
-    for (; size < name->size && isalpha((unsigned char)name->data[size]); size++)
-        if (size && isupper((unsigned char)name->data[size]) &&
-            islower((unsigned char)name->data[size - 1]))
-            break;
-    size_t kept = size < capacity ? size : capacity;
-    for (size_t i = 0; i < kept; i++)
-        lower[i] = (char)tolower((unsigned char)name->data[size - kept + i]);
-    *name = str_from(*name, size);
-    return (Str){lower, kept};
+static Id number_of(Secrets *secrets, Str secret) {
+    if (!secrets->key || secret_read_seal(secret, &(SealHint){0}))
+        return pool_intern(&secrets->numbers, secret);
+    Seal seal = secret_seal(secrets->key, secret);
+    return pool_intern(&secrets->numbers, str(seal.text));
 }
 
-static bool part_is_secret(Str part) {
-    static const char *const endings[] = {"token",  "secret",     "secrets",    "password",
-                                          "passwd", "passphrase", "credential", "credentials",
-                                          "apikey", "accesskey",  "privatekey", "secretkey"};
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (str_ends(part, endings[i]))
-            return true;
-    return str_is_one_of(part, "key auth authorization cookie pass pat creds dsn webhook sig "
-                               "signature");
+static void learn_seal(Secrets *secrets, SealHint hint) {
+    bool known = false;
+    vec_each (size, &secrets->sealed_sizes)
+        known |= *size == hint.size;
+    if (!secrets->key || !hint.size || (!known && secrets->sealed_sizes.count == MOST_SEALED_SIZES))
+        return;
+    if (!known)
+        vec_push(&secrets->sealed_sizes, hint.size);
+    *map_slot(&secrets->sealed_hints, map_pair(hint.size, hint.bits)) = true;
 }
 
-bool secrets_is_name(Str name) {
-    bool secret = false;
-    size_t parts = 0;
-    while (name.size) {
-        char lower[16];
-        Str part = cut_name_part(&name, lower, sizeof lower);
-        parts += part.size > 0;
-        // MYSQL_PWD is a password and PWD is not; TOKEN_FILE only says where the secret is.
-        if (part_is_secret(part) || (parts > 1 && str_is(part, "pwd")))
-            secret = true;
-        else if (str_is_one_of(part, "file path dir sock helper"))
-            secret = false;
-    }
-    return secret;
-}
-
-// A switch such as USE_AUTH=1 hides nothing, and its value is the explanation.
-static bool is_switch(Str value) {
-    return value.size == 0 || str_is_one_of(value, "0 1 true false yes no on off");
+static void learn(Secrets *secrets, Str secret) {
+    SealHint hint;
+    if (secret.size < SECRET_SHORTEST_LEARNED)
+        return;
+    if (secret_read_seal(secret, &hint))
+        learn_seal(secrets, hint);
+    else if (!is_placeholder(secret) && secrets->learned.entries.count <= MOST_LEARNED)
+        pool_intern(&secrets->learned, secret);
 }
 
 void secrets_learn(Secrets *secrets, Str name, Str value) {
-    if (!secrets || value.size < SHORTEST_LEARNED || secrets->learned.count == MOST_LEARNED ||
-        !secrets_is_name(name))
+    Str secret = secret_in_value(secret_name_kind(name), value);
+    if (!secrets || !secret.size || (is_placeholder(secret) && str_starts(secret, "<secret ")))
         return;
-    Id id = pool_intern(&secrets->values, value);
-    vec_each (known, &secrets->learned)
-        if (*known == id)
-            return;
-    vec_push(&secrets->learned, id);
+    number_of(secrets, secret);
+    learn(secrets, secret);
 }
 
-static Str until(Str s, const char *stops) {
-    size_t size = 0;
-    while (size < s.size && (s.data[size] == '\0' || !strchr(stops, s.data[size])))
-        size++;
-    return (Str){s.data, size};
+size_t secrets_learned_count(const Secrets *secrets) {
+    return secrets->learned.entries.count + secrets->sealed_hints.count;
 }
 
-static bool has_token_shape(Str word) {
-    static const char *const prefixes[] = {
-        "ghp_",  "gho_",  "ghu_",     "ghs_",     "ghr_", "github_pat_", "glpat-", "xoxb-",
-        "xoxp-", "xoxa-", "sk_live_", "rk_live_", "sk-",  "AKIA",        "ASIA",   "AIza",
-        "ya29.", "eyJ",   "npm_",     "pypi-",    "hf_",  "dckr_pat_",
-    };
-    for (size_t i = 0; word.size > SHORTEST_TOKEN_BODY && i < COUNT_OF(prefixes); i++) {
-        Str body = word;
-        if (body.data[0] != prefixes[i][0] || !str_skip(&body, prefixes[i]) ||
-            body.size < SHORTEST_TOKEN_BODY)
+static bool is_word_edge(Str text, size_t at) {
+    return at == 0 || at == text.size || !isalnum((unsigned char)text.data[at - 1]) ||
+           !isalnum((unsigned char)text.data[at]);
+}
+
+// A secret of which only the seal is left can still be recognised, with the key.
+static void find_sealed(const Secrets *secrets, Str text, size_t size, Spans *spans) {
+    for (size_t at = 0; at + size <= text.size; at++) {
+        if (!is_word_edge(text, at) || !is_word_edge(text, at + size))
             continue;
-        // Unlike names such as npm_typescript_compiler, tokens have long unbroken runs.
-        bool unusual = false;
-        size_t longest = 0;
-        for (size_t at = 0, run = 0; at < body.size; at++) {
-            unsigned char c = (unsigned char)body.data[at];
-            unusual |= isupper(c) || isdigit(c);
-            run = isalnum(c) ? run + 1 : 0;
-            longest = run > longest ? run : longest;
-        }
-        return unusual && (longest >= 12 || isupper((unsigned char)prefixes[i][0]));
+        Str part = {text.data + at, size};
+        SealHint hint = secret_hint(secrets->key, part);
+        if (!map_get(&secrets->sealed_hints, map_pair(hint.size, hint.bits)))
+            continue;
+        Seal seal = secret_seal(secrets->key, part);
+        if (pool_find(&secrets->numbers, str(seal.text)))
+            spans_add(spans, part);
     }
-    return false;
 }
 
-// After "://": the password in "user:password@host", or the token in "token@host".
-static Str url_credentials(Str rest) {
-    Str authority = until(rest, "/ \t\n\"'");
-    while (authority.size && authority.data[authority.size - 1] != '@')
-        authority.size--;
-    if (authority.size == 0)
-        return authority;
-    Str password = {authority.data, authority.size - 1};
-    Str user = str_cut(&password, ':');
-    // "token:x-oauth-basic" puts the secret in the user's place.
-    bool user_is_token = user.size >= SHORTEST_TOKEN_BODY;
-    return user_is_token ? (Str){authority.data, authority.size - 1} : password;
-}
-
-// What follows a secret's name: "=value", ": value", "\":\"value\"", or " value" for an option.
-// `alone` says that the assignment is the whole text, so that its value may hold spaces.
-static Str assigned_value(Str name, Str rest, bool alone) {
-    Str none = {rest.data, 0};
-    if (str_starts(rest, "\":") || str_starts(rest, "':"))
-        rest = str_from(rest, 1);
-    bool equals = str_skip(&rest, "=");
-    bool colon = !equals && (str_skip(&rest, ": ") || str_starts(rest, ":\""));
-    if (colon)
-        str_skip(&rest, ":");
-    bool option = !equals && !colon && str_starts(name, "--") && str_skip(&rest, " ");
-    if (!(equals || colon || option) || (option && str_starts(rest, "-")) || !secrets_is_name(name))
-        return none;
-    str_skip(&rest, "\\");
-    Str value;
-    if (str_skip(&rest, "\""))
-        value = until(rest, "\"");
-    else if (str_skip(&rest, "'"))
-        value = until(rest, "'");
-    else if (colon || str_starts(rest, "Bearer ") || str_starts(rest, "Basic "))
-        value = until(rest, "\n\"'");
-    else
-        value = alone && equals ? until(rest, "\n") : until(rest, " \t\n\"'&;");
-    return is_switch(value) || str_starts(value, "$") ? none : value;
-}
-
-static Str secret_at_word(Str word, Str rest, bool alone) {
-    if (has_token_shape(word))
-        return word;
-    if (str_skip(&rest, "://"))
-        return url_credentials(rest);
-    if (str_is(word, "-----BEGIN") && str_contains(until(rest, "\n"), "PRIVATE KEY"))
-        return rest;
-    if (str_is(word, "Bearer") && str_skip(&rest, " "))
-        return until(rest, " \t\n\"'");
-    if (str_is_one_of(word, "-u --user") && (str_skip(&rest, " ") || str_skip(&rest, "="))) {
-        Str password = until(rest, " \t\n");
-        str_cut(&password, ':');
-        return password;
+static void find_learned(const Secrets *secrets, Str text, Spans *spans) {
+    for (Id id = 1; id < secrets->learned.entries.count; id++) {
+        Str secret = pool_str(&secrets->learned, id);
+        const char *found;
+        for (Str rest = text; rest.size >= secret.size &&
+                              (found = memmem(rest.data, rest.size, secret.data, secret.size));
+             rest = str_from(rest, (size_t)(found - rest.data) + secret.size))
+            spans_add(spans, (Str){found, secret.size});
     }
-    return assigned_value(word, rest, alone);
+    vec_each (size, &secrets->sealed_sizes)
+        find_sealed(secrets, text, *size, spans);
 }
 
-// The first secret that its name or shape gives away; empty if there is none.
-static Str find_marked(Str text) {
-    bool alone = true;
-    for (size_t at = 0; at < text.size;) {
-        size_t start = at;
-        while (at < text.size && is_word_char(text.data[at]))
-            at++;
-        Str word = {text.data + start, at - start};
-        // Most words are parts of paths, which name nothing.
-        bool may_mark = word.size > SHORTEST_TOKEN_BODY || (at < text.size && text.data[at] != '/');
-        if (word.size && may_mark) {
-            Str secret = secret_at_word(word, str_from(text, at), alone);
-            if (secret.size)
-                return secret;
-        }
-        alone = alone && at < text.size && text.data[at] == '=';
-        at++;
-    }
-    return (Str){text.data + text.size, 0};
+// In a script, a plain word after "key=" is too often no secret to be hidden everywhere.
+static bool is_plain_word(Str text) {
+    for (size_t i = 0; i < text.size; i++)
+        if (!islower((unsigned char)text.data[i]) && !is_among(text.data[i], "_-."))
+            return false;
+    return true;
 }
 
 static void add_placeholder(Secrets *secrets, Str secret, Text *out) {
-    text_printf(out, "<secret %u>", pool_intern(&secrets->values, secret));
+    if (!is_plain_word(secret))
+        learn(secrets, secret);
+    if (!secrets->sealing && str_starts(secret, "<secret ") && is_placeholder(secret)) {
+        text_add(out, secret);
+        return;
+    }
+    Id number = number_of(secrets, secret);
+    if (secrets->sealing)
+        text_add(out, pool_str(&secrets->numbers, number));
+    else
+        text_printf(out, "<secret %u>", number);
 }
 
-// Appends `text` with the learned values from index `first` on replaced.
-static bool mask_learned(Secrets *secrets, size_t first, Str text, Text *out) {
-    bool masked = false;
-    for (; first < secrets->learned.count; first++) {
-        Str secret = pool_str(&secrets->values, secrets->learned.items[first]);
-        const char *found;
-        while (text.size && (found = memmem(text.data, text.size, secret.data, secret.size))) {
-            Str before = {text.data, (size_t)(found - text.data)};
-            mask_learned(secrets, first + 1, before, out);
-            add_placeholder(secrets, secret, out);
-            text = str_from(text, before.size + secret.size);
-            masked = true;
-        }
+static int compare_starts(const void *a, const void *b) {
+    return COMPARE(((const Str *)a)->data, ((const Str *)b)->data);
+}
+
+// Adds to `spans` what the text itself gives away, appends it masked, and closes `spans`.
+static bool mask_spans(Secrets *secrets, Str text, Spans *spans, Text *out) {
+    secret_scan(text, spans);
+    find_learned(secrets, text, spans);
+    vec_sort(spans, compare_starts);
+    const char *done = text.data;
+    for (size_t i = 0; i < spans->count;) {
+        const char *start = spans->items[i].data, *end = start + 1;
+        for (; i < spans->count && spans->items[i].data < end; i++)
+            if (spans->items[i].data + spans->items[i].size > end)
+                end = spans->items[i].data + spans->items[i].size;
+        text_add(out, (Str){done, (size_t)(start - done)});
+        add_placeholder(secrets, (Str){start, (size_t)(end - start)}, out);
+        done = end;
     }
-    text_add(out, text);
-    return masked;
+    text_add(out, str_from(text, (size_t)(done - text.data)));
+    bool found = spans->count > 0;
+    vec_close(spans);
+    return found;
 }
 
 bool secrets_mask(Secrets *secrets, Str name, Str value, Text *out) {
-    if (!secrets || is_switch(value)) {
+    if (!secrets) {
         text_add(out, value);
         return false;
     }
-    if (name.size && secrets_is_name(name)) {
-        add_placeholder(secrets, value, out);
-        return true;
-    }
-    bool masked = false;
-    while (value.size) {
-        Str secret = find_marked(value);
-        Str before = {value.data, (size_t)(secret.data - value.data)};
-        masked |= mask_learned(secrets, 0, before, out);
-        if (secret.size) {
-            add_placeholder(secrets, secret, out);
-            masked = true;
-        }
-        value = str_from(value, before.size + secret.size);
-    }
-    return masked;
+    Spans spans = {0};
+    spans_add(&spans, secret_in_value(secret_name_kind(name), value));
+    return mask_spans(secrets, value, &spans, out);
+}
+
+bool secrets_mask_argument(Secrets *secrets, SecretCommand *command, Str word, Text *out) {
+    if (!secrets)
+        return secrets_mask(NULL, str(""), word, out);
+    Spans spans = {0};
+    spans_add(&spans, command->in_private_key ? word : secret_command_find(command, word));
+    // A param file has each line of a key as a word of its own.
+    command->in_private_key =
+        (command->in_private_key || secret_begins_key(word)) && !str_contains(word, "-----END");
+    secret_command_add_argument(command, word);
+    return mask_spans(secrets, word, &spans, out);
 }
 
 bool secrets_is_masked(Str text) {
-    return str_contains(text, "<secret ");
+    return str_contains(text, "<secret ") || str_contains(text, "<secret:");
 }

@@ -3,9 +3,6 @@
 #include "bzwhy/base/map.h"
 #include "bzwhy/base/memory.h"
 
-// Set in `masked_by_argument` for an option such as --password, whose value is the next argument.
-#define NAMES_SECRET 0x80000000U
-
 typedef struct {
     Secrets *secrets;
     Pool *pool;
@@ -14,6 +11,8 @@ typedef struct {
     uint64_t *plain;
     Indexes masked_by_argument; // Id + 1
     Map masked_by_pair;         // Id + 1
+    Id program;                 // of the last command
+    SecretCommand start;
     Text text;
 } Masker;
 
@@ -43,34 +42,50 @@ static void mask_pairs(Masker *masker, Pairs pairs) {
     }
 }
 
-static uint32_t examine_argument(Masker *masker, Id id) {
-    Str text = pool_str(masker->pool, id);
-    bool names_secret = str_starts(text, "-") && !strpbrk(text.data, "=/ ") &&
-                        (str_starts(text, "--") || !str_starts_one_of(text, "-D -U -f -W -l")) &&
-                        secrets_is_name(text);
-    return (mask(masker, str(""), id) + 1) | (names_secret ? NAMES_SECRET : 0);
-}
-
 static void set_plain(Masker *masker, Id id) {
     masker->plain[id / 64] |= UINT64_C(1) << id % 64;
 }
 
-static void mask_arguments(Masker *masker, List args) {
-    Id option = 0;
-    for (uint32_t i = 0; i < args.count; i++) {
-        Id id = args.items[i];
-        if (!option && (masker->plain[id / 64] >> id % 64 & 1))
-            continue;
-        uint32_t *known = indexes_at(&masker->masked_by_argument, id);
-        if (!*known)
-            *known = examine_argument(masker, id);
-        if (*known == id + 1)
+static Id mask_argument(Masker *masker, SecretCommand *command, Id id) {
+    text_truncate(&masker->text, 0);
+    if (!secrets_mask_argument(masker->secrets, command, pool_str(masker->pool, id), &masker->text))
+        return id;
+    return pool_intern(masker->pool, text_str(&masker->text));
+}
+
+// What an argument becomes when those before it say nothing of it is worked out once.
+static Id mask_lone_argument(Masker *masker, SecretCommand *command, Id id) {
+    uint32_t *known = indexes_at(&masker->masked_by_argument, id);
+    if (*known)
+        return *known - 1;
+    Id masked = mask_argument(masker, command, id);
+    if (secrets_command_is_idle(command)) {
+        *known = masked + 1;
+        if (masked == id)
             set_plain(masker, id);
-        if (option && !str_starts(pool_str(masker->pool, id), "-"))
-            args.items[i] = mask(masker, pool_str(masker->pool, option), id);
-        else
-            args.items[i] = (*known & ~NAMES_SECRET) - 1;
-        option = *known & NAMES_SECRET ? id : 0;
+    }
+    return masked;
+}
+
+static void mask_arguments(Masker *masker, List args) {
+    if (!args.count)
+        return;
+    if (args.items[0] != masker->program) {
+        masker->program = args.items[0];
+        masker->start = secrets_command_of(pool_str(masker->pool, masker->program));
+    }
+    SecretCommand command = masker->start;
+    const uint64_t *plain = masker->plain;
+    for (Id *arg = args.items, *end = arg + args.count; arg < end; arg++) {
+        if (!secrets_command_is_idle(&command)) {
+            *arg = mask_argument(masker, &command, *arg);
+            continue;
+        }
+        while (arg < end && (plain[*arg / 64] >> *arg % 64 & 1))
+            arg++;
+        if (arg == end)
+            break;
+        *arg = mask_lone_argument(masker, &command, *arg);
     }
 }
 
@@ -102,7 +117,8 @@ static void mask_facts(Masker *masker, Facts *facts) {
         option->text = mask_lines(masker, facts, option->text);
 }
 
-void mask_runs(Run *runs, size_t count, Secrets *secrets) {
+// Returns whether it learned of a secret only after it had masked some texts.
+static bool mask_once(Run *runs, size_t count, Secrets *secrets) {
     Masker masker = {.secrets = secrets, .pool = runs->pool};
     masker.plain = memory_alloc(runs->pool->entries.count / 64 + 1, sizeof *masker.plain);
     Map seen = {0};
@@ -116,6 +132,7 @@ void mask_runs(Run *runs, size_t count, Secrets *secrets) {
             learn_pairs(&masker, spawn->platform, &seen);
         }
     }
+    size_t learned = secrets_learned_count(secrets);
     for (Run *run = runs; run < runs + count; run++) {
         mask_facts(&masker, &run->facts);
         vec_each (spawn, &run->spawns) {
@@ -129,4 +146,10 @@ void mask_runs(Run *runs, size_t count, Secrets *secrets) {
     map_close(&masker.masked_by_pair);
     vec_close(&masker.masked_by_argument);
     text_close(&masker.text);
+    return secrets_learned_count(secrets) > learned;
+}
+
+void mask_runs(Run *runs, size_t count, Secrets *secrets) {
+    if (mask_once(runs, count, secrets))
+        mask_once(runs, count, secrets);
 }
