@@ -30,8 +30,7 @@ bool os_sync_data(int fd) {
 
 bool os_file_is_cold(int fd, uint64_t offset) {
     char byte;
-    return preadv2(fd, &(struct iovec){&byte, 1}, 1, (off_t)offset, RWF_NOWAIT) < 0 &&
-           errno == EAGAIN;
+    return os_read_cached(fd, &byte, 1, offset) < 0 && errno == EAGAIN;
 }
 
 ssize_t os_read_cached(int fd, void *data, size_t size, uint64_t offset) {

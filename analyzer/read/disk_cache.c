@@ -9,6 +9,7 @@
 
 #include "bzwhy/base/files.h"
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
 #include "bzwhy/read/entry.h"
 
 static const char *const hash_folders[] = {"", "/blake3"};
@@ -60,8 +61,7 @@ static bool list_folder(Listing listing, const char *path, const char *prefix, E
             fstatat(dirfd(directory), entry->d_name, &status, 0) == 0)
             vec_push(listing.listings,
                      (EntryListing){.key = arena_copy(listing.arena, key.data, key.size),
-                                    .stored_micros = (int64_t)status.st_mtim.tv_sec * 1000000 +
-                                                     status.st_mtim.tv_nsec / 1000});
+                                    .stored_micros = units_micros(status.st_mtim)});
     }
     closedir(directory);
     return true;

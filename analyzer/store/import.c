@@ -7,6 +7,7 @@
 
 #include "bzwhy/base/files.h"
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
 #include "tally.h"
 
 enum { WINDOW = 256 << 10 };
@@ -45,7 +46,7 @@ static bool import_file(Import *import, const char *path) {
     StoreOutcome outcome = STORE_INVALID;
     struct stat status;
     if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode)) {
-        int64_t modified = (int64_t)status.st_mtim.tv_sec * MICROS + status.st_mtim.tv_nsec / 1000;
+        int64_t modified = units_micros(status.st_mtim);
         target->size = (uint64_t)status.st_size;
         target->stored = modified > 0 && modified < store_now() ? modified : 0;
         outcome = copy(import, fd);

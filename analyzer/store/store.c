@@ -13,6 +13,7 @@
 #include "bzwhy/base/files.h"
 #include "bzwhy/base/memory.h"
 #include "bzwhy/base/os.h"
+#include "bzwhy/base/units.h"
 #include "internal.h"
 
 #define FORMAT_NAME "bzwhy store "
@@ -24,7 +25,7 @@ static const int64_t BAZEL_LEASE_MILLIS = 3 * 60 * 60 * 1000;
 int64_t store_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    return (int64_t)now.tv_sec * MICROS + now.tv_nsec / 1000;
+    return units_micros(now);
 }
 
 char *store_default_directory(Arena *arena, Error *error) {

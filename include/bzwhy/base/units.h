@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <time.h>
 
 // Returned by value, so `units_count(n).text` can be a printf argument. Keep no pointer to it.
 typedef struct {
@@ -20,5 +21,9 @@ bool units_parse_bytes(const char *text, uint64_t *bytes);
 
 // "500ms", "90s", "30m", "3h", "7d". A bare number is seconds.
 bool units_parse_duration(const char *text, int64_t *millis);
+
+static inline int64_t units_micros(struct timespec time) {
+    return (int64_t)time.tv_sec * 1000000 + time.tv_nsec / 1000;
+}
 
 #endif
