@@ -86,7 +86,7 @@ typedef VEC(Digest) Digests;
 // lookup.c
 typedef struct {
     bool may_block;
-    bool streams; // a packed body that is not small stays in its file, unchecked
+    bool trusts_stamp; // see stamp.h
     Text *buffer;
 } Reading;
 

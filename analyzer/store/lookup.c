@@ -4,9 +4,7 @@
 
 #include "bzwhy/base/hash.h"
 #include "internal.h"
-
-// Below this size, reading and checking a body costs no more than sendfile does.
-enum { SMALLEST_STREAMED = 256 << 10 };
+#include "stamp.h"
 
 void store_space_init(StoreSpace *space, const Store *store, Str prefix, bool blake3) {
     *space = (StoreSpace){.blake3 = blake3, .prefix_size = (uint8_t)prefix.size};
@@ -56,15 +54,28 @@ static StoreOutcome read_failure(void) {
     return errno == ENOENT || errno == EIO ? STORE_INVALID : STORE_FAILED;
 }
 
-static StoreOutcome open_in_file(Store *store, const Slot *slot, Reading how, Record *record,
-                                 StoreBody *body) {
+static StoreOutcome check_file(const Store *store, int fd, Reading how, Record *record) {
+    if (!record_read_head(fd, 0, store->seed, how.may_block, record))
+        return how.may_block ? STORE_INVALID : STORE_WOULD_BLOCK;
+    if (how.trusts_stamp && stamp_is_fresh(fd))
+        return STORE_OK;
+    if (!how.may_block)
+        return STORE_WOULD_BLOCK;
+    if (!record_check_large(fd, record))
+        return STORE_INVALID;
+    if (how.trusts_stamp)
+        stamp_set(fd);
+    return STORE_OK;
+}
+
+static StoreOutcome open_in_file(Store *store, Reading how, Record *record, StoreBody *body) {
     body->fd = packs_open(&store->packs, body->file);
     if (body->fd < 0)
         return read_failure();
-    if (record_read_head(body->fd, place_offset(slot->place), store->seed, how.may_block, record))
-        return STORE_OK;
-    store_body_close(body);
-    return how.may_block ? STORE_INVALID : STORE_WOULD_BLOCK;
+    StoreOutcome outcome = check_file(store, body->fd, how, record);
+    if (outcome != STORE_OK)
+        store_body_close(body);
+    return outcome;
 }
 
 static StoreOutcome open_in_memory(Store *store, const Slot *slot, Reading how, Record *record,
@@ -90,8 +101,9 @@ static StoreOutcome open_in_memory(Store *store, const Slot *slot, Reading how, 
 static StoreOutcome open_slot(Store *store, const Slot *slot, const Digest *digest, Reading how,
                               Record *record, StoreBody *body) {
     *body = (StoreBody){.fd = -1, .file = place_file(slot->place)};
-    bool stays = file_is_large(body->file) || (how.streams && slot->size >= SMALLEST_STREAMED);
-    StoreOutcome outcome = (stays ? open_in_file : open_in_memory)(store, slot, how, record, body);
+    StoreOutcome outcome = file_is_large(body->file)
+                               ? open_in_file(store, how, record, body)
+                               : open_in_memory(store, slot, how, record, body);
     if (outcome != STORE_OK)
         return outcome;
     const RecordHead *head = &record->head;
@@ -171,7 +183,7 @@ StoreOutcome store_get_blob(Store *store, const StoreSpace *space, const Digest 
     if (!lookup_touch_blob(store, space, key.tag, store_now(), false))
         return STORE_MISSING;
     Record record;
-    Reading how = {.may_block = may_block, .streams = true, .buffer = buffer};
+    Reading how = {.may_block = may_block, .trusts_stamp = true, .buffer = buffer};
     return lookup_open(store, key, digest, how, &record, body);
 }
 

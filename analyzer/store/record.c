@@ -15,6 +15,7 @@ enum {
     RECORD_MAGIC = 0x31527a62,
     LONGEST_PACKED = sizeof(Record) + RECORD_PACKED_LIMIT,
     WINDOW = 4 * RECORD_PACKED_LIMIT,
+    CHECK_WINDOW = 128 << 10, // stays in the processor's cache
 };
 
 int64_t read_at(int fd, void *data, size_t size, uint64_t offset) {
@@ -73,9 +74,9 @@ bool record_check_large(int fd, const Record *record) {
     if (!check)
         memory_exhausted();
     XXH3_64bits_reset(check);
-    char *window = memory_resize(NULL, WINDOW, 1);
+    char *window = memory_resize(NULL, CHECK_WINDOW, 1);
     uint64_t at = record_body_offset(record);
-    for (int64_t got; (got = read_at(fd, window, WINDOW, at)) > 0; at += got)
+    for (int64_t got; (got = read_at(fd, window, CHECK_WINDOW, at)) > 0; at += got)
         XXH3_64bits_update(check, window, (size_t)got);
     bool sound = at == record_size(record) && XXH3_64bits_digest(check) == record->head.body_check;
     free(window);

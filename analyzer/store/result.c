@@ -1,7 +1,6 @@
 // Action results: what they name, and the promise that none is served without it.
 #include <reapi.pb-c.h>
 
-#include "bzwhy/base/hash.h"
 #include "bzwhy/base/proto.h"
 #include "internal.h"
 
@@ -30,6 +29,42 @@ static bool add_outputs(Digests *blobs, const Reapi__ActionResult *result, bool 
     return ok;
 }
 
+static bool is_output_path(ProtobufCBinaryData path) {
+    return path.len > 0 && path.data[0] != '/';
+}
+
+static bool has_sound_paths(const Reapi__ActionResult *result) {
+    bool ok = true;
+    for (size_t i = 0; i < result->n_files; i++)
+        ok = ok && is_output_path(result->files[i]->path);
+    for (size_t i = 0; i < result->n_directories; i++)
+        ok = ok && is_output_path(result->directories[i]->path);
+    return ok;
+}
+
+// No bytes at all parse as a success. A test has no mandatory output, so Bazel would call it
+// passed.
+static bool is_blank(const Reapi__ActionResult *result) {
+    return !result->n_files && !result->n_directories && !result->n_symlinks &&
+           !result->n_file_symlinks && !result->n_directory_symlinks && !result->stdout_digest &&
+           !result->stderr_digest && !result->stdout_raw.len && !result->stderr_raw.len;
+}
+
+// Says why Bazel cannot have written `result`, or else returns NULL and adds its outputs.
+static const char *find_flaw(const Reapi__ActionResult *result, bool blake3, Digests *blobs) {
+    if (!result)
+        return "the body is not an ActionResult";
+    if (result->exit_code != 0)
+        return "the ActionResult is that of a failed action";
+    if (is_blank(result))
+        return "the ActionResult names no output, not even a log";
+    if (!has_sound_paths(result))
+        return "the ActionResult has an output path that is empty or absolute";
+    if (!add_outputs(blobs, result, blake3))
+        return "the ActionResult has a digest that is not 64 hex digits and a size";
+    return NULL;
+}
+
 static bool add_directory(Digests *blobs, const Reapi__Directory *directory, bool blake3) {
     for (size_t i = 0; directory && i < directory->n_files; i++)
         if (!add_digest(blobs, directory->files[i]->digest, blake3))
@@ -40,11 +75,14 @@ static bool add_directory(Digests *blobs, const Reapi__Directory *directory, boo
 // Only what `space` itself uploaded counts: a hit must not hint at another prefix's blobs.
 static bool load_blob(Store *store, const StoreSpace *space, const Digest *digest, size_t limit,
                       Text *bytes) {
-    return digest_is_empty(digest, space->blake3) ||
-           (lookup_has_blob(store, space, digest) &&
-            lookup_load(store, lookup_key(store, space, KIND_CONTENT, digest), digest, limit + 1,
-                        bytes) &&
-            bytes->size <= limit);
+    if (digest_is_empty(digest, space->blake3))
+        return true;
+    Key key = lookup_key(store, space, KIND_CONTENT, digest);
+    Slot slot;
+    // Loading checks the whole blob, so one that is far too large is not even opened.
+    return lookup_has_blob(store, space, digest) && index_get(&store->index, key, &slot) &&
+           slot_bytes(&slot) <= 2 * limit && lookup_load(store, key, digest, limit + 1, bytes) &&
+           bytes->size <= limit;
 }
 
 static bool add_tree(Store *store, const StoreSpace *space, const Reapi__Digest *named,
@@ -70,7 +108,7 @@ StoreOutcome result_list_blobs(Store *store, const StoreSpace *space, Str bytes,
     const Reapi__ActionResult *result =
         proto_unpack(&reapi__action_result__descriptor, bytes, &arena);
     StoreOutcome outcome = STORE_OK;
-    if (!result || !add_outputs(blobs, result, space->blake3))
+    if (find_flaw(result, space->blake3, blobs))
         outcome = STORE_INVALID;
     else if (!may_block && (result->n_directories > 0 || blobs->count > QUICK_BLOBS))
         outcome = STORE_WOULD_BLOCK;
@@ -82,30 +120,14 @@ StoreOutcome result_list_blobs(Store *store, const StoreSpace *space, Str bytes,
     return outcome;
 }
 
-static bool is_output_path(ProtobufCBinaryData path) {
-    return path.len > 0 && path.data[0] != '/';
-}
-
 bool result_validate(Str bytes, Error *error) {
     Arena arena = {0};
     Digests blobs = {0};
-    const Reapi__ActionResult *result =
-        proto_unpack(&reapi__action_result__descriptor, bytes, &arena);
-    bool paths_ok = true;
-    for (size_t i = 0; result && i < result->n_files; i++)
-        paths_ok = paths_ok && is_output_path(result->files[i]->path);
-    for (size_t i = 0; result && i < result->n_directories; i++)
-        paths_ok = paths_ok && is_output_path(result->directories[i]->path);
-    bool ok = true;
-    if (!result)
-        ok = error_set(error, "the body is not an ActionResult");
-    else if (!paths_ok)
-        ok = error_set(error, "the ActionResult has an output path that is empty or absolute");
-    else if (!add_outputs(&blobs, result, false))
-        ok = error_set(error, "the ActionResult has a digest that is not 64 hex digits and a size");
+    const char *flaw =
+        find_flaw(proto_unpack(&reapi__action_result__descriptor, bytes, &arena), false, &blobs);
     vec_close(&blobs);
     arena_close(&arena);
-    return ok;
+    return !flaw || error_set(error, "%s", flaw);
 }
 
 bool result_find_command(Store *store, const StoreSpace *space, const Digest *key,
@@ -144,20 +166,16 @@ static bool lease_all(Store *store, const StoreSpace *space, const Digests *blob
     return true;
 }
 
-// Bazel cannot check a result, so even one with a file of its own is checked here.
-static StoreOutcome lease_blobs(Store *store, const StoreSpace *space, const Record *record,
-                                const StoreBody *body, bool may_block, int64_t now) {
-    if (!body->data && !may_block)
-        return STORE_WOULD_BLOCK;
+static StoreOutcome lease_blobs(Store *store, const StoreSpace *space, const StoreBody *body,
+                                bool may_block, int64_t now) {
     Text loaded = {0};
     Digests blobs = {0};
     StoreOutcome outcome = STORE_MISSING;
-    if (body->data || (body_load(body, STORE_RESULT_LIMIT, &loaded) &&
-                       hash_bytes(loaded.data, loaded.size) == record->head.body_check)) {
+    if (body->data || body_load(body, STORE_RESULT_LIMIT, &loaded)) {
         Str bytes = body->data ? (Str){body->data, (size_t)body->size} : text_str(&loaded);
         outcome = result_list_blobs(store, space, bytes, may_block, &blobs);
     }
-    if (outcome == STORE_INVALID || (outcome == STORE_OK && !lease_all(store, space, &blobs, now)))
+    if (outcome == STORE_OK && !lease_all(store, space, &blobs, now))
         outcome = STORE_MISSING;
     vec_close(&blobs);
     text_close(&loaded);
@@ -173,10 +191,10 @@ StoreOutcome store_get_result(Store *store, const StoreSpace *space, const Diges
     if (outcome != STORE_OK)
         return outcome;
     int64_t now = store_now();
-    outcome = lease_blobs(store, space, &record, body, may_block, now);
+    outcome = lease_blobs(store, space, body, may_block, now);
     Slot *slot = outcome == STORE_WOULD_BLOCK ? NULL : index_hold(&store->index, slot_key);
     if (slot) {
-        slot->lacking = outcome != STORE_OK;
+        slot->lacking = outcome == STORE_MISSING;
         slot->used = outcome == STORE_OK ? now : slot->used;
         index_release(&store->index, slot_key);
     }
@@ -184,7 +202,7 @@ StoreOutcome store_get_result(Store *store, const StoreSpace *space, const Diges
         result_touch_action(store, space, &record, now);
     else
         store_body_close(body);
-    return outcome;
+    return outcome == STORE_INVALID ? STORE_MISSING : outcome;
 }
 
 bool store_result_was_evicted(Store *store, const StoreSpace *space, const Digest *key) {

@@ -8,6 +8,7 @@
 #include "bzwhy/base/files.h"
 #include "bzwhy/base/hash.h"
 #include "bzwhy/base/memory.h"
+#include "stamp.h"
 
 struct Spool {
     Store *store;
@@ -90,6 +91,7 @@ bool spool_commit(Spool *spool, const Record *record, uint64_t *place) {
     if (pwrite(spool->fd, record, (size_t)spool->offset, 0) != (ssize_t)spool->offset ||
         !packs_adopt(&store->packs, store->directory, spool->name, place))
         return false;
+    stamp_set(spool->fd);
     spool->name[0] = '\0';
     spool->charged = 0;
     return true;

@@ -25,11 +25,19 @@ static bool hashes_to(const Verification *verification, const StoreBody *body,
     return ok && digest_equal(&actual, expected);
 }
 
+// Opening an entry has checked its checksum.
 static bool is_sound(const Verification *verification, const Record *record,
                      const StoreBody *body) {
     if (record->head.kind == KIND_CONTENT && !(record->head.flags & RECORD_BLAKE3))
         return hashes_to(verification, body, &record->head.digest);
-    return body->data || record_check_large(body->fd, record);
+    if (record->head.kind != KIND_RESULT)
+        return true;
+    Text bytes = {0};
+    Error ignored;
+    bool sound =
+        body_load(body, STORE_RESULT_LIMIT, &bytes) && result_validate(text_str(&bytes), &ignored);
+    text_close(&bytes);
+    return sound;
 }
 
 static void verify_entry(void *context, const Slot *slot) {

@@ -73,6 +73,20 @@ def disk_use(directory):
     return total
 
 
+def data_files(server):
+    return [*server.store.glob("packs/*"), *server.store.glob("large/*")]
+
+
+def damage(server, data):
+    """Flips a bit in the middle of a stored blob."""
+    for path in data_files(server):
+        at = path.read_bytes().find(data)
+        if at >= 0:
+            with path.open("r+b") as file:
+                file.seek(at + len(data) // 2)
+                file.write(bytes([data[len(data) // 2] ^ 1]))
+
+
 class Client:
     """One kept connection."""
 

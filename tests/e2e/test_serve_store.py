@@ -14,25 +14,13 @@ from pathlib import Path
 
 import pytest
 from harness import require
-from serving import EMPTY, digest, disk_use, eventually, field, noise, result, sha
+from serving import (
+    EMPTY, damage, data_files, digest, disk_use, eventually, field, noise, result, sha,
+)
 
 
 def stored_bytes(server):
     return b"".join(path.read_bytes() for path in data_files(server))
-
-
-def data_files(server):
-    return [*server.store.glob("packs/*"), *server.store.glob("large/*")]
-
-
-def damage(server, data):
-    """Flips a bit in the middle of a stored blob."""
-    for path in data_files(server):
-        at = path.read_bytes().find(data)
-        if at >= 0:
-            with path.open("r+b") as file:
-                file.seek(at + len(data) // 2)
-                file.write(bytes([data[len(data) // 2] ^ 1]))
 
 
 @pytest.mark.parametrize("size", [40, 3000, 300_000])

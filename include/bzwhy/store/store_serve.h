@@ -55,8 +55,8 @@ typedef struct {
     uint64_t file, offset;
 } StoreBody;
 
-// A small entry is read into `buffer` and checked, and `body` points there. A larger blob is left
-// in its file, for Bazel to check against its name.
+// A small entry is read into `buffer`, and `body` points there. A large one is left in its file.
+// Either is checked first; one that is damaged is dropped, and counts as missing.
 StoreOutcome store_get_blob(Store *store, const StoreSpace *space, const Digest *digest,
                             bool may_block, Text *buffer, StoreBody *body);
 
