@@ -80,6 +80,20 @@ void operands_inform(Operands *operands, ExplainOptions *options) {
     options->contents = (Contents){load_contents, operands};
 }
 
+static bool has_later_gap(const Operands *operands) {
+    const HistoryEntry *entry = operands->chosen;
+    for (size_t i = 1; entry && i < history_position(&operands->history, entry); i++)
+        if (entry[i].gap)
+            return true;
+    return false;
+}
+
+const char *operands_missing(const Operands *operands) {
+    if (has_later_gap(operands))
+        return "a later build was not captured";
+    return operands->history.baseline_pruned ? "some of the earlier builds were pruned" : NULL;
+}
+
 void operands_note_choice(const Operands *operands) {
     const History *history = &operands->history;
     const HistoryEntry *entry = operands->chosen;
@@ -94,9 +108,8 @@ void operands_note_choice(const Operands *operands) {
     int64_t seconds = (int64_t)time(NULL) - entry->finished / 1000;
     size_t position = history_position(history, entry);
     const char *since = position > 1 ? "; later builds ran nothing" : "";
-    for (size_t i = 1; i < position; i++)
-        if (entry[i].gap)
-            since = "; a later build was not captured (see `bzwhy history`)";
+    if (has_later_gap(operands))
+        since = "; a later build was not captured (see `bzwhy history`)";
     cli_note("@%zu, `bazel %s`, %s%s%s", position, line ? line : "...",
              seconds < 60 ? "just now" : units_duration(seconds * 1000).text,
              seconds < 60 ? "" : " ago", since);

@@ -27,6 +27,9 @@ void operands_close(Operands *operands);
 // Gives the engine what there is besides the Runs.
 void operands_inform(Operands *operands, ExplainOptions *options);
 
+// Why the Runs are not all that the user asked about, or NULL.
+const char *operands_missing(const Operands *operands);
+
 // Says which build was taken, where the user may have had another in mind.
 void operands_note_choice(const Operands *operands);
 

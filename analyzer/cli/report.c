@@ -7,6 +7,7 @@
 
 #include "browser.h"
 #include "bzwhy/base/memory.h"
+#include "bzwhy/read/read.h"
 
 typedef struct ReportFormat {
     const char *name;
@@ -30,7 +31,8 @@ const char report_options_help[] =
     "  --all               list every cause, change and action\n"
     "  --format FORMAT     text (the default), json, markdown, html, or trace for Perfetto\n"
     "  -o, --output FILE   write the report there; .json, .md, .html and .trace set the format\n"
-    "  --fail-on KIND,...  exit with 1 if a cause of such a kind is found\n"
+    "  --fail-on KIND,...  exit with 1 if a cause of such a kind is found, or 2 if evidence is cut "
+    "off\n"
     "  --show-secrets      do not mask tokens and passwords\n";
 
 static int take_format(ReportOptions *options, const char *command) {
@@ -105,6 +107,7 @@ static int write_file(const char *path, Str text) {
     return ok ? EXIT_ANSWERED : cli_fail(&error);
 }
 
+// An empty log shows nothing of what it is, so the operands are looked for too.
 static bool is_evidence(const Report *report, const char *path) {
     struct stat output, input;
     if (stat(path, &output) != 0 || !S_ISREG(output.st_mode))
@@ -113,7 +116,7 @@ static bool is_evidence(const Report *report, const char *path) {
         if (stat(report->runs[i].name, &input) == 0 && input.st_dev == output.st_dev &&
             input.st_ino == output.st_ino)
             return true;
-    return false;
+    return evidence_may_be_at(path);
 }
 
 static const ReportFormat *choose_format(const ReportOptions *options) {
@@ -138,8 +141,9 @@ static int write_format(const Report *report, const ReportOptions *options,
         return EXIT_BAD_INPUT;
     }
     if (options->output && is_evidence(report, options->output)) {
-        cli_note("the report would overwrite %s, which it explains; give -o another name",
-                 options->output);
+        cli_note(
+            "the report would overwrite %s, which may be evidence of a build; give -o another name",
+            options->output);
         return EXIT_BAD_INPUT;
     }
     ViewOptions view =
@@ -166,13 +170,24 @@ static int open_page(const Report *report) {
 }
 
 // The note tells a CI log why the step failed, when the report went to a file.
-static int check_kinds(const Report *report, uint32_t kinds) {
+static int check_kinds(const Report *report, const ReportOptions *options) {
+    uint32_t kinds = options->fail_on;
     int status = EXIT_ANSWERED;
     vec_each (cause, &report->causes)
         if (kinds & 1U << cause->kind) {
             cli_note("--fail-on %s: %s", cause_kind_name(cause->kind), cause->title);
             status = EXIT_FOUND;
         }
+    // What is missing could hold a cause, or be the only reason for one.
+    for (const Run *run = report->runs; kinds && run < report->runs + report->run_count; run++)
+        if (run->partial) {
+            cli_note("--fail-on cannot decide: %s is incomplete (%s)", run->name, run->partial);
+            status = EXIT_BAD_INPUT;
+        }
+    if (kinds && options->missing) {
+        cli_note("--fail-on cannot decide: %s", options->missing);
+        status = EXIT_BAD_INPUT;
+    }
     return status;
 }
 
@@ -188,7 +203,7 @@ int report_write(const Report *report, const ReportOptions *options) {
         else
             status = open_page(report);
     }
-    return status == EXIT_ANSWERED ? check_kinds(report, options->fail_on) : status;
+    return status == EXIT_ANSWERED ? check_kinds(report, options) : status;
 }
 
 int report_explain(Run *runs, size_t count, const ReportOptions *options) {

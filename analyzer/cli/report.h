@@ -12,7 +12,8 @@ typedef struct {
     bool all, open;
     const struct ReportFormat *format;
     const char *output;
-    uint32_t fail_on; // a bit for each CauseKind
+    uint32_t fail_on;    // a bit for each CauseKind
+    const char *missing; // why the Runs are not all that was asked about, or NULL
 } ReportOptions;
 
 // A command numbers its own long options from REPORT_OPTION_END.

@@ -11,16 +11,9 @@ typedef struct {
     Arena arena;
 } Reader;
 
-static Str skip_blanks(Str s) {
-    str_skip(&s, "\xef\xbb\xbf");
-    while (s.size && s.data[0] && strchr(" \t\r\n", s.data[0]))
-        s = str_from(s, 1);
-    return s;
-}
-
 static bool take_tokens(Str s, const char *const *tokens) {
     for (; *tokens; tokens++) {
-        s = skip_blanks(s);
+        s = str_trim(s);
         if (!str_skip(&s, *tokens))
             return false;
     }
@@ -28,15 +21,18 @@ static bool take_tokens(Str s, const char *const *tokens) {
 }
 
 // Every stream opens with the event whose id is `started`.
-static bool is_binary(Str start) {
+bool events_are_binary(Str start) {
     uint64_t size;
     return proto_take_varint(&start, &size) && start.size >= 4 &&
            memcmp(start.data, "\x0a\x02\x1a\x00", 4) == 0;
 }
 
 bool events_detect(Str start) {
-    static const char *const json[] = {"{", "\"id\"", ":", "{", "\"started\"", NULL};
-    return is_binary(start) || take_tokens(start, json);
+    static const char *const as_written[] = {"{", "\"id\"", ":", "{", "\"started\"", NULL};
+    static const char *const sorted[] = {"{", "\"children\"", ":", "[", "{", "\"progress\"", NULL};
+    Str text = start;
+    str_skip(&text, UTF8_BOM);
+    return events_are_binary(start) || take_tokens(text, as_written) || take_tokens(text, sorted);
 }
 
 static void set_number(Facts *facts, Fact fact, int64_t value) {
@@ -78,7 +74,7 @@ static void read_progress(Facts *facts, const char *console) {
 static void read_process_counts(Facts *facts, Str line) {
     int64_t ran = 0;
     for (str_cut(&line, ':'); line.size;) {
-        Str runner = skip_blanks(str_cut(&line, ',')), digits = str_cut(&runner, ' ');
+        Str runner = str_trim(str_cut(&line, ',')), digits = str_cut(&runner, ' ');
         int64_t count = 0;
         for (size_t i = 0; i < digits.size && i < 9; i++)
             count = count * 10 + (digits.data[i] & 15);
@@ -137,10 +133,12 @@ static StreamStatus next_binary(Stream *stream, Arena *arena, Events__Event **ev
 }
 
 bool events_read(Stream *stream, Facts *facts, Error *error) {
-    Str start = stream_peek(stream, 16), text = skip_blanks(start);
-    JsonProto *json = !is_binary(start) && str_starts(text, "{") ? json_proto_new() : NULL;
+    Str start = stream_peek(stream, 16), text = start;
+    str_skip(&text, UTF8_BOM);
+    text = str_trim(text);
+    JsonProto *json = !events_are_binary(start) && str_starts(text, "{") ? json_proto_new() : NULL;
     if (json)
-        stream_skip(stream, start.size - text.size);
+        stream_skip(stream, (size_t)(text.data - start.data));
 
     Reader reader = {.facts = facts};
     StreamStatus status = STREAM_OK;

@@ -28,21 +28,14 @@ static bool may_matter(Str text) {
 
 // Bazel writes an event on each line. One that was reformatted ends at an unindented brace.
 static Str peek_event(Stream *stream, bool *whole) {
-    Str window = stream_peek(stream, 3);
-    bool spread = str_starts(window, "{\n") || str_starts(window, "{\r\n");
-    Str ending = str(spread ? "\n}" : "\n");
-    for (;;) {
-        const char *end = memmem(window.data, window.size, ending.data, ending.size);
-        *whole = end != NULL;
-        if (end)
-            return (Str){window.data, (size_t)(end - window.data) + ending.size};
-        size_t searched = window.size;
-        if (searched > STREAM_RECORD_LIMIT / 2)
-            return window;
-        window = stream_peek(stream, searched * 2 + 1);
-        if (window.size == searched)
-            return window;
+    Str text;
+    *whole = stream_peek_line(stream, 0, STREAM_RECORD_LIMIT / 2, &text);
+    bool spread = text.data[0] == '{' && str_trim(text).size == 1;
+    for (size_t line = 0; spread && *whole && text.data[line] != '}';) {
+        line = text.size;
+        *whole = stream_peek_line(stream, line, STREAM_RECORD_LIMIT / 2, &text);
     }
+    return text;
 }
 
 StreamStatus events_json_next(JsonProto *json, Stream *stream, Arena *arena, Events__Event **event,

@@ -45,25 +45,25 @@ static const struct {
 };
 
 bool explain_file_detect(Str start) {
-    str_skip(&start, "\xef\xbb\xbf");
+    str_skip(&start, UTF8_BOM);
     return str_starts(start, "Build options:");
 }
 
-// False at the end, where a last line with no newline stays in the stream.
+// Every record ends in a full stop, so one that lost only its newline can be told from a torn one.
+static bool is_whole_record(Str line) {
+    return str_is(line, ".") || (str_starts(line, "Executing action '") &&
+                                 str_contains(line, "': ") && str_ends(line, "."));
+}
+
+// False at the end, where a line that was cut off stays in the stream.
 static bool take_line(Stream *stream, Str *line) {
-    for (size_t searched = 0; searched <= LONGEST_LINE;) {
-        Str window = stream_peek(stream, searched * 2 + 1), rest = window;
-        if (window.size <= searched)
-            return false;
-        *line = str_cut(&rest, '\n');
-        if (line->size < window.size) {
-            stream_skip(stream, line->size + 1);
-            line->size -= str_ends(*line, "\r");
-            return true;
-        }
-        searched = window.size;
-    }
-    return false;
+    if (!stream_peek_line(stream, 0, LONGEST_LINE, line) &&
+        (line->size > LONGEST_LINE || !is_whole_record(*line)))
+        return false;
+    stream_skip(stream, line->size);
+    line->size -= str_ends(*line, "\n");
+    line->size -= str_ends(*line, "\r");
+    return true;
 }
 
 // Values are quoted for a shell.

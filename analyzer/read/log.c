@@ -56,8 +56,8 @@ static bool read_records(LogReader *reader, Str start) {
 
 static bool read_any(LogReader *reader) {
     Str start = stream_peek(reader->stream, SNIFF_SIZE);
-    if (str_skip(&start, "\xef\xbb\xbf"))
-        stream_skip(reader->stream, 3);
+    if (str_skip(&start, UTF8_BOM))
+        stream_skip(reader->stream, strlen(UTF8_BOM));
     StreamStatus status = stream_status(reader->stream);
     // A build that runs nothing leaves an empty binary or JSON log.
     if (status == STREAM_FAILED || (status != STREAM_OK && str_trim(start).size == 0))

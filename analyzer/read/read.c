@@ -96,6 +96,8 @@ static bool choose_kind(Builds builds, SourceKind *kind, Error *error) {
         *kind = SOURCE_EXPLAIN;
     else if (after->of[SOURCE_EVENTS].path && (options || after[-1].of[SOURCE_LOG].path))
         *kind = SOURCE_EVENTS;
+    else if (after->unread || after[-1].unread)
+        return error_set(error, "%s", after->unread ? after->unread : after[-1].unread);
     else
         return error_set(error, "cannot compare %s (%s) with %s (%s); give two of one kind",
                          source_kind_name(sources_best(after - 1)), after[-1].operand,

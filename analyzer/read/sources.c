@@ -9,7 +9,7 @@
 #include "bzwhy/read/log.h"
 #include "explain_file.h"
 
-enum { SNIFF_SIZE = 256, LOG_SNIFF_SIZE = 16 << 10, MOST_FILES = 1000 };
+enum { MOST_FILES = 1000 };
 
 const char *source_kind_name(SourceKind kind) {
     static const char *const names[SOURCE_KIND_COUNT] = {
@@ -30,23 +30,13 @@ static bool add(Sources *sources, SourceKind kind, Source source, Error *error) 
                      known->path, source.path);
 }
 
-// The log reader names the format once it has recognised the first record. NULL if it does not.
-static const char *log_format(Stream *stream) {
-    Str start = stream_peek(stream, LOG_SNIFF_SIZE);
-    start.size = start.size < LOG_SNIFF_SIZE ? start.size : LOG_SNIFF_SIZE;
-    Stream *trial = stream_open_bytes(start);
-    Pool pool;
-    Run run;
-    Error ignored;
-    pool_init(&pool);
-    run_init(&run, &pool, "");
-    run.format = NULL;
-    log_read(trial, &run, &ignored);
-    const char *format = run.format;
-    run_close(&run);
-    pool_close(&pool);
-    stream_close(trial);
-    return format;
+// One that is sure to be evidence is named before one that only may be.
+static void note_unread(Sources *sources, const char *path, Sniffed file) {
+    if (file.kind <= sources->unread_kind)
+        return;
+    sources->unread_kind = file.kind;
+    sources->unread =
+        arena_printf(&sources->arena, "%s cannot be read: it looks like %s", path, file.form);
 }
 
 // In a directory, what is no evidence is passed over. Alone it is left for the log reader to name.
@@ -55,17 +45,17 @@ static bool add_file(Sources *sources, const char *path, Progress *progress, boo
     Source source = {path, stream_open(path, progress, error), ""};
     if (!source.stream)
         return error_prefix(error, "%s", path);
-    Str start = stream_peek(source.stream, SNIFF_SIZE);
-    if (events_detect(start)) {
-        source.form = str_contains(start, "\"started\"") ? "JSON" : "binary";
+    Sniffed file = sniff_file(source.stream);
+    source.form = file.form;
+    if (file.kind == FILE_EVENTS)
         return add(sources, SOURCE_EVENTS, source, error);
-    }
-    if (explain_file_detect(start))
+    if (file.kind == FILE_EXPLAIN)
         return add(sources, SOURCE_EXPLAIN, source, error);
-    bool is_part = action_cache_detect_part(start);
-    if (!is_part && (alone || (source.form = log_format(source.stream))))
+    if (file.kind == FILE_LOG || (alone && file.kind != FILE_OF_ACTION_CACHE))
         return add(sources, SOURCE_LOG, source, error);
     stream_close(source.stream);
+    if (file.kind != FILE_OF_ACTION_CACHE)
+        note_unread(sources, path, file);
     return !alone ||
            error_set(error, "%s is one file of an action cache; give its directory", path);
 }
@@ -93,13 +83,18 @@ static bool add_directory(Sources *sources, const char *directory, Progress *pro
                                         str_ends(str(directory), "/") ? "" : "/", names.items[i]);
         struct stat status;
         if (stat(path, &status) != 0)
-            continue;
-        if (S_ISDIR(status.st_mode))
+            note_unread(sources, path, (Sniffed){FILE_OPAQUE, "a link to nothing"});
+        else if (S_ISDIR(status.st_mode))
             ok = add_caches(sources, path, error);
         else if (S_ISREG(status.st_mode)) // a build that runs nothing may leave an empty log
             ok = add_file(sources, path, progress, names.count == 1 && !status.st_size, error);
     }
     vec_close(&names);
+    // With the build's log at hand, an archive beside it holds something else.
+    if (sources->unread_kind == FILE_OPAQUE && sources->of[SOURCE_LOG].path)
+        sources->unread = NULL;
+    if (ok && sources->unread && sources_best(sources) == SOURCE_KIND_COUNT)
+        return error_set(error, "%s", sources->unread);
     return ok && (sources_best(sources) < SOURCE_KIND_COUNT ||
                   error_set(error,
                             "%s holds no execution log, build events, --explain file, action cache "
@@ -198,6 +193,8 @@ static bool merge_explain(Sources *sources, Run *run, Error *error) {
 bool sources_read(Sources *sources, SourceKind kind, Run *run, Error *error) {
     if (!read_spawns(sources, kind, run, error))
         return false;
+    if (sources->unread && !run->partial)
+        run->partial = arena_strdup(&run->arena, sources->unread);
     if (sources->of[SOURCE_EVENTS].path && !merge_events(sources, run, error))
         return false;
     return !sources->of[SOURCE_EXPLAIN].stream || run->facts.has_options ||

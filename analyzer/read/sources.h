@@ -3,6 +3,7 @@
 #define BZWHY_READ_SOURCES_H
 
 #include "bzwhy/read/read.h"
+#include "sniff.h"
 
 // The most telling first.
 typedef enum {
@@ -23,6 +24,8 @@ typedef struct {
 typedef struct {
     const char *operand;
     Source of[SOURCE_KIND_COUNT];
+    const char *unread; // a sentence on a file that seems to be evidence and cannot be read
+    FileKind unread_kind;
     Arena arena;
 } Sources;
 

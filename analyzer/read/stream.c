@@ -208,6 +208,19 @@ void stream_skip(Stream *stream, size_t size) {
     stream->offset += size;
 }
 
+bool stream_peek_line(Stream *stream, size_t from, size_t limit, Str *text) {
+    // The padding after the window stops strcspn, as a NUL inside it does.
+    for (size_t at = from; (*text = stream_peek(stream, at + 2)).size > at && at <= limit;) {
+        size_t length = strcspn(text->data + at, "\r\n");
+        if (length == 0 && text->data[at] != '\0') {
+            text->size = at + (str_starts(str_from(*text, at), "\r\n") ? 2 : 1);
+            return true;
+        }
+        at += length ? length : 1;
+    }
+    return false;
+}
+
 static StreamStatus cut_short(const Stream *stream) {
     return stream->status == STREAM_FAILED ? STREAM_FAILED : STREAM_TRUNCATED;
 }

@@ -13,6 +13,7 @@ enum { EVENTS_OPTION_LIMIT = 10000 };
 
 // Whether a file that begins with `start` holds build events, in either form.
 bool events_detect(Str start);
+bool events_are_binary(Str start);
 
 // Reads as far as the stream goes, so the file may be empty, torn or still being written. Then
 // `facts->has_options` says whether the options have arrived, and FACT_EXIT_CODE whether the build

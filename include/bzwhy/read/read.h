@@ -13,6 +13,10 @@
 // Reads one operand into `run`, fresh from run_init. `progress` may be NULL.
 bool read_run(const char *path, Run *run, Progress *progress, Error *error);
 
+// Whether the file is evidence, or part of a cache, or in a form that could hide either. No report
+// is.
+bool evidence_may_be_at(const char *path);
+
 typedef struct {
     const char *const *operands; // oldest first; these may also be action keys
     size_t count;

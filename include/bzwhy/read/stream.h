@@ -16,6 +16,9 @@ enum {
     STREAM_PADDING = 64,
 };
 
+// Some editors put it at the start of a text file.
+#define UTF8_BOM "\xef\xbb\xbf"
+
 typedef struct Stream Stream;
 
 // Bytes of the underlying files read so far and in all, for another thread to display.
@@ -39,6 +42,10 @@ void stream_close(Stream *stream);
 // peek or record.
 Str stream_peek(Stream *stream, size_t wanted);
 void stream_skip(Stream *stream, size_t size);
+
+// Peeks up to the end of the line that goes on at `from`, which is a LF, a CRLF or a CR and is
+// included. False if the input stops first, or `limit` is passed; then `*text` is all there is.
+bool stream_peek_line(Stream *stream, size_t from, size_t limit, Str *text);
 
 // Takes the next record that is prefixed by its length as a varint.
 StreamStatus stream_record(Stream *stream, Str *record);
