@@ -11,11 +11,14 @@ typedef struct {
     Arena arena;
 } Reader;
 
-static bool take_tokens(Str s, const char *const *tokens) {
-    for (; *tokens; tokens++) {
+// `tokens` are separated by spaces, and in `s` by any white space or none.
+static bool starts_with_tokens(Str s, const char *tokens) {
+    for (Str rest = str(tokens); rest.size;) {
+        Str token = str_cut(&rest, ' ');
         s = str_trim(s);
-        if (!str_skip(&s, *tokens))
+        if (s.size < token.size || !str_equal(token, (Str){s.data, token.size}))
             return false;
+        s = str_from(s, token.size);
     }
     return true;
 }
@@ -27,12 +30,14 @@ bool events_are_binary(Str start) {
            memcmp(start.data, "\x0a\x02\x1a\x00", 4) == 0;
 }
 
+// A tool such as jq may have put the keys in another order.
 bool events_detect(Str start) {
-    static const char *const as_written[] = {"{", "\"id\"", ":", "{", "\"started\"", NULL};
-    static const char *const sorted[] = {"{", "\"children\"", ":", "[", "{", "\"progress\"", NULL};
     Str text = start;
     str_skip(&text, UTF8_BOM);
-    return events_are_binary(start) || take_tokens(text, as_written) || take_tokens(text, sorted);
+    return events_are_binary(start) || starts_with_tokens(text, "{ \"id\" : { \"started\"") ||
+           starts_with_tokens(text, "{ \"children\" : [ { \"progress\"") ||
+           (starts_with_tokens(text, "{ \"started\"") &&
+            str_contains(text, "\"buildToolVersion\""));
 }
 
 static void set_number(Facts *facts, Fact fact, int64_t value) {
