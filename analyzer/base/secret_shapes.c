@@ -27,8 +27,8 @@ static const char *const TOKEN_PREFIXES[128] = {
     ['o'] = "ops_eyJ",
     ['p'] = "pypi- pul- pscale_tkn_ pscale_pw_ pplx-",
     ['r'] = "rk_live_ rk_test_ rubygems_",
-    ['s'] = "sk- sk_live_ sk_test_ shpat_ shpss_ shpca_ sq0atp- sq0csp- squ_ sqp_ sqa_ sntrys_ "
-            "sntryu_ sbp_",
+    ['s'] = ("sk- sk_live_ sk_test_ shpat_ shpss_ shpca_ sq0atp- sq0csp- squ_ sqp_ sqa_ sntrys_ "
+             "sntryu_ sbp_"),
     ['t'] = "tskey-",
     ['w'] = "whsec_",
     ['x'] = "xoxb- xoxp- xoxa- xoxr- xoxs- xoxe- xapp- xkeysib-",
