@@ -39,6 +39,14 @@ ssize_t os_read_cached(int fd, void *data, size_t size, uint64_t offset) {
     return got < 0 && errno != EAGAIN ? pread(fd, data, size, (off_t)offset) : got;
 }
 
+bool os_lease_take(int fd) {
+    return fcntl(fd, F_SETLEASE, F_RDLCK) == 0;
+}
+
+bool os_lease_is_wanted(int fd) {
+    return fcntl(fd, F_GETLEASE) != F_RDLCK;
+}
+
 bool os_directory_alias(int directory, char alias[static 32]) {
     return snprintf(alias, 32, "/proc/self/fd/%d", directory) > 0;
 }
@@ -85,10 +93,6 @@ void os_follow_parent(pid_t parent) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent)
         raise(SIGKILL);
-}
-
-int os_watch_self(void) {
-    return (int)syscall(SYS_pidfd_open, getpid(), 0);
 }
 
 int os_watch_directory(const char *directory) {

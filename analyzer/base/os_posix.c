@@ -31,6 +31,17 @@ ssize_t os_read_cached(int fd, void *data, size_t size, uint64_t offset) {
     return pread(fd, data, size, (off_t)offset);
 }
 
+bool os_lease_take(int fd) {
+    (void)fd;
+    errno = ENOSYS;
+    return false;
+}
+
+bool os_lease_is_wanted(int fd) {
+    (void)fd;
+    return false;
+}
+
 bool os_directory_alias(int directory, char alias[static 32]) {
     (void)directory;
     alias[0] = '\0';
@@ -91,11 +102,6 @@ void os_close_from(int lowest) {
 
 void os_follow_parent(pid_t parent) {
     (void)parent;
-}
-
-int os_watch_self(void) {
-    errno = ENOSYS;
-    return -1;
 }
 
 int os_watch_directory(const char *directory) {

@@ -1,4 +1,5 @@
 #include <signal.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -35,7 +36,7 @@ static void warn(const Prediction *prediction) {
     text_close(&text);
 }
 
-static void verdict(const char *line) {
+static void say(const char *line) {
     cli_note("%s", line);
 }
 
@@ -57,13 +58,15 @@ static int run(int argc, char **argv) {
     // From tools/bazel, the user asked for Bazel's help.
     if (argc == 2 && str_is_one_of(str(argv[1]), "--help -h") && !getenv("BAZEL_REAL"))
         return cli_print(str(HELP));
-    WrapperVoice voice = {costly_millis(), warn, verdict, unrecorded};
+    WrapperVoice voice = {costly_millis(), warn, say, say, unrecorded};
     int status = 0;
     Error error;
     if (!wrapper_run((const char *const *)argv + 1, argc - 1, &voice, &status, &error))
         return cli_fail(&error);
     if (WIFEXITED(status))
         return WEXITSTATUS(status);
+    // Our core dump could replace that of the program that Bazel ran.
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     signal(WTERMSIG(status), SIG_DFL);
     raise(WTERMSIG(status));
     return 128 + WTERMSIG(status);

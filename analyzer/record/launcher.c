@@ -1,14 +1,12 @@
 #include "bzwhy/record/launcher.h"
 
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "bzwhy/base/hash.h"
 #include "bzwhy/base/memory.h"
-#include "bzwhy/base/os.h"
+#include "process.h"
 
 enum { SCRIPT_LIMIT = 64 << 10, BAZELISK_LIMIT = 24 << 20 };
 
@@ -93,33 +91,6 @@ uint64_t launcher_fingerprint(const Launcher *launcher, const char *workspace, A
     return hash;
 }
 
-// Appends what the command prints. Whether it succeeded.
-static bool capture(const char *const *command, bool quiet, Text *output) {
-    int ends[2];
-    if (!os_pipe(ends))
-        return false;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    if (quiet)
-        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    pid_t child;
-    bool ok = posix_spawn(&child, command[0], &actions, NULL, (char *const *)command, environ) == 0;
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-    char block[4096];
-    for (ssize_t got;
-         output->size < SCRIPT_LIMIT && (got = read(ends[0], block, sizeof block)) > 0;)
-        text_add(output, (Str){block, (size_t)got});
-    close(ends[0]);
-    // With SIGCHLD ignored there is no status, and the output must speak for itself.
-    int status = 0;
-    if (ok)
-        waitpid(child, &status, 0);
-    return ok && status == 0;
-}
-
 const char *launcher_parse_label(Str label, Arena *arena) {
     label = str_cut(&label, '\n');
     label = str_cut(&label, ' ');
@@ -141,7 +112,8 @@ const char *launcher_ask_version(const Launcher *launcher, const char *const *st
                                  Arena *arena) {
     Text output = {0};
     const char *version = NULL;
-    if (capture((const char *[]){launcher->path, "--version", NULL}, true, &output))
+    if (process_capture((const char *[]){launcher->path, "--version", NULL}, ERRORS_DROPPED,
+                        &output))
         version = find_label(&output, "bazel ", arena);
 
     // Old versions, and scripts that add startup options, refuse the quick way.
@@ -149,7 +121,7 @@ const char *launcher_ask_version(const Launcher *launcher, const char *const *st
     command[0] = launcher->path;
     memcpy(command + 1, startup, count * sizeof *startup);
     command[count + 1] = "version";
-    if (!version && capture(command, false, &output)) {
+    if (!version && process_capture(command, ERRORS_SHOWN, &output)) {
         version = find_label(&output, "Build label: ", arena);
         version = version ? version : find_label(&output, "Build target: ", arena);
     }

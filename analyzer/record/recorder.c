@@ -17,7 +17,6 @@
 #include "bzwhy/predict/forecast.h"
 #include "bzwhy/record/ingest.h"
 #include "bzwhy/record/output_base.h"
-#include "drain.h"
 
 enum { UNKNOWN_EXIT = -1, SIGNAL_MILLIS = 10, BACKGROUND_NICENESS = 5 };
 
@@ -62,27 +61,52 @@ static pid_t start_warning(Recorder *recorder) {
     return child;
 }
 
-static int await_wrapper(int channel) {
-    for (unsigned char message; read(channel, &message, 1) == 1;) {
-        if (message == RECORDER_EXIT)
-            return read(channel, &message, 1) == 1 ? message : UNKNOWN_EXIT;
-        // The kernel signals a group one process after another.
-        bool shared = take_signal(message) || (poll(NULL, 0, SIGNAL_MILLIS), take_signal(message));
-        send(channel, &(char){shared}, 1, MSG_NOSIGNAL);
+// Answers one message. Returns false after the last, which sets `exit_code`.
+static bool hear_wrapper(int channel, int *exit_code) {
+    unsigned char message;
+    if (read(channel, &message, 1) != 1) {
+        *exit_code = BAZEL_INTERRUPTED;
+        return false;
     }
-    return BAZEL_INTERRUPTED;
+    if (message == RECORDER_EXIT) {
+        *exit_code = read(channel, &message, 1) == 1 ? message : UNKNOWN_EXIT;
+        return false;
+    }
+    if (message == SIGINT || message == SIGTERM || message == SIGHUP)
+        *exit_code = BAZEL_INTERRUPTED;
+    // The kernel signals a group one process after another.
+    bool shared = take_signal(message) || (poll(NULL, 0, SIGNAL_MILLIS), take_signal(message));
+    send(channel, &(char){shared}, 1, MSG_NOSIGNAL);
+    return true;
 }
 
-// Bazel closes the log before it starts the program.
-static int await_log(const Recorder *recorder) {
+// The build of `bazel run` is over when Bazel closes the log, just before it starts the program.
+// Returns whether the command has ended too.
+static bool await_build(const Recorder *recorder, int *exit_code) {
     const Watch *watch = &recorder->watch;
-    struct pollfd events[] = {
-        {watch->written, POLLIN, 0}, {watch->ended, POLLIN, 0}, {recorder->drain, POLLIN, 0}};
-    while (poll(events, COUNT_OF(events), -1) > 0 && !events[1].revents && !events[2].revents &&
-           !os_watch_saw(watch->written, watch->name))
-        continue;
-    bool interrupted = take_signal(SIGINT) || take_signal(SIGTERM) || take_signal(SIGHUP);
-    return interrupted ? BAZEL_INTERRUPTED : UNKNOWN_EXIT;
+    bool is_run = strcmp(recorder->call.invocation.command, "run") == 0;
+    struct pollfd events[] = {{recorder->channel, POLLIN, 0},
+                              {watch->fd, POLLIN, 0},
+                              {is_run && watch->fd < 0 ? recorder->drain.channel : -1, POLLIN, 0}};
+    while (poll(events, COUNT_OF(events), -1) > 0) {
+        if (events[0].revents && !hear_wrapper(recorder->channel, exit_code))
+            return true;
+        if ((events[1].revents && os_watch_saw(watch->fd, watch->name)) || events[2].revents)
+            return false;
+    }
+    return false;
+}
+
+// Returns in a new process, while this one goes on answering the wrapper.
+static void leave_wrapper(Recorder *recorder) {
+    if (fork() > 0) {
+        process_keep_only(&recorder->channel, 1);
+        for (int ignored; hear_wrapper(recorder->channel, &ignored);)
+            continue;
+        _exit(0);
+    }
+    close(recorder->channel);
+    recorder->channel = -1;
 }
 
 // Returns why the log is not in the queue, or NULL.
@@ -99,16 +123,22 @@ static const char *copy_own_log(Recorder *recorder, const char *log) {
     return ok ? NULL : "the log that it asked for could not be copied";
 }
 
+static const char *drain_gap(Recorder *recorder) {
+    // A private log is served until the program of `bazel run` ends.
+    bool is_served = recorder->channel < 0 && recorder->watch.fd >= 0;
+    return is_served ? NULL : drain_loss(drain_finish(&recorder->drain));
+}
+
 // Returns whether there is one.
 static bool collect_log(Recorder *recorder, int exit_code) {
     HistoryEntry *entry = &recorder->job.entry;
     const char *log = job_path(&recorder->history, &recorder->job, "log");
     if (recorder->own_log)
         entry->gap = copy_own_log(recorder, log);
-    else if (recorder->drain >= 0 && !drain_finish(recorder->drain))
-        entry->gap = "there was no room for its log";
+    else
+        entry->gap = recorder->flag ? drain_gap(recorder) : recorder->gap;
     struct stat status;
-    if (stat(log, &status) == 0 && status.st_size > 0)
+    if (!entry->gap && stat(log, &status) == 0 && status.st_size > 0)
         return true;
     unlink(log);
     // A build that fails before its first action writes none.
@@ -199,22 +229,25 @@ static const char *verdict(History *history, const char *job, int64_t costly_mil
 
 static void leave_user(const Watch *watch) {
     // Closing the watch takes the kernel some 10 ms, which nobody should wait for.
-    process_keep_only(&watch->written, 1);
+    process_keep_only(&watch->fd, 1);
     setsid();
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + BACKGROUND_NICENESS);
 }
 
 void recorder_run(Recorder *recorder) {
-    int channel = recorder->channel;
-    int kept[] = {STDERR_FILENO,         channel,
-                  recorder->job.fd,      recorder->drain,
-                  recorder->watch.ended, recorder->watch.written};
+    drain_disown(&recorder->drain);
+    int kept[] = {STDERR_FILENO, recorder->channel, recorder->job.fd, recorder->drain.channel,
+                  recorder->watch.fd};
     process_keep_only(kept, COUNT_OF(kept));
     begin_job(recorder);
     pid_t warner = start_warning(recorder);
-    int exit_code = channel >= 0 ? await_wrapper(channel) : await_log(recorder);
+    int exit_code = UNKNOWN_EXIT;
+    bool ended = await_build(recorder, &exit_code);
     if (warner > 0)
         kill(warner, SIGKILL);
+    if (!ended)
+        leave_wrapper(recorder);
+    int channel = recorder->channel;
     finish_job(recorder, exit_code);
     bool awaited = may_deserve_verdict(recorder, exit_code);
     const char *name = recorder->job.entry.job;

@@ -4,6 +4,7 @@ It prints its other arguments, writes $LOG where a log is asked for, and becomes
 """
 
 import os
+import re
 import signal
 import sys
 from pathlib import Path
@@ -16,7 +17,7 @@ def main(version, *args):
     assert not signal.pthread_sigmask(signal.SIG_BLOCK, [])
     print(*args, flush=True)
     for arg in args:
-        name, _, path = arg.partition("=")
+        name, _, path = re.sub(r"^--default_override=\d+:\w+=", "", arg).partition("=")
         if "execution_log" not in name:
             continue
         if ("compact" in name) != (version >= "7.1") and "json" not in name:

@@ -5,35 +5,12 @@ import shutil
 import signal
 import stat
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
-from harness import BZWHY, DATA, clean_env, run
+from harness import DATA, run
 from recording import Recorded, wait_until
-
-BEFORE = {"LOG": str(DATA / "logs/copt_march/before.compact.zst")}
-AFTER = {"LOG": str(DATA / "logs/copt_march/after.compact.zst")}
-FLAT = {"LOG": str(DATA / "logs/copt_march/before.bin.zst")}
-
-
-def write_script(path, body):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(f"#!/bin/sh\n{body}\n")
-    path.chmod(0o755)
-
-
-class StandIn:
-    def __init__(self, root):
-        self.env = clean_env(root / "home")
-        self.workspace = root / "ws"
-        self.workspace.mkdir()
-        (self.workspace / "MODULE.bazel").touch()
-        self.launcher = root / "bin/bazel"
-        self.version = root / "version"
-        self.version.write_text("7.7.1")
-        program = Path(__file__).with_name("stand_in_bazel.py")
-        write_script(self.launcher, f'exec {sys.executable} {program} "$(cat {self.version})" "$@"')
+from stand_in import AFTER, BEFORE, FLAT, StandIn
 
 
 @pytest.fixture
@@ -46,6 +23,15 @@ def is_running(pid):
         return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
     except OSError:
         return False
+
+
+def interrupt_each_way(build):
+    for send in [os.killpg, os.kill, os.killpg]:
+        send(build.pid, signal.SIGINT)
+        assert build.stdout.readline() == "interrupt\n"
+        wait_until(lambda: "ShdPnd:\t" + "0" * 16 in Path(f"/proc/{build.pid}/status").read_text())
+    build.terminate()
+    assert build.communicate()[0] == "" and build.returncode == 8
 
 
 def stored_bytes(user):
@@ -76,15 +62,15 @@ def test_streams_status_and_environment_pass_through(user, command):
 
 @pytest.mark.parametrize("version, log", [("7.7.1", BEFORE), ("6.5.0", FLAT)])
 @pytest.mark.linux
-def test_the_program_of_run_has_our_process_and_is_explained_while_it_runs(user, version, log):
+def test_the_program_of_run_gets_our_signals_and_is_explained_while_it_runs(user, version, log):
     user.bazel.version.write_text(version)
     program = user.start("run", "//app", "--", "--password", "hunter2hunter2",
-                         env={**log, "THEN": "echo $$; cat /proc/$$/task/$$/children; cat"})
+                         env={**log, "COUNT": "1"})
     program.stdout.readline()
-    assert int(program.stdout.readline()) == program.pid
+    assert program.stdout.readline() == "ready\n"
     wait_until(lambda: user.bzwhy(status=None).returncode == 0)
     assert user.runs()[0]["command"] == "run //app"
-    assert len(program.communicate()[0].split()) <= 1
+    interrupt_each_way(program)
 
 
 @pytest.mark.parametrize("command", ["build", "run"])
@@ -99,12 +85,7 @@ def test_each_interrupt_arrives_once(user):
     build = user.start("build", "//app", env={**BEFORE, "COUNT": "1"})
     build.stdout.readline()
     assert build.stdout.readline() == "ready\n"
-    for send in [os.killpg, os.kill, os.killpg]:
-        send(build.pid, signal.SIGINT)
-        assert build.stdout.readline() == "interrupt\n"
-        wait_until(lambda: "ShdPnd:\t" + "0" * 16 in Path(f"/proc/{build.pid}/status").read_text())
-    build.terminate()
-    assert build.communicate()[0] == "" and build.returncode == 8
+    interrupt_each_way(build)
     assert user.runs()[0]["facts"]["exit_code"] == "8"
 
 
@@ -145,6 +126,14 @@ def test_a_build_that_cannot_be_recorded_still_runs(user, tmp_path):
     assert user("build", "//app").stdout == "build //app\n"
     said = user("build", env={"PATH": "/nowhere"}, status=2).stderr
     assert "no bazel or bazelisk on PATH" in said
+
+
+def test_our_option_moves_no_argument_and_splits_no_option(user):
+    for before, after in [("build //a", ""), ("run //a", "-- x"), ("test //a", "--test_arg -- //b"),
+                          ("build --copt=-a", "-k -- -//b")]:
+        words = user(*before.split(), *after.split(), env=BEFORE).stdout.split()
+        assert "execution_log" in words.pop(len(before.split()))
+        assert words == before.split() + after.split()
 
 
 def test_a_full_disk_does_not_fail_the_build(user, tmp_path):
@@ -281,43 +270,3 @@ def test_hostile_text_stays_text(user):
     user("build", "//a\x1b[2J\udcff", env=BEFORE)
     assert "\x1b" not in user.bzwhy("history").stdout + user.bzwhy().stderr
     assert user.runs()[0]["command"] == "build '//a\x1b[2J\ufffd'"
-
-
-def test_init_keeps_an_existing_wrapper_and_can_be_undone(user):
-    hook = user.workspace / "tools/bazel"
-    write_script(hook, 'echo "own wrapper in ${0%/*}"; exec "$BAZEL_REAL" "$@"')
-    original = hook.read_text()
-    said = user.bzwhy("init").stdout
-    assert "bazel.wrapped" in said and f"{user.bazel.launcher} does not run tools/bazel" in said
-    assert "already in place" in user.bzwhy("init").stdout
-    assert str(BZWHY.parent) not in hook.read_text()
-
-    def through_hook(**env):
-        env = {**user.env, **BEFORE, "BAZEL_REAL": str(user.bazel.launcher), **env}
-        return run([hook, "build", "a b"], env, cwd=user.workspace).stdout
-
-    recorded = through_hook(PATH="/usr/bin:/bin")
-    assert f"own wrapper in {hook.parent}\nbuild --execution_log" in recorded
-    assert len(user.runs()) == 1
-    teammate = through_hook(PATH="/usr/bin:/bin", XDG_STATE_HOME="/nowhere")
-    assert teammate == f"own wrapper in {hook.parent}\nbuild a b\n"
-
-    user.bzwhy("init", "--undo")
-    assert [path.read_text() for path in hook.parent.iterdir()] == [original]
-    assert "Nothing to undo" in user.bzwhy("init", "--undo").stdout and hook.exists()
-
-
-def test_init_leaves_nothing_behind_and_overwrites_nothing(user, tmp_path):
-    user.bzwhy("init")
-    user.bzwhy("init", "--undo")
-    assert [path.name for path in user.workspace.iterdir()] == ["MODULE.bazel"]
-    (user.workspace / "tools/bazel").mkdir(parents=True)
-    assert "cannot be wrapped" in user.bzwhy("init", status=2).stderr
-    assert "not a Bazel workspace" in user.bzwhy("init", cwd=tmp_path, status=2).stderr
-
-
-def test_the_hook_hides_no_bazel_when_tools_is_on_path(user):
-    user.bzwhy("init")
-    env = {**user.env, "PATH": f"{user.workspace}/tools:{user.env['PATH']}"}
-    assert run(["bazel", "info"], env, cwd=user.workspace).stdout == "info\n"
-    assert "--execution_log" in user("build", env=env).stdout

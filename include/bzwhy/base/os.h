@@ -26,6 +26,10 @@ bool os_file_is_cold(int fd, uint64_t offset);
 // pread, except that where the system can tell that it would wait for the disk, it reads less, or
 // fails with EAGAIN.
 ssize_t os_read_cached(int fd, void *data, size_t size, uint64_t offset);
+// Holds up whoever opens this file for writing, until `fd` is closed, and sends SIGIO meanwhile.
+// `fd` must be read-only.
+bool os_lease_take(int fd);
+bool os_lease_is_wanted(int fd);
 // A short path to an open directory.
 bool os_directory_alias(int directory, char alias[static 32]);
 // Names this boot of the machine, padded with zeros. Empty where the system cannot say.
@@ -50,8 +54,6 @@ extern char **environ;
 void os_close_from(int lowest);
 // Where possible, has this process killed when its parent is.
 void os_follow_parent(pid_t parent);
-// A descriptor that becomes readable, in whoever inherits it, once this process has ended.
-int os_watch_self(void);
 // A descriptor that becomes readable when a file in `directory` has been written and closed.
 int os_watch_directory(const char *directory);
 // Once that is readable: whether the file was `name`.

@@ -2,7 +2,8 @@
 //
 // The calling process does only what must precede Bazel, which takes a few milliseconds. A
 // recorder process does the rest: beside Bazel while it runs, and after the user has their prompt
-// back. No failure of the recorder can fail the build.
+// back. No failure of the recorder can fail the build, and a command that Bazel fails because of
+// our log is repeated without it.
 #ifndef BZWHY_RECORD_WRAPPER_H
 #define BZWHY_RECORD_WRAPPER_H
 
@@ -16,12 +17,12 @@ typedef struct {
     int64_t costly_millis; // a rebuild that takes less gets no warning and no verdict
     void (*warn)(const Prediction *prediction);
     void (*verdict)(const char *line);
+    void (*repeat)(const char *line);
     void (*unrecorded)(const Error *why);
 } WrapperVoice;
 
-// `arguments` follow "bazel", and end with NULL. Bazel takes over this process where nothing must
-// follow it, so for `bazel run` the program has the process id that the caller knows. Otherwise
-// this gives Bazel's status as waitpid does. False if Bazel cannot be started.
+// `arguments` follow "bazel", and end with NULL. Bazel takes over this process where nothing is
+// recorded. Otherwise this gives Bazel's status as waitpid does. False if Bazel cannot be started.
 bool wrapper_run(const char *const *arguments, size_t count, const WrapperVoice *voice, int *status,
                  Error *error);
 
