@@ -6,12 +6,11 @@ static const char HELP[] =
     "Usage: bzwhy init [--undo]\n"
     "\n"
     "Records every build of this workspace, an IDE's too, by adding the script tools/bazel, which\n"
-    "Bazelisk and Bazel's packaged launchers run in place of Bazel. A script that is already "
-    "there\n"
-    "is kept as tools/bazel.wrapped, and still runs. You can commit both: for people without\n"
-    "bzwhy, nothing changes.\n"
+    "Bazelisk and Bazel's packaged launchers run in place of Bazel. A shell script that is there\n"
+    "already gains a few lines instead. You can commit either: for people without bzwhy, nothing\n"
+    "changes.\n"
     "\n"
-    "  --undo    put tools/bazel back as it was\n";
+    "  --undo    take out what was added, and keep your own edits\n";
 
 static void add_line(Text *text, const char *before, const char *subject, const char *after) {
     text_add(text, str(before));
@@ -20,10 +19,12 @@ static void add_line(Text *text, const char *before, const char *subject, const 
 }
 
 static void describe_install(Text *text, const HookResult *result) {
-    add_line(text, result->changed ? "Wrote " : "", result->path,
-             result->changed ? "." : " is already in place.");
-    if (result->wrapped)
-        add_line(text, "Your own wrapper is kept as ", result->wrapped, ", and still runs.");
+    if (result->change == HOOK_UNCHANGED)
+        add_line(text, "", result->path, " is already in place.");
+    else if (result->change == HOOK_WHOLE_FILE)
+        add_line(text, "Wrote ", result->path, ".");
+    else
+        add_line(text, "Edited ", result->path, ", which now starts Bazel through bzwhy.");
     if (result->unused)
         add_line(text, "", result->unused,
                  ", so plain `bazel` will not be recorded.\n"
@@ -33,11 +34,13 @@ static void describe_install(Text *text, const HookResult *result) {
 }
 
 static void describe_removal(Text *text, const HookResult *result) {
-    if (!result->changed)
+    static const char *const openings[] = {[HOOK_WHOLE_FILE] = "Removed ",
+                                           [HOOK_SOME_LINES] = "Took bzwhy out of ",
+                                           [HOOK_RESTORED] = "Restored your own "};
+    if (result->change == HOOK_UNCHANGED)
         add_line(text, "Nothing to undo: bzwhy did not write ", result->path, ".");
     else
-        add_line(text, result->wrapped ? "Restored your own " : "Removed ", result->path,
-                 ". History is kept.");
+        add_line(text, openings[result->change], result->path, ". History is kept.");
 }
 
 static int run(int argc, char **argv) {

@@ -7,71 +7,63 @@
 #include <unistd.h>
 #include <uv.h>
 
+#include "bazelisk.h"
 #include "bzwhy/base/real_path.h"
-#include "bzwhy/history/archive.h"
 #include "bzwhy/record/launcher.h"
+#include "hook_script.h"
 
-enum { HOOK_LIMIT = 64 << 10 };
+enum { SCRIPT_LIMIT = 1 << 20 };
 
-#define HEADING "#!/bin/sh\n# Written by `bzwhy init`."
-
-static const char OPENING[] =
-    HEADING " Where bzwhy is installed, it records each build with `bzwhy bazel`;\n"
-            "# elsewhere it only passes the command on. `bzwhy init --undo` removes it.\n";
-
-static const char FIND_REAL[] =
-    "if [ -z \"${BAZEL_REAL-}\" ]; then\n"
-    "  # No launcher ran this, so tools/ is on PATH and hides the real one.\n"
-    "  IFS=:\n"
-    "  for bzwhy_folder in $PATH; do\n"
-    "    if [ -f \"$bzwhy_folder/bazel\" ] && ! [ \"$bzwhy_folder/bazel\" -ef \"$0\" ]; then\n"
-    "      exec \"$bzwhy_folder/bazel\" \"$@\"\n"
-    "    fi\n"
-    "  done\n"
-    "  echo \"$0: there is no bazel on PATH\" >&2\n"
-    "  exit 127\n"
-    "fi\n"
-    "bzwhy_next=$BAZEL_REAL\n"
-    "# Bazelisk puts the folder of whatever it starts first on PATH, which is part of most action\n"
-    "# keys. Put back the folder that would be there without this script.\n"
-    "if [ -n \"${BAZELISK_SKIP_WRAPPER-}\" ] && [ \"${PATH%%:*}\" = \"${0%/*}\" ]; then\n"
-    "  PATH=${BAZEL_REAL%/*}:${PATH#*:}\n"
-    "fi\n";
-
-static const char FIND_WRAPPED[] = "bzwhy_next=$(dirname \"$0\")/bazel.wrapped\n";
-
-static const char HAND_OVER[] =
-    "# An IDE may have a shorter PATH than the shell, so `bzwhy init` also leaves a link.\n"
-    "bzwhy_program=$(command -v bzwhy) ||\n"
-    "  bzwhy_program=${XDG_STATE_HOME:-${HOME-}/.local/state}/bzwhy/program\n"
-    "if [ -x \"$bzwhy_program\" ]; then\n"
-    "  BZWHY_BAZEL=$bzwhy_next exec \"$bzwhy_program\" bazel \"$@\"\n"
-    "fi\n"
-    "exec \"$bzwhy_next\" \"$@\"\n";
-
-bool hook_is_installed(const char *workspace) {
-    Text path = {0};
+static Str read_script(const char *path, Arena *arena) {
     Text script = {0};
     Error ignored;
-    text_printf(&path, "%s/tools/bazel", workspace);
-    bool ours = files_read(path.data, HOOK_LIMIT, &script, &ignored) &&
-                str_contains(text_str(&script), strchr(HEADING, '\n') + 1);
-    text_close(&script);
-    text_close(&path);
-    return ours;
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+        !files_read(path, SCRIPT_LIMIT, &script, &ignored))
+        text_close(&script);
+    size_t size = script.size;
+    return (Str){text_finish(&script, arena), size};
 }
 
-static const char *find_workspace(HookResult *result, Arena *arena, Error *error) {
+static const char *usual_path(const char *workspace, Arena *arena) {
+    return arena_printf(arena, "%s/tools/bazel", workspace);
+}
+
+// The wrapper that Bazelisk runs, or else the one that it would.
+static const char *bazelisk_path(const char *workspace, Arena *arena) {
+    const char *paths[BAZELISK_WRAPPERS];
+    bazelisk_wrappers(workspace, paths, arena);
+    size_t i = 0;
+    for (struct stat status; i + 1 < BAZELISK_WRAPPERS; i++)
+        if (stat(paths[i], &status) == 0 && !S_ISDIR(status.st_mode) && status.st_mode & 0111)
+            break;
+    return paths[i];
+}
+
+// NULL if there is none.
+static const char *find_hook(const char *workspace, Arena *arena) {
+    const char *paths[BAZELISK_WRAPPERS + 1];
+    bazelisk_wrappers(workspace, paths, arena);
+    paths[BAZELISK_WRAPPERS] = usual_path(workspace, arena);
+    for (size_t i = 0; i <= BAZELISK_WRAPPERS; i++)
+        if (hook_script_is_ours(read_script(paths[i], arena)))
+            return paths[i];
+    return NULL;
+}
+
+bool hook_is_installed(const char *workspace) {
+    Arena arena = {0};
+    bool found = find_hook(workspace, &arena);
+    arena_close(&arena);
+    return found;
+}
+
+static const char *find_workspace(Arena *arena, Error *error) {
     const char *directory = real_path(".", arena);
     const char *workspace = directory ? invocation_find_workspace(directory, arena) : NULL;
-    if (!workspace) {
-        error_set(error, "this is not a Bazel workspace: no MODULE.bazel or WORKSPACE is in or "
-                         "above the current directory");
-        return NULL;
-    }
-    *result = (HookResult){.path = arena_printf(arena, "%s/tools/bazel", workspace)};
-    const char *wrapped = arena_printf(arena, "%s.wrapped", result->path);
-    result->wrapped = archive_modified(wrapped) ? wrapped : NULL;
+    if (!workspace)
+        error_write(error, "this is not a Bazel workspace: no MODULE.bazel or WORKSPACE is in or "
+                           "above the current directory");
     return workspace;
 }
 
@@ -88,75 +80,100 @@ static void leave_link(Arena *arena) {
     (void)!symlink(program, link);
 }
 
-static const char *why_unused(const char *workspace, Arena *arena) {
+// Chooses the file that the installed launcher runs.
+static HookResult choose_place(const char *workspace, Arena *arena) {
+    HookResult result = {.path = bazelisk_path(workspace, arena)};
     Launcher launcher;
     Error ignored;
-    if (!launcher_find(&launcher, arena, &ignored))
-        return "There is no bazel on PATH yet";
-    if (launcher_runs_hook(&launcher, workspace, arena))
-        return NULL;
-    return arena_printf(arena, "%s does not run tools/bazel%s", launcher.path,
-                        str_contains(launcher.script, "tools/bazel") ? " without a WORKSPACE file"
-                                                                     : "");
+    if (!launcher_find(&launcher, arena, &ignored)) {
+        result.unused = "There is no bazel on PATH yet";
+        return result;
+    }
+    LauncherKind kind = launcher_kind(&launcher, workspace, arena);
+    if (kind == LAUNCHER_RUNS_TOOLS_BAZEL)
+        result.path = usual_path(workspace, arena);
+    else if (kind == LAUNCHER_RUNS_NO_WRAPPER)
+        result.unused = arena_printf(
+            arena, "%s does not run tools/bazel%s", launcher.path,
+            str_contains(launcher.script, "tools/bazel") ? " without a WORKSPACE file" : "");
+    else if (bazelisk_setting("BAZELISK_SKIP_WRAPPER", workspace, arena))
+        result.unused = "BAZELISK_SKIP_WRAPPER is set";
+    return result;
 }
 
-static bool set_aside(HookResult *result, Arena *arena, Error *error) {
+static bool write_script(const char *path, Str script, mode_t mode, Error *error) {
+    return files_replace(path, script, error) &&
+           (chmod(path, mode) == 0 || error_errno(error, "cannot set up %s", path));
+}
+
+static const char *folder_of(const char *path, Arena *arena) {
+    return arena_copy(arena, path, (size_t)(strrchr(path, '/') - path));
+}
+
+static bool write_hook(const char *path, Arena *arena, Error *error) {
+    const char *folder = folder_of(path, arena);
+    if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+        return error_errno(error, "cannot create %s", folder);
+    return write_script(path, str(hook_script_whole(arena)), 0755, error);
+}
+
+static bool edit_script(const char *path, bool (*edit)(Str, Text *, Error *), const char *advice,
+                        Arena *arena, Error *error) {
     struct stat status;
-    if (result->wrapped)
-        return error_set(error, "%s is in the way; move it first", result->wrapped);
-    if (lstat(result->path, &status) != 0)
-        return true;
-    if (stat(result->path, &status) != 0 || !S_ISREG(status.st_mode) ||
-        access(result->path, X_OK) != 0)
-        return error_set(error,
-                         "%s exists and is no program, so it cannot be wrapped; record "
-                         "builds with `bzwhy bazel` instead",
-                         result->path);
-    result->wrapped = arena_printf(arena, "%s.wrapped", result->path);
-    return rename(result->path, result->wrapped) == 0 ||
-           error_errno(error, "cannot move %s", result->path);
-}
-
-static bool write_hook(const HookResult *result, Arena *arena, Error *error) {
-    const char *script = arena_printf(arena, "%s%s%s", OPENING,
-                                      result->wrapped ? FIND_WRAPPED : FIND_REAL, HAND_OVER);
-    if (!files_replace(result->path, str(script), error))
-        return false;
-    return chmod(result->path, 0755) == 0 || error_errno(error, "cannot set up %s", result->path);
+    Text edited = {0};
+    bool ok = false;
+    if (lstat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_mode & 0111)
+        ok = edit(read_script(path, arena), &edited, error);
+    else
+        error_write(error, "it is a link, or no program");
+    if (ok)
+        ok = write_script(path, text_str(&edited), status.st_mode & 0777, error);
+    else
+        error_write(error, "%s is left as it is, because %s; %s", path,
+                    arena_strdup(arena, error->message), advice);
+    text_close(&edited);
+    return ok;
 }
 
 bool hook_install(HookResult *result, Arena *arena, Error *error) {
-    const char *workspace = find_workspace(result, arena, error);
+    const char *workspace = find_workspace(arena, error);
     if (!workspace)
         return false;
-    result->unused = why_unused(workspace, arena);
-    result->changed = !hook_is_installed(workspace);
-    if (result->changed) {
-        const char *tools = arena_printf(arena, "%s/tools", workspace);
-        if (mkdir(tools, 0777) != 0 && errno != EEXIST)
-            return error_errno(error, "cannot create %s", tools);
-        if (!set_aside(result, arena, error))
-            return false;
-        if (!write_hook(result, arena, error)) {
-            if (result->wrapped)
-                rename(result->wrapped, result->path);
-            return false;
-        }
+    *result = choose_place(workspace, arena);
+    struct stat status;
+    bool ok = true;
+    if (lstat(result->path, &status) != 0) {
+        result->change = HOOK_WHOLE_FILE;
+        ok = write_hook(result->path, arena, error);
+    } else if (!hook_script_is_ours(read_script(result->path, arena))) {
+        result->change = HOOK_SOME_LINES;
+        ok = edit_script(result->path, hook_script_add,
+                         "to record builds, use: alias bazel='bzwhy bazel'", arena, error);
     }
-    leave_link(arena);
-    return true;
+    if (ok)
+        leave_link(arena);
+    return ok;
 }
 
 bool hook_remove(HookResult *result, Arena *arena, Error *error) {
-    const char *workspace = find_workspace(result, arena, error);
+    const char *workspace = find_workspace(arena, error);
     if (!workspace)
         return false;
-    result->changed = hook_is_installed(workspace);
-    if (!result->changed)
+    const char *path = find_hook(workspace, arena);
+    *result = (HookResult){.path = path ? path : bazelisk_path(workspace, arena)};
+    if (!path)
         return true;
-    if ((result->wrapped ? rename(result->wrapped, result->path) : unlink(result->path)) != 0)
-        return error_errno(error, "cannot remove %s", result->path);
+    Str script = read_script(path, arena);
+    if (!hook_script_is_unedited(script, arena)) {
+        result->change = HOOK_SOME_LINES;
+        return edit_script(path, hook_script_remove, "take them out by hand", arena, error);
+    }
+    const char *wrapped = arena_printf(arena, "%s.wrapped", path);
+    bool restored = hook_script_wraps(script) && rename(wrapped, path) == 0;
+    result->change = restored ? HOOK_RESTORED : HOOK_WHOLE_FILE;
+    if (!restored && unlink(path) != 0)
+        return error_errno(error, "cannot remove %s", path);
     // Only succeeds if the hook was all that it held.
-    rmdir(arena_printf(arena, "%s/tools", workspace));
+    rmdir(folder_of(path, arena));
     return true;
 }

@@ -130,16 +130,21 @@ const char *launcher_ask_version(const Launcher *launcher, const char *const *st
     return version;
 }
 
-bool launcher_runs_hook(const Launcher *launcher, const char *workspace, Arena *arena) {
+LauncherKind launcher_kind(const Launcher *launcher, const char *workspace, Arena *arena) {
     // The script of Bazel's own packages. Debian's knows only the oldest kind of workspace.
-    if (str_contains(launcher->script, "tools/bazel"))
-        return str_contains(launcher->script, "MODULE.bazel") ||
-               access(arena_printf(arena, "%s/WORKSPACE", workspace), F_OK) == 0;
+    if (str_contains(launcher->script, "tools/bazel")) {
+        bool finds_workspace = str_contains(launcher->script, "MODULE.bazel") ||
+                               access(arena_printf(arena, "%s/WORKSPACE", workspace), F_OK) == 0;
+        return finds_workspace ? LAUNCHER_RUNS_TOOLS_BAZEL : LAUNCHER_RUNS_NO_WRAPPER;
+    }
     Text program = {0};
     Error ignored;
     bool bazelisk = str_contains(launcher->script, "bazelisk") ||
                     (files_read(launcher->path, BAZELISK_LIMIT, &program, &ignored) &&
                      str_contains(text_str(&program), "BAZELISK_SKIP_WRAPPER"));
+    bool is_old = program.size && !str_contains(text_str(&program), "BAZELISK_WRAPPER_DIRECTORY");
     text_close(&program);
-    return bazelisk;
+    if (!bazelisk)
+        return LAUNCHER_RUNS_NO_WRAPPER;
+    return is_old ? LAUNCHER_RUNS_TOOLS_BAZEL : LAUNCHER_IS_BAZELISK;
 }

@@ -26,7 +26,12 @@ const char *launcher_ask_version(const Launcher *launcher, const char *const *st
 // The version in a label such as "7.7.1- (@non-git)".
 const char *launcher_parse_label(Str label, Arena *arena);
 
-// Whether it hands over to the workspace's tools/bazel.
-bool launcher_runs_hook(const Launcher *launcher, const char *workspace, Arena *arena);
+typedef enum {
+    LAUNCHER_RUNS_NO_WRAPPER,
+    LAUNCHER_RUNS_TOOLS_BAZEL,
+    LAUNCHER_IS_BAZELISK, // which has several wrappers to choose from
+} LauncherKind;
+
+LauncherKind launcher_kind(const Launcher *launcher, const char *workspace, Arena *arena);
 
 #endif
