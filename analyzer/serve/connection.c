@@ -50,7 +50,7 @@ bool connection_has_files(const Connection *connection) {
 void connection_close_files(Connection *connection) {
     store_upload_close(connection->exchange.upload);
     connection->exchange.upload = NULL;
-    reply_reset(&connection->reply);
+    reply_reset(connection);
 }
 
 static void end_exchange(Connection *connection) {
@@ -174,7 +174,7 @@ static Step send_reply(Connection *connection, Turn *turn) {
     if (step != STEP_ON)
         return step;
     if (connection->reply.status == 100) {
-        reply_reset(&connection->reply);
+        reply_reset(connection);
         connection->phase = PHASE_BODY;
         return STEP_ON;
     }

@@ -51,14 +51,20 @@ typedef struct {
     uint64_t tolerance; // how much more of an unwanted body to read, to keep the connection
 } Exchange;
 
+// The most that a reply buffers for a client that is not taking it. No less than a TLS record,
+// which must be offered again whole.
+enum { REPLY_KEPT_BUFFER = 16 << 10 };
+
 typedef struct {
     int status;
     uint64_t length; // of the body, for the log
     Text out;
     size_t out_sent;
     StoreBody body;
-    uint64_t body_sent;
-    StoreReader *reader; // unless the body goes straight from its file
+    uint64_t body_sent;      // to the socket, or to `out`
+    bool in_pieces, as_zstd; // else the body goes straight from its file
+    StoreReader *reader;     // of the pieces; a stalled reply gives it up
+    uint64_t body_read;      // by this reader
     bool streams, chunked, closes;
 } Reply;
 
@@ -120,6 +126,18 @@ Step reply_text(Connection *connection, int status, const char *type, Str body);
 // Takes over `body`.
 Step reply_body(Connection *connection, Turn *turn, const StoreBody *body, bool as_zstd);
 Step reply_send(Connection *connection, Turn *turn);
-void reply_reset(Reply *reply);
+void reply_reset(Connection *connection);
+
+// pieces.c: bodies that have to be encrypted, compressed or decompressed. The memory for that is
+// bounded over all connections.
+// Starts after the head. The body may still be in the turn's buffer.
+Step pieces_begin(Connection *connection);
+// Refills the empty `out`.
+Step pieces_next(Connection *connection, Turn *turn);
+// Gives up the memory of what is unsent, which will be made again.
+void pieces_shed(Connection *connection);
+// The same if it pays, for a client that has taken nothing for `millis`.
+void pieces_stall(Connection *connection, uint64_t millis);
+void pieces_end(Connection *connection);
 
 #endif

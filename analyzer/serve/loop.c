@@ -138,6 +138,9 @@ static void tend(Connection *connection, uint64_t now) {
     } else if (loop->drain_until && now > loop->drain_until) {
         drop(connection);
     } else if (now <= connection->deadline) {
+        uint64_t timeout = (uint64_t)connection->server->options->timeout_millis;
+        if (connection->step == STEP_WRITE && connection->phase == PHASE_SEND)
+            pieces_stall(connection, now + timeout - connection->deadline);
         // A last look at an idle connection finds a request that is already on its way.
         if (connection->step == STEP_PAUSE || (loop->drain_until && connection_is_idle(connection)))
             run(connection);

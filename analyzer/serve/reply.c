@@ -1,18 +1,9 @@
-// Replies. A body goes out from memory, from its file by sendfile, or in pieces through a reader
-// when it has to be encrypted, compressed or decompressed.
-#include <stdio.h>
-
+// Replies. A body goes out from memory, from its file by sendfile, or in pieces.
 #include "bzwhy/base/os.h"
 #include "bzwhy/store/store_stats.h"
 #include "connection.h"
 
-enum {
-    PIECE = 128 << 10,
-    FILE_PIECE = 2 << 20,
-    // The most that a loop recodes itself, and that a slow client can make us hold in memory.
-    QUICK_LIMIT = 256 << 10,
-    KEPT_BUFFER = 16 << 10,
-};
+enum { FILE_PIECE = 2 << 20 };
 
 static const char *status_line(int status) {
     switch (status) {
@@ -93,24 +84,19 @@ static Step step_after(int64_t result) {
                                             : STEP_CLOSE;
 }
 
-// Appends the reader's next piece to `out`.
-static bool add_piece(Reply *reply, size_t size) {
-    enum { SIZE_LINE = 10 };
-    Text *out = &reply->out;
-    size_t start = out->size + (reply->chunked ? SIZE_LINE : 0);
-    text_reserve(out, SIZE_LINE + size);
-    if (!store_reader_read(reply->reader, out->data + start, &size))
-        return false;
-    reply->streams = size > 0;
-    if (reply->chunked) {
-        char line[32];
-        snprintf(line, sizeof line, "%08zx\r\n", size);
-        memcpy(out->data + out->size, line, SIZE_LINE);
+static Step flush(Connection *connection, Turn *turn) {
+    Reply *reply = &connection->reply;
+    while (reply->out_sent < reply->out.size) {
+        int64_t sent = transport_write(&connection->transport,
+                                       str_from(text_str(&reply->out), reply->out_sent), str(""),
+                                       reply->streams && !reply->in_pieces);
+        if (sent < 0)
+            return step_after(sent);
+        reply->out_sent += (size_t)sent;
+        turn->budget -= sent;
     }
-    text_truncate(out, start + size);
-    if (reply->chunked)
-        text_add(out, str("\r\n"));
-    return true;
+    text_truncate(&reply->out, reply->out_sent = 0);
+    return STEP_ON;
 }
 
 // The body is in the turn's buffer, so it must leave now: to the socket, or else back to its file.
@@ -126,7 +112,7 @@ static Step send_from_memory(Connection *connection, Turn *turn) {
     reply->body_sent = taken - reply->out_sent;
     Str rest = str_from(bytes, (size_t)reply->body_sent);
     reply->streams =
-        rest.size > KEPT_BUFFER && store_body_detach(connection->server->store, &reply->body);
+        rest.size > REPLY_KEPT_BUFFER && store_body_detach(connection->server->store, &reply->body);
     if (!reply->streams)
         text_add(&reply->out, rest);
     return STEP_ON;
@@ -147,31 +133,15 @@ Step reply_body(Connection *connection, Turn *turn, const StoreBody *body, bool 
     reply->streams = true;
     if (as_zstd == body->zstd && transport_can_send_file(&connection->transport))
         return body->data ? send_from_memory(connection, turn) : STEP_ON;
-
-    reply->reader = store_reader_open(&reply->body, as_zstd);
-    if (!body->data)
-        return STEP_ON;
-    if (length > QUICK_LIMIT)
-        return store_body_detach(connection->server->store, &reply->body) ? STEP_ON : STEP_CLOSE;
-    for (size_t piece = (size_t)length + 512; reply->streams; piece = 512)
-        if (!add_piece(reply, piece))
-            return STEP_CLOSE;
-    return STEP_ON;
-}
-
-static Step flush(Connection *connection, Turn *turn) {
-    Reply *reply = &connection->reply;
-    while (reply->out_sent < reply->out.size) {
-        int64_t sent = transport_write(&connection->transport,
-                                       str_from(text_str(&reply->out), reply->out_sent), str(""),
-                                       reply->streams && !reply->reader);
-        if (sent < 0)
-            return step_after(sent);
-        reply->out_sent += (size_t)sent;
-        turn->budget -= sent;
-    }
-    text_truncate(&reply->out, reply->out_sent = 0);
-    return STEP_ON;
+    reply->in_pieces = true;
+    reply->as_zstd = as_zstd;
+    Step step = pieces_begin(connection);
+    if (step != STEP_ON || reply->streams)
+        return step;
+    step = flush(connection, turn);
+    if (step == STEP_WRITE)
+        pieces_shed(connection);
+    return step;
 }
 
 static Step send_from_file(Connection *connection, Turn *turn) {
@@ -196,20 +166,18 @@ Step reply_send(Connection *connection, Turn *turn) {
     while ((step = flush(connection, turn)) == STEP_ON && reply->streams) {
         if (turn->budget <= 0)
             return STEP_WRITE;
-        if (!reply->reader)
-            step = send_from_file(connection, turn);
-        else
-            step = !turn->may_block ? STEP_WORKER : add_piece(reply, PIECE) ? STEP_ON : STEP_CLOSE;
+        step = (reply->in_pieces ? pieces_next : send_from_file)(connection, turn);
         if (step != STEP_ON)
             break;
     }
     return step;
 }
 
-void reply_reset(Reply *reply) {
-    store_reader_close(reply->reader);
+void reply_reset(Connection *connection) {
+    Reply *reply = &connection->reply;
+    pieces_end(connection);
     store_body_close(&reply->body);
-    if (reply->out.capacity > KEPT_BUFFER)
+    if (reply->out.capacity > REPLY_KEPT_BUFFER)
         text_close(&reply->out);
     text_truncate(&reply->out, 0);
     *reply = (Reply){.out = reply->out, .body.fd = -1};

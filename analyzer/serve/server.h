@@ -57,6 +57,7 @@ struct Server {
     size_t loop_count, next_loop;
     size_t connection_limit;
     atomic_size_t connection_count;
+    atomic_size_t piece_memory; // see pieces.c
     atomic_bool draining, explaining;
 };
 
