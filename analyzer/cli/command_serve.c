@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include "bzwhy/base/units.h"
@@ -200,8 +201,18 @@ static void hide_password(char *url) {
         memset(start + 3, '*', (size_t)(end - start - 3));
 }
 
+// The store's index and state are mapped. It recovers from this exit as it does from kill -9.
+static void on_bus_error(int number) {
+    static const char message[] = "bzwhy: a file of the store was truncated or cannot be read; "
+                                  "start the server again to rebuild it\n";
+    (void)number;
+    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    _exit(EXIT_BAD_INPUT);
+}
+
 static int serve(Arguments *arguments) {
     Error error;
+    signal(SIGBUS, on_bus_error);
     Server *server = complete(arguments, &error) ? serve_open(&arguments->options, &error) : NULL;
     if (!server)
         return cli_fail(&error);
@@ -219,9 +230,9 @@ static int serve(Arguments *arguments) {
         cli_print(text_str(&setup->lines));
     }
     text_close(&text);
-    serve_run(server);
+    bool ok = serve_run(server, &error);
     serve_close(server);
-    return EXIT_ANSWERED;
+    return ok ? EXIT_ANSWERED : cli_fail(&error);
 }
 
 static int run(int argc, char **argv) {

@@ -56,11 +56,6 @@ static void on_knock(uv_poll_t *poll, int status, int events) {
     accept_all(poll->loop->data, poll->data);
 }
 
-static void on_refresh(uv_timer_t *clock) {
-    const Server *server = clock->loop->data;
-    htpasswd_refresh(server->gate.htpasswd);
-}
-
 static void close_handle(uv_handle_t *handle, void *unused) {
     (void)unused;
     uv_close(handle, NULL);
@@ -70,6 +65,14 @@ static void close_handle(uv_handle_t *handle, void *unused) {
 static void on_signal(uv_signal_t *handle, int number) {
     (void)number;
     uv_walk(handle->loop, close_handle, NULL);
+}
+
+static void on_refresh(uv_timer_t *clock) {
+    const Server *server = clock->loop->data;
+    if (server->gate.htpasswd)
+        htpasswd_refresh(server->gate.htpasswd);
+    if (store_is_gone(server->store))
+        uv_walk(clock->loop, close_handle, NULL);
 }
 
 // Each connection can hold a file open beside its socket.
@@ -112,11 +115,10 @@ void accept_prepare(Server *server) {
         uv_poll_start(&listener->poll, UV_READABLE, on_knock);
     }
     uv_timer_init(loop, &server->clock);
-    if (server->gate.htpasswd)
-        uv_timer_start(&server->clock, on_refresh, REFRESH_MILLIS, REFRESH_MILLIS);
+    uv_timer_start(&server->clock, on_refresh, REFRESH_MILLIS, REFRESH_MILLIS);
 }
 
-void serve_run(Server *server) {
+bool serve_run(Server *server, Error *error) {
     server->loops = memory_alloc(server->loop_count, sizeof *server->loops);
     for (size_t i = 0; i < server->loop_count; i++)
         loop_start(&server->loops[i], server);
@@ -133,4 +135,9 @@ void serve_run(Server *server) {
     for (size_t i = 0; i < server->loop_count; i++)
         loop_join(&server->loops[i]);
     free(server->loops);
+    return !store_is_gone(server->store) ||
+           error_set(
+               error,
+               "the store in %s was deleted or moved while it was served; start the server again",
+               server->options->directory);
 }

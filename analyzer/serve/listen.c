@@ -51,12 +51,18 @@ static void remove_if_stale(const char *path) {
     close(probe);
 }
 
+static ino_t inode_of(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_ino : 0;
+}
+
 static bool open_unix(Listener *listener, const char *path, bool shared, Error *error) {
     remove_if_stale(path);
     listener->fd = os_socket(AF_UNIX);
     if (listener->fd < 0 || listen_reach_unix(listener->fd, path, true) != 0)
         return error_errno(error, "cannot listen on %s", path);
     listener->path = realpath(path, NULL);
+    listener->inode = inode_of(path);
     return (listener->path && chmod(path, shared ? 0666 : 0600) == 0 &&
             listen(listener->fd, BACKLOG) == 0) ||
            error_errno(error, "cannot listen on %s", path);
@@ -158,7 +164,8 @@ bool listen_open(Listener *listener, const char *where, bool any_port, bool shar
 }
 
 void listen_close(Listener *listener) {
-    if (listener->path)
+    // If the store was deleted, another server may have made it again.
+    if (listener->path && inode_of(listener->path) == listener->inode)
         unlink(listener->path);
     if (listener->fd >= 0)
         close(listener->fd);

@@ -2,6 +2,7 @@
 #ifndef BZWHY_SERVE_LISTEN_H
 #define BZWHY_SERVE_LISTEN_H
 
+#include <sys/types.h>
 #include <sys/un.h>
 #include <uv.h>
 
@@ -13,7 +14,8 @@
 
 typedef struct {
     int fd;
-    char *path;        // of a Unix socket
+    char *path; // of a Unix socket
+    ino_t inode;
     char address[300]; // HOST:PORT by which a client reaches a TCP socket
     bool is_private;   // the store's own
     uv_poll_t poll;

@@ -140,6 +140,8 @@ static Step route_page(Connection *connection, Str path) {
 
 Step route(Connection *connection, Turn *turn) {
     Server *server = connection->server;
+    if (store_is_gone(server->store))
+        return route_refuse(connection, 503, "the store has been deleted");
     Verdict verdict =
         connection->is_confined
             ? VERDICT_ADMITTED

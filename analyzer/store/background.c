@@ -1,7 +1,7 @@
 // The store's two threads. They are separate so that eviction never waits behind a long sync.
 #include <errno.h>
-#include <time.h>
 
+#include "bzwhy/base/memory.h"
 #include "internal.h"
 
 // Writing to the disk slows requests by a sixth, so a sync waits for a quiet second, up to a limit.
@@ -9,21 +9,39 @@ enum { LONGEST_UNSYNCED_SECONDS = 5 };
 
 // Sleeps for a second. False if the store is closing.
 static bool rest(Background *background) {
-    struct timespec until;
-    clock_gettime(CLOCK_REALTIME, &until);
-    until.tv_sec++;
-    pthread_mutex_lock(&background->lock);
-    while (!background->stopping &&
-           pthread_cond_timedwait(&background->wake, &background->lock, &until) == 0)
-        ;
+    uint64_t until = uv_hrtime() + NANOS;
+    uv_mutex_lock(&background->lock);
+    for (uint64_t now; !background->stopping && (now = uv_hrtime()) < until;)
+        (void)uv_cond_timedwait(&background->wake, &background->lock, until - now);
     bool go_on = !background->stopping;
-    pthread_mutex_unlock(&background->lock);
+    uv_mutex_unlock(&background->lock);
     return go_on;
+}
+
+typedef struct {
+    int64_t wall, steady; // microseconds
+} Moment;
+
+static Moment moment_now(void) {
+    return (Moment){store_now(), (int64_t)(uv_hrtime() / 1000)};
+}
+
+static void watch_clock(Store *store, Moment *last) {
+    Moment now = moment_now();
+    int64_t then = now.wall - (now.steady - last->steady);
+    if (then < last->wall - MICROS)
+        clock_mend_entries(store, then);
+    *last = now;
 }
 
 static void *run_syncer(void *context) {
     Store *store = context;
+    Moment last = moment_now();
+    clock_mend_entries(store, store->background.started);
     for (int busy_seconds = 0; rest(&store->background);) {
+        watch_clock(store, &last);
+        if (packs_lost_open_file(&store->packs))
+            store->gone = true;
         room_check_disk(store);
         if (stats_sample(store) && ++busy_seconds < LONGEST_UNSYNCED_SECONDS)
             continue;
@@ -34,11 +52,11 @@ static void *run_syncer(void *context) {
 }
 
 static bool await_request(Background *background) {
-    pthread_mutex_lock(&background->lock);
+    uv_mutex_lock(&background->lock);
     while (!background->stopping && !background->wanted)
-        pthread_cond_wait(&background->wake, &background->lock);
+        uv_cond_wait(&background->wake, &background->lock);
     bool go_on = !background->stopping;
-    pthread_mutex_unlock(&background->lock);
+    uv_mutex_unlock(&background->lock);
     return go_on;
 }
 
@@ -55,16 +73,17 @@ void background_want_room(Store *store) {
     Background *background = &store->background;
     if (background->wanted)
         return;
-    pthread_mutex_lock(&background->lock);
+    uv_mutex_lock(&background->lock);
     background->wanted = true;
-    pthread_cond_broadcast(&background->wake);
-    pthread_mutex_unlock(&background->lock);
+    uv_cond_broadcast(&background->wake);
+    uv_mutex_unlock(&background->lock);
 }
 
 bool background_start(Store *store, Error *error) {
     Background *background = &store->background;
-    pthread_mutex_init(&background->lock, NULL);
-    pthread_cond_init(&background->wake, NULL);
+    if (uv_mutex_init(&background->lock) != 0 || uv_cond_init(&background->wake) != 0)
+        memory_exhausted();
+    background->started = store_now();
     for (size_t i = 0; i < STORE_COUNTERS; i++)
         background->sampled[i] = store->state->counts[i];
     background->wanted = room_used(store) > room_limit(store);
@@ -82,12 +101,12 @@ void background_stop(Store *store) {
     Background *background = &store->background;
     if (!background->running)
         return;
-    pthread_mutex_lock(&background->lock);
+    uv_mutex_lock(&background->lock);
     background->stopping = true;
-    pthread_cond_broadcast(&background->wake);
-    pthread_mutex_unlock(&background->lock);
+    uv_cond_broadcast(&background->wake);
+    uv_mutex_unlock(&background->lock);
     while (background->running > 0)
         pthread_join(background->threads[--background->running], NULL);
-    pthread_cond_destroy(&background->wake);
-    pthread_mutex_destroy(&background->lock);
+    uv_cond_destroy(&background->wake);
+    uv_mutex_destroy(&background->lock);
 }

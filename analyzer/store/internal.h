@@ -21,6 +21,7 @@
 #define BZWHY_STORE_INTERNAL_H
 
 #include <pthread.h>
+#include <uv.h>
 #include <zstd.h>
 
 #include "bzwhy/store/store_serve.h"
@@ -30,7 +31,7 @@
 #include "packs.h"
 #include "record.h"
 
-enum { MICROS = 1000000, SAMPLE_LIMIT = 1440, COUNTER_ROOM = 40 };
+enum { MICROS = 1000000, NANOS = 1000000000, SAMPLE_LIMIT = 1440, COUNTER_ROOM = 40 };
 
 typedef struct {
     uint64_t magic;
@@ -50,8 +51,9 @@ typedef struct {
 typedef struct {
     pthread_t threads[2];
     int running;
-    pthread_mutex_t lock;
-    pthread_cond_t wake;
+    uv_mutex_t lock;
+    uv_cond_t wake; // whose waits, unlike pthread's, ignore changes of the clock
+    int64_t started;
     bool stopping;
     atomic_bool wanted;
     uint64_t sampled[STORE_COUNTERS];
@@ -70,11 +72,15 @@ struct Store {
 
     _Atomic uint64_t ceiling;  // what uploads may fill: less than max_size, and than the disk
     _Atomic uint64_t buffered; // memory held by uploads in progress
+    atomic_int compressors;    // and their compressors
     pthread_mutex_t evicting;  // also held by whatever else removes files
     int64_t oldest_use;        // a guess that speeds up eviction
-    int64_t stuck_at;          // when eviction last found too little to evict
+    // After eviction found too little, it rests until these times of uv_hrtime.
+    uint64_t stuck_until, stuck_ahead_until;
     uint64_t stuck_bytes;
-    int64_t stuck_ahead_at;
+
+    atomic_bool gone;
+    _Atomic uint64_t look_at; // whether it is
 
     // Told of each upload before it is acknowledged.
     void (*on_upload)(void *context, Key key);
@@ -150,6 +156,9 @@ bool evict_scrub(Store *store);
 
 // compact.c. Moves what is live out of a pack and removes it. The caller holds `evicting`.
 bool compact(Store *store, const PackFile *pack);
+
+// clock.c. The clock has been right since `corrected`.
+void clock_mend_entries(Store *store, int64_t corrected);
 
 // recover.c
 bool recover(Store *store, bool trust_index, Error *error);

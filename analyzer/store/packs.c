@@ -242,6 +242,17 @@ bool packs_is_unsynced(const Packs *packs, uint64_t file) {
     return file >= packs->state->synced || is_among(file, packs->state->unsynced_packs);
 }
 
+bool packs_lost_open_file(Packs *packs) {
+    bool lost = false;
+    for (Lane *lane = packs->lanes; lane < packs->lanes + LANES; lane++) {
+        struct stat status;
+        pthread_mutex_lock(&lane->lock);
+        lost = lost || (lane->file && fstat(lane->fd, &status) == 0 && status.st_nlink == 0);
+        pthread_mutex_unlock(&lane->lock);
+    }
+    return lost;
+}
+
 bool packs_sync(Packs *packs) {
     PacksState *state = packs->state;
     if (!atomic_exchange(&packs->changed, false) && state->synced == state->next)

@@ -91,6 +91,9 @@ bool packs_list(const Packs *packs, bool large, PackFiles *files);
 int packs_compare(const void *a, const void *b);
 PackFile *packs_find(const PackFiles *files, uint64_t file);
 
+// Whether something else has removed a pack that is being filled.
+bool packs_lost_open_file(Packs *packs);
+
 // Syncs whatever is new. One thread at a time.
 bool packs_sync(Packs *packs);
 bool packs_sync_file(const Packs *packs, uint64_t file);

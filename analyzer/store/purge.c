@@ -74,7 +74,7 @@ bool manage_purge(Store *store, Str prefix, int64_t before, Tally *tally, Error 
     bool ok = (evict_scrub(store) && fsync(store->packs.directories[0]) == 0 &&
                fsync(store->packs.directories[1]) == 0) ||
               error_errno(error, "the entries are no longer served, but their bytes remain");
-    store->stuck_at = 0;
+    store->stuck_until = 0;
     store->state->too_small_at = 0;
     room_check_disk(store);
     pthread_mutex_unlock(&store->evicting);

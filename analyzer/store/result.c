@@ -222,12 +222,13 @@ static void list_result(void *context, const Slot *slot) {
     Record record;
     if (key_kind(slot->key) != KIND_RESULT || !lookup_read_head(listing->store, slot, &record))
         return;
+    // Of the times taken while the clock was ahead, only that of use has been mended.
     StoreResult result = {
         .key = record.head.digest,
         .prefix = record_prefix(&record),
-        .stored = record.head.stored,
+        .stored = record.head.stored < slot->used ? record.head.stored : slot->used,
         .used = slot->used,
-        .build = record.head.build,
+        .build = record.head.build < slot->used ? record.head.build : slot->used,
         .stored_again = record.head.flags & RECORD_STORED_AGAIN,
         .fetched = record.head.flags & RECORD_FETCHED,
     };

@@ -82,7 +82,7 @@ static bool try_reserve(Store *store, uint64_t bytes) {
 
 // A search that found too little to evict is not repeated for every upload that follows.
 static bool is_stuck(const Store *store, uint64_t bytes) {
-    return bytes >= store->stuck_bytes && store_now() - store->stuck_at < MICROS / 4;
+    return bytes >= store->stuck_bytes && uv_hrtime() < store->stuck_until;
 }
 
 static bool make_room(Store *store, uint64_t bytes) {
@@ -91,7 +91,7 @@ static bool make_room(Store *store, uint64_t bytes) {
         return false;
     if (evict_until(store, low > bytes ? low - bytes : 0, ceiling - bytes, false))
         return true;
-    store->stuck_at = store_now();
+    store->stuck_until = uv_hrtime() + NANOS / 4;
     store->stuck_bytes = bytes;
     return false;
 }
@@ -127,8 +127,8 @@ StoreOutcome room_reserve(Store *store, uint64_t bytes, bool may_block, Error *e
 void room_make_ahead(Store *store) {
     pthread_mutex_lock(&store->evicting);
     uint64_t ceiling = store->ceiling, high = high_water(ceiling);
-    if (room_used(store) > high && store_now() - store->stuck_ahead_at > MICROS &&
+    if (room_used(store) > high && uv_hrtime() >= store->stuck_ahead_until &&
         !evict_until(store, low_water(ceiling), high, true))
-        store->stuck_ahead_at = store_now();
+        store->stuck_ahead_until = uv_hrtime() + NANOS;
     pthread_mutex_unlock(&store->evicting);
 }

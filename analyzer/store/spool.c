@@ -10,6 +10,9 @@
 #include "bzwhy/base/memory.h"
 #include "stamp.h"
 
+// Each takes over 1 MB for as long as its client likes. Beyond these, blobs are kept plain.
+enum { COMPRESSOR_LIMIT = 48 };
+
 struct Spool {
     Store *store;
     int fd;
@@ -25,7 +28,10 @@ Spool *spool_open(Store *store, size_t offset, bool compress) {
     if (!spool->check)
         memory_exhausted();
     XXH3_64bits_reset(spool->check);
-    spool->compressor = compress ? body_compressor() : NULL;
+    if (compress && store->compressors++ < COMPRESSOR_LIMIT)
+        spool->compressor = body_compressor();
+    else if (compress)
+        store->compressors--;
     return spool;
 }
 
@@ -106,6 +112,7 @@ void spool_close(Spool *spool) {
         close(spool->fd);
     room_release(spool->store, spool->charged);
     XXH3_freeState(spool->check);
+    spool->store->compressors -= spool->compressor != NULL;
     ZSTD_freeCCtx(spool->compressor);
     free(spool);
 }

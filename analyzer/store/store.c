@@ -155,18 +155,18 @@ static bool map_state(Store *store, Error *error) {
     return ok;
 }
 
-static int open_folder(const Store *store, const char *name) {
-    if (store->writable)
-        mkdirat(store->directory, name, 0700);
+static int open_folder(const Store *store, const char *name, bool *whole) {
+    if (store->writable && mkdirat(store->directory, name, 0700) == 0)
+        *whole = false;
     return openat(store->directory, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 }
 
 static bool open_contents(Store *store, bool *whole, Error *error) {
     uint64_t max_size = store->state->max_size;
-    packs_init(&store->packs, open_folder(store, "packs"), open_folder(store, "large"),
-               &store->state->packs, max_size);
+    packs_init(&store->packs, open_folder(store, "packs", whole),
+               open_folder(store, "large", whole), &store->state->packs, max_size);
     store->has_contents = true;
-    return (index_open(&store->index, open_folder(store, "index"), store->writable, max_size,
+    return (index_open(&store->index, open_folder(store, "index", whole), store->writable, max_size,
                        whole) &&
             store->packs.directories[0] >= 0 && store->packs.directories[1] >= 0) ||
            error_errno(error, "cannot open the store in %s", store->path);
@@ -268,7 +268,7 @@ static void end_writing(Store *store) {
     background_stop(store);
     stats_sample(store);
     State *state = store->state;
-    if (!packs_sync(&store->packs) || !index_sync(&store->index) ||
+    if (store->gone || !packs_sync(&store->packs) || !index_sync(&store->index) ||
         msync(state, sizeof *state, MS_SYNC) != 0)
         return;
     state->clean = true;

@@ -39,8 +39,9 @@ const ServeSetup *serve_setup(const Server *server);
 // Appends where it listens, and what it stores where.
 void serve_add_summary(const Server *server, Text *summary);
 
-// Serves until SIGTERM or SIGINT, then finishes the requests in progress.
-void serve_run(Server *server);
+// Serves until SIGTERM or SIGINT, then finishes the requests in progress. Fails if it stops
+// because the store is gone.
+bool serve_run(Server *server, Error *error);
 void serve_close(Server *server);
 
 #endif

@@ -25,6 +25,10 @@ typedef struct {
 // evict. Fails if another process has it open for writing.
 Store *store_open_writable(const char *directory, const StoreOptions *options, Error *error);
 
+// Whether its files have been deleted or moved since. It is then good only for closing. Cheap
+// enough to ask for every request.
+bool store_is_gone(Store *store);
+
 typedef enum {
     STORE_OK,
     STORE_MISSING,
