@@ -1,5 +1,6 @@
 #include "container.h"
 
+#include "bzwhy/base/memory.h"
 #include "bzwhy/store/store.h"
 #include "protocol.h"
 
@@ -15,6 +16,29 @@ json_t *image_inspect(Engine *engine, const char *name, bool *is_missing, Error 
     if (is_missing)
         *is_missing = request.status == 404;
     return image;
+}
+
+// With the containerd image store, each `docker build` gives a new Id to the same image. Labels are
+// left out, as they hold dates and commits, and no build can see them.
+static const char *identify_image(const json_t *image, Arena *arena) {
+    static const char *const fields[] = {
+        "RootFS.Layers", "Os",         "Architecture",      "Variant",          "Config.Env",
+        "Config.User",   "Config.Cmd", "Config.Entrypoint", "Config.WorkingDir"};
+    Text facts = {0};
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        // Engines differ in how they write what is empty.
+        const json_t *value = json_at(image, fields[i]);
+        char *text = json_array_size(value) || json_string_length(value)
+                         ? json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY)
+                         : NULL;
+        text_printf(&facts, "%s\n", text ? text : "");
+        free(text);
+    }
+    if (!json_array_size(json_at(image, "RootFS.Layers")))
+        text_add(&facts, str(json_text_at(image, "Id")));
+    Digest digest = digest_of(text_str(&facts));
+    text_close(&facts);
+    return arena_printf(arena, "%.32s", digest_hex(&digest).text);
 }
 
 bool container_open(Container *container, Engine *engine, const char *name, Error *error) {
@@ -33,6 +57,8 @@ bool container_open(Container *container, Engine *engine, const char *name, Erro
     if (!json_is_true(json_at(container->json, "State.Running")))
         return error_set(error, "container %s is stopped; run `docker start %s` first", name, name);
     container->image = image_inspect(engine, json_text_at(container->json, "Image"), NULL, error);
+    if (container->image)
+        container->image_identity = identify_image(container->image, &engine->arena);
     return container->image != NULL;
 }
 
@@ -48,8 +74,13 @@ static const char *image_id(const Container *container) {
 }
 
 const char *container_prefix(const Container *container, Arena *arena) {
-    return arena_printf(arena, "docker/%.32s-%s", image_id(container),
+    return arena_printf(arena, "docker/%s-%s", container->image_identity,
                         json_text_at(container->image, "Architecture"));
+}
+
+const char *container_former_prefix(const Container *container, const char *tools, Arena *arena) {
+    return arena_printf(arena, "docker/%.32s-%s/%s", image_id(container),
+                        json_text_at(container->image, "Architecture"), tools);
 }
 
 static bool has_string(const json_t *array, const json_t *string) {

@@ -8,6 +8,7 @@
 typedef struct {
     json_t *json, *image;
     const char *id, *name;
+    const char *image_identity; // 32 hex digits
 } Container;
 
 // The caller releases the result. `is_missing` may be NULL.
@@ -19,6 +20,8 @@ void container_close(Container *container);
 
 // The cache prefix of its image.
 const char *container_prefix(const Container *container, Arena *arena);
+// Where bzwhy 0.1 kept the results of a build with these `tools` (protocol.h).
+const char *container_former_prefix(const Container *container, const char *tools, Arena *arena);
 
 // Variables may hold secrets that no action ever sees, so their values are hashed with `salt`.
 void container_add_facts(const Container *container, const char *salt, Facts *facts);

@@ -148,6 +148,12 @@ static bool on_channel(void *context, Channel *channel, Str words, Error *error)
     Str kind = str(words_take(&words));
     if (str_is(kind, "log"))
         return accept_log(inbox, channel, words, error);
+    if (str_is(kind, "survey")) {
+        channel->fd = inbox->handlers.connect_survey(inbox->handlers.context);
+        if (channel->fd < 0)
+            tunnel_end(&inbox->tunnel, channel);
+        return true;
+    }
     if (!str_is(kind, "cache"))
         return error_set(error, "an unknown channel");
     const char *tools = words_take(&words);

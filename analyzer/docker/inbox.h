@@ -20,6 +20,8 @@ typedef struct {
     void *context;
     // A connection to the cache that does not block, or -1. `tools` is a hash in hex.
     int (*connect)(void *context, const char *tools);
+    // The same, for the cache's questions about the container's files.
+    int (*connect_survey)(void *context);
     // A new file without a name, or -1.
     int (*create_file)(void *context);
     void (*note)(void *context, const char *text);

@@ -1,7 +1,6 @@
 // The host's side of one attached container.
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <unistd.h>
 #include <uv.h>
 
@@ -25,7 +24,7 @@ typedef struct {
     Container container;
     const char *salt;
     const char *store, *prefix; // NULL without a cache
-    bool is_shared;             // the user named the prefix, and so vouches for the tools
+    bool is_shared;             // the user named the prefix
     EngineStream stream;
     Inbox inbox;
     int announcement; // to the history, while builds are on their way into it; or -1
@@ -43,18 +42,31 @@ static void note(void *context, const char *text) {
     session->host->note(line.message);
 }
 
-static int connect_cache(void *context, const char *tools) {
-    const Session *session = context;
+static int connect_as(const Session *session, const char *former,
+                      int (*reach)(const char *, const ServeContainer *, Error *)) {
     if (!session->store)
         return -1;
-    char own[STORE_PREFIX_LIMIT + 1];
-    snprintf(own, sizeof own, "%s/%s", session->prefix, tools);
+    const Container *container = &session->container;
+    ServeContainer client = {session->prefix, container->id, container->image_identity, former};
     Error ignored;
-    int fd = serve_connect_confined(session->store, session->is_shared ? session->prefix : own,
-                                    &ignored);
+    int fd = reach(session->store, &client, &ignored);
     if (fd >= 0)
         fcntl(fd, F_SETFL, O_NONBLOCK);
     return fd;
+}
+
+static int connect_cache(void *context, const char *tools) {
+    const Session *session = context;
+    Arena arena = {0};
+    const char *former =
+        session->is_shared ? "" : container_former_prefix(&session->container, tools, &arena);
+    int fd = connect_as(session, former, serve_connect_confined);
+    arena_close(&arena);
+    return fd;
+}
+
+static int connect_survey(void *context) {
+    return connect_as(context, "", serve_connect_survey);
 }
 
 static int create_file(void *context) {
@@ -195,7 +207,8 @@ bool docker_session(Engine *engine, const char *container, const DockerOptions *
     Session session = {.host = host, .is_shared = options->prefix != NULL, .announcement = -1};
     if (!os_pipe(session.recorded))
         return error_errno(error, "cannot create a pipe");
-    inbox_init(&session.inbox, (InboxHandlers){&session, connect_cache, create_file, note});
+    inbox_init(&session.inbox,
+               (InboxHandlers){&session, connect_cache, connect_survey, create_file, note});
     bool ok = container_open(&session.container, engine, container, error);
     if (ok) {
         Arena *arena = &engine->arena;

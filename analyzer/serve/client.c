@@ -89,11 +89,23 @@ static int post(const char *directory, const char *path, Str body, Text *reply, 
     return ok ? fd : -1;
 }
 
-int serve_connect_confined(const char *directory, const char *prefix, Error *error) {
-    Text reply = {0};
-    int fd = post(directory, "/confine", str(prefix), &reply, error);
+static int post_container(const char *directory, const char *path, const ServeContainer *container,
+                          Error *error) {
+    Text lines = {0}, reply = {0};
+    text_printf(&lines, "%s\n%s\n%s\n%s", container->prefix, container->name, container->image,
+                container->former);
+    int fd = post(directory, path, text_str(&lines), &reply, error);
+    text_close(&lines);
     text_close(&reply);
     return fd;
+}
+
+int serve_connect_confined(const char *directory, const ServeContainer *container, Error *error) {
+    return post_container(directory, "/confine", container, error);
+}
+
+int serve_connect_survey(const char *directory, const ServeContainer *container, Error *error) {
+    return post_container(directory, "/survey", container, error);
 }
 
 bool serve_manage(const char *directory, Str request, Text *reply, Error *error) {

@@ -32,6 +32,7 @@ Connection *connection_open(Server *server, int fd, const Listener *listener, co
     connection->server = server;
     connection->is_private = listener->is_private;
     connection->reply.body.fd = -1;
+    connection->site.opened = store_now();
     snprintf(connection->peer, sizeof connection->peer, "%s", peer);
     transport_open(&connection->transport, fd, listener->path ? NULL : server->tls);
     request_init(&connection->request, take_body, connection);
@@ -63,6 +64,8 @@ static void end_exchange(Connection *connection) {
 void connection_close(Connection *connection) {
     end_exchange(connection);
     builds_leave(&connection->server->builds, connection->build);
+    systems_release(connection->server->systems, connection->site.container);
+    free(connection->site.former);
     transport_close(&connection->transport);
     request_close(&connection->request);
     pass_close(&connection->pass);

@@ -68,6 +68,13 @@ typedef struct {
     bool streams, chunked, closes;
 } Reply;
 
+// Where a client builds.
+typedef struct {
+    System *container;  // or NULL
+    StoreSpace *former; // read where its own space misses; or NULL
+    int64_t opened;     // when it connected
+} Site;
+
 struct Connection {
     Server *server;
     Loop *loop;
@@ -86,6 +93,7 @@ struct Connection {
     Pass pass;
     StoreSpace space;
     Build *build;
+    Site site;
 
     Phase phase;
     Text unread;
@@ -114,6 +122,14 @@ __attribute__((format(printf, 3, 4))) Step route_refuse(Connection *connection, 
 Step objects_get(Connection *connection, Turn *turn);
 Step objects_begin_put(Connection *connection);
 void objects_take(Connection *connection, Str bytes);
+
+// guarded.c. On a worker, STORE_WOULD_BLOCK asks for a pause.
+StoreOutcome guarded_get(Connection *connection, Turn *turn, StoreBody *body);
+StoreOutcome guarded_finish_put(Connection *connection, const Turn *turn, Error *error);
+
+// containers.c
+Step containers_confine(Connection *connection, Turn *turn);
+Step containers_survey(Connection *connection, Turn *turn);
 
 // pages.c
 Step pages_home(Connection *connection, Turn *turn);

@@ -24,10 +24,9 @@ Step objects_get(Connection *connection, Turn *turn) {
     Store *store = connection->server->store;
     const Exchange *exchange = &connection->exchange;
     StoreBody body;
-    StoreOutcome outcome = (exchange->is_result ? store_get_result : store_get_blob)(
-        store, &connection->space, &exchange->digest, turn->may_block, turn->buffer, &body);
+    StoreOutcome outcome = guarded_get(connection, turn, &body);
     if (outcome == STORE_WOULD_BLOCK)
-        return STEP_WORKER;
+        return turn->may_block ? STEP_PAUSE : STEP_WORKER;
     if (outcome == STORE_MISSING && connection->server->upstream && !exchange->asked_upstream)
         return STEP_PARK;
     if (outcome == STORE_MISSING) {
@@ -54,10 +53,9 @@ static Step refuse_upload(Connection *connection, StoreOutcome outcome, const Er
 
 static Step finish_put(Connection *connection, Turn *turn) {
     Error error;
-    StoreOutcome outcome =
-        store_upload_finish(connection->exchange.upload, turn->may_block, &error);
+    StoreOutcome outcome = guarded_finish_put(connection, turn, &error);
     if (outcome == STORE_WOULD_BLOCK)
-        return STEP_WORKER;
+        return turn->may_block ? STEP_PAUSE : STEP_WORKER;
     return outcome == STORE_OK ? reply_text(connection, 200, NULL, str(""))
                                : refuse_upload(connection, outcome, &error);
 }

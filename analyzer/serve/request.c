@@ -11,6 +11,7 @@ static const char *const field_names[FIELDS] = {
     [FIELD_EXPECT] = "expect",
     [FIELD_HOST] = "host",
     [FIELD_ORIGIN] = "origin",
+    [FIELD_USER_AGENT] = "user-agent",
 };
 
 static bool is_word(Str s, const char *word) {

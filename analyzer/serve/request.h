@@ -18,6 +18,7 @@ typedef enum {
     FIELD_EXPECT,
     FIELD_HOST,
     FIELD_ORIGIN,
+    FIELD_USER_AGENT,
     FIELDS,
 } Field;
 

@@ -99,19 +99,6 @@ static Step route_entry(Connection *connection, Str before, Str name) {
     return objects_begin_put(connection);
 }
 
-static Step confine(Connection *connection, Turn *turn) {
-    (void)turn;
-    Str prefix;
-    if (!store_prefix_parse(text_str(&connection->exchange.body), &prefix))
-        return reply_text(connection, 400, NULL,
-                          str("the prefix cannot be the path of a cache URL"));
-    Token *token = &connection->pass.token;
-    *token = (Token){.name = "confined", .access = ACCESS_WRITE};
-    memcpy(token->prefix, prefix.data, prefix.size);
-    connection->is_confined = true;
-    return reply_text(connection, 200, NULL, str(""));
-}
-
 static Step route_owner(Connection *connection, Handler handler) {
     if (connection->pass.token.access != ACCESS_OWNER)
         return refuse_access(connection, "only the cache's owner may manage it");
@@ -122,7 +109,9 @@ static Step route_owner(Connection *connection, Handler handler) {
 static Step route_page(Connection *connection, Str path) {
     const Request *request = &connection->request;
     if (connection->is_private && request->method == HTTP_POST && str_is(path, "/confine"))
-        return route_owner(connection, confine);
+        return route_owner(connection, containers_confine);
+    if (connection->is_private && request->method == HTTP_POST && str_is(path, "/survey"))
+        return route_owner(connection, containers_survey);
     if (connection->is_private && request->method == HTTP_POST && str_is(path, "/manage"))
         return route_owner(connection, pages_manage);
     Handler page = str_is(path, "/")          ? pages_home

@@ -89,6 +89,7 @@ Server *serve_open(const ServeOptions *options, Error *error) {
     }
     if (options->access_log >= 0)
         server->log = access_log_open(options->access_log);
+    server->systems = systems_open(options->directory);
     accept_prepare(server);
     if (server->upstream)
         upstream_start(server->upstream, server->store);
@@ -101,6 +102,7 @@ void serve_close(Server *server) {
     vec_close(&server->listeners);
     access_log_close(server->log);
     upstream_close(server->upstream, DRAIN_MILLIS);
+    systems_close(server->systems);
     store_close(server->store);
     tokens_close(server->gate.tokens);
     htpasswd_close(server->gate.htpasswd);

@@ -17,6 +17,7 @@
 #include "builds.h"
 #include "bzwhy/serve/serve.h"
 #include "listen.h"
+#include "systems.h"
 
 enum { DRAIN_MILLIS = 10000 };
 
@@ -46,6 +47,7 @@ struct Server {
     SSL_CTX *tls;
     AccessLog *log;
     Builds builds;
+    Systems *systems;
     Listeners listeners; // the last is the store's own socket
     bool exposed;        // some listener is beyond loopback
     ServeSetup setup;

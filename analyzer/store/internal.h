@@ -13,6 +13,7 @@
 //   packs/    even numbers: many Records each (record.h)
 //   large/    odd numbers: one Record each
 //   tmp/      uploads in progress
+//   system/   what is known of system files (system/notes.c)
 //
 // A blob is two entries: its content, which all prefixes share, and a grant without a body for each
 // prefix that uploaded it. Nothing here can check a BLAKE3 blob, so that content is not shared.
@@ -128,11 +129,20 @@ bool body_load(const StoreBody *body, size_t limit, Text *bytes);
 // Lists the blobs that a result names. If one of its trees is missing, so are that tree's members.
 StoreOutcome result_list_blobs(Store *store, const StoreSpace *space, Str bytes, bool may_block,
                                Digests *blobs);
+// Fails unless the blobs that a result names are all there.
+StoreOutcome result_lease_blobs(Store *store, const StoreSpace *space, const StoreBody *body,
+                                bool may_block, int64_t now);
+bool result_load_blob(Store *store, const StoreSpace *space, const Digest *digest, size_t limit,
+                      Text *bytes);
 bool result_validate(Str bytes, Error *error);
 // Finds the Command of the Action whose digest is `key`.
 bool result_find_command(Store *store, const StoreSpace *space, const Digest *key, Digest *command);
 // Marks the Action and Command as used with their result, which names neither.
 void result_touch_action(Store *store, const StoreSpace *space, const Record *result, int64_t now);
+
+// upload.c. Checks a result that has all arrived, and lends it without storing it.
+StoreOutcome upload_check_result(StoreUpload *upload, StoreTarget *target, Str *result,
+                                 Error *error);
 
 // room.c
 StoreOutcome room_reserve(Store *store, uint64_t bytes, bool may_block, Error *error);

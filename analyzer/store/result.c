@@ -73,7 +73,7 @@ static bool add_directory(Digests *blobs, const Reapi__Directory *directory, boo
 }
 
 // Only what `space` itself uploaded counts: a hit must not hint at another prefix's blobs.
-static bool load_blob(Store *store, const StoreSpace *space, const Digest *digest, size_t limit,
+bool result_load_blob(Store *store, const StoreSpace *space, const Digest *digest, size_t limit,
                       Text *bytes) {
     if (digest_is_empty(digest, space->blake3))
         return true;
@@ -92,7 +92,7 @@ static bool add_tree(Store *store, const StoreSpace *space, const Reapi__Digest 
     Arena arena = {0};
     const Reapi__Tree *tree = NULL;
     if (digest_parse(proto_str(named->hash), &digest) &&
-        load_blob(store, space, &digest, STORE_TREE_LIMIT, &bytes))
+        result_load_blob(store, space, &digest, STORE_TREE_LIMIT, &bytes))
         tree = proto_unpack(&reapi__tree__descriptor, text_str(&bytes), &arena);
     bool ok = tree && add_directory(blobs, tree->root, space->blake3);
     for (size_t i = 0; ok && i < tree->n_children; i++)
@@ -135,7 +135,7 @@ bool result_find_command(Store *store, const StoreSpace *space, const Digest *ke
     Text bytes = {0};
     Arena arena = {0};
     const Reapi__Action *action = NULL;
-    if (load_blob(store, space, key, ACTION_LIMIT, &bytes))
+    if (result_load_blob(store, space, key, ACTION_LIMIT, &bytes))
         action = proto_unpack(&reapi__action__descriptor, text_str(&bytes), &arena);
     bool ok = action && action->command && digest_parse(proto_str(action->command->hash), command);
     arena_close(&arena);
@@ -166,7 +166,7 @@ static bool lease_all(Store *store, const StoreSpace *space, const Digests *blob
     return true;
 }
 
-static StoreOutcome lease_blobs(Store *store, const StoreSpace *space, const StoreBody *body,
+StoreOutcome result_lease_blobs(Store *store, const StoreSpace *space, const StoreBody *body,
                                 bool may_block, int64_t now) {
     Text loaded = {0};
     Digests blobs = {0};
@@ -191,7 +191,7 @@ StoreOutcome store_get_result(Store *store, const StoreSpace *space, const Diges
     if (outcome != STORE_OK)
         return outcome;
     int64_t now = store_now();
-    outcome = lease_blobs(store, space, body, may_block, now);
+    outcome = result_lease_blobs(store, space, body, may_block, now);
     Slot *slot = outcome == STORE_WOULD_BLOCK ? NULL : index_hold(&store->index, slot_key);
     if (slot) {
         slot->lacking = outcome == STORE_MISSING;

@@ -300,13 +300,26 @@ static StoreOutcome commit_result(StoreUpload *upload, int64_t now, bool may_blo
                   upload->spool, may_block, error);
 }
 
+static StoreOutcome check_once(StoreUpload *upload, Error *error) {
+    StoreOutcome outcome = upload->checked ? STORE_OK : check(upload, error);
+    upload->checked = true;
+    return outcome;
+}
+
+StoreOutcome upload_check_result(StoreUpload *upload, StoreTarget *target, Str *result,
+                                 Error *error) {
+    StoreOutcome outcome = check_once(upload, error);
+    *target = upload->target;
+    *result = text_str(&upload->body);
+    return outcome;
+}
+
 StoreOutcome store_upload_finish(StoreUpload *upload, bool may_block, Error *error) {
     Store *store = upload->store;
     const StoreTarget *target = &upload->target;
     if (!upload->quick && !may_block)
         return STORE_WOULD_BLOCK;
-    StoreOutcome outcome = upload->checked ? STORE_OK : check(upload, error);
-    upload->checked = true;
+    StoreOutcome outcome = check_once(upload, error);
     if (outcome != STORE_OK ||
         (!target->is_result && digest_is_empty(&target->digest, target->space.blake3)))
         return outcome;

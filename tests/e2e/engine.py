@@ -154,3 +154,10 @@ def bazel_mounts(bazel, workspace="/src"):
     if Path("/home/conda").exists():
         mounts.append("/home/conda:/home/conda:ro")
     return [*(f"--volume={mount}" for mount in mounts), f"--workdir={workspace}"]
+
+
+def counts(output):
+    """How many spawns Bazel says it ran, and how many it took from the cache."""
+    summary = re.search(r"INFO: \d+ process.*", output)[0]
+    return tuple(sum(map(int, re.findall(rf"(\d+) {runner}", summary)))
+                 for runner in (r"(?:\S+-sandbox|local)", "remote cache hit"))

@@ -5,7 +5,7 @@ import signal
 import subprocess
 
 import pytest
-from engine import BORROWED, Engine, Host, bazel_mounts, wait_until
+from engine import BORROWED, Engine, Host, bazel_mounts, counts, wait_until
 from harness import Bazel
 
 pytestmark = pytest.mark.bazel
@@ -55,13 +55,6 @@ def workspace(version, tmp_path):
 
 def inside(host, *args):
     return host.docker("exec", "box", "bazel", *args).stderr
-
-
-def counts(output):
-    """How many spawns Bazel says it ran, and how many it took from the cache."""
-    summary = re.search(r"INFO: \d+ process.*", output)[0]
-    return tuple(sum(map(int, re.findall(rf"(\d+) {runner}", summary)))
-                 for runner in (r"(?:\S+-sandbox|local)", "remote cache hit"))
 
 
 def explain(host, bazel):

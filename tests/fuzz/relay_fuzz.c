@@ -29,7 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Inbox inbox;
     size_t noted = 0;
-    inbox_init(&inbox, (InboxHandlers){&noted, connect_null, open_null, read_note});
+    inbox_init(&inbox, (InboxHandlers){&noted, connect_null, open_null, open_null, read_note});
     PollSet polled = {0};
     Error error;
     // The host does its other work between pieces, which split frames anywhere.

@@ -18,7 +18,7 @@ def message(*items: str) -> bytes:
 
 def seeds() -> Iterator[bytes]:
     began = message("began", "1", "user", "dev", "option", "copt", "--copt=-O2", "/.bazelrc", "run")
-    yield message("note", "text") + message("ready", "2") + message("failed", "why")
+    yield message("note", "text") + message("ready", "3") + message("failed", "why")
     yield began + message("learned", "1", "output_base", "/base") + message("gap", "1", "why")
     yield began + message("dropped", "1")
     yield began + frame(b"O", 1, words("log", "1", "3")) + frame(b"D", 1, b"log") + frame(b"E", 1)

@@ -8,7 +8,8 @@
 //   gate.c     holds up whoever opens that file until its contents are decided
 //   client.c   finds out who that is; release.c, which Bazel
 //   plan.c     decides the flags, given the user's own and the output base (output_base.c)
-//   tools.c    tells which compilers the build can run, which chooses its part of the cache
+//   tools.c    tells which compilers the build can run
+//   survey.c   answers the cache's questions about the container's files
 //   builds.c   follows each build, and hands its log to the host
 //   port.c     passes Bazel's cache connections to the host
 //   serve.c    is the loop around these, which start.c and `detach` reach through control.c
@@ -131,6 +132,11 @@ void output_base_unmark_all(void);
 
 // The value of FACT_CONTAINER_TOOLS. Runs as the client's user.
 const char *tools_list(Client *client, const Invocation *invocation);
+
+// survey.c
+
+// Opens a channel on which a thread answers, as that user, until the cache closes it.
+void survey_offer(Tunnel *tunnel, const Identity *identity);
 
 // plan.c
 

@@ -71,6 +71,8 @@ static bool admit(Relay *relay, pid_t reader, Text *lines) {
     }
     if (plan.cache_note)
         tell_once(relay, &plan.client, plan.cache_note);
+    if (*plan.cache_lines && !relay->settings.no_cache)
+        survey_offer(&relay->tunnel, &plan.client.identity);
     if (plan.caching == CACHING_NEEDS_RELAY)
         gate_set_standing(relay->standing[true]);
     // Readers that came in the same instant share the gate, but only for one does this path exist.

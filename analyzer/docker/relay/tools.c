@@ -1,5 +1,5 @@
-// Two containers of one image may each have installed another compiler since. Bazel would compute
-// the same action keys in both, so their results are kept apart by the tools that they hold.
+// The compilers that a build can run. The history compares them, also for builds without a cache.
+// Their hash is part of the prefix under which bzwhy 0.1 stored results, so it must not change.
 #include <inttypes.h>
 #include <sys/stat.h>
 

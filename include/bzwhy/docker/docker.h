@@ -24,8 +24,8 @@ bool engine_open(Engine *engine, Error *error);
 void engine_close(Engine *engine);
 
 typedef struct {
-    // Of the cache. NULL gives each image its own, since two images with different compilers
-    // compute the same action keys.
+    // Of the cache. NULL gives each image its own, since images differ in more files than the
+    // cache compares.
     const char *prefix;
     bool no_cache;
     bool may_invalidate; // an output base that is warm

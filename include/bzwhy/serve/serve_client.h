@@ -13,10 +13,22 @@ bool serve_is_running(const char *directory);
 // the path of bzwhy. Safe when several race. The server's messages go to `serve.log` in the store.
 bool serve_ensure(const char *program, const char *directory, Error *error);
 
+// No field holds a line break.
+typedef struct {
+    const char *prefix;
+    const char *name;   // that no other container has
+    const char *image;  // equal for containers that began with the same files
+    const char *former; // a prefix that it reads where its own misses, or ""
+} ServeContainer;
+
 // A blocking, close-on-exec connection for an untrusted client, or -1. For as long as it lasts, it
-// can only read and write entries under `prefix`, whatever credentials its requests carry and
+// can only read and write entries under its prefix, whatever credentials its requests carry and
 // whatever precedes /ac/ or /cas/ in their paths.
-int serve_connect_confined(const char *directory, const char *prefix, Error *error);
+int serve_connect_confined(const char *directory, const ServeContainer *container, Error *error);
+
+// The same, over which the server asks about the container's files (system/survey_socket.h). Until
+// there is one, the container gets no result that system files stand behind.
+int serve_connect_survey(const char *directory, const ServeContainer *container, Error *error);
 
 // Appends HOST:PORT of the server's first TCP listener, provided that it speaks plain HTTP.
 bool serve_address(const char *directory, Text *address, Error *error);

@@ -1,0 +1,42 @@
+"""A package whose actions read a header, a library and a program from /usr/local."""
+
+FILES = {
+    "BUILD": """
+cc_binary(name = "app", srcs = ["main.c", "plain.c"],
+          linkopts = ["-L/mnt/sdk", "-L/usr/local/lib", "-lfoo"])
+genrule(name = "greeting", outs = ["greeting.txt"], cmd = "greet > $@")
+genrule(name = "output", outs = ["output.txt"], srcs = ["app", "greeting"],
+        cmd = "($(location app); cat $(location greeting)) > $@")
+""",
+    "main.c": """
+#include <libfoo.h>
+#include <stdio.h>
+#include <sysexits.h>
+int foo(void);
+int main(void) { printf("header %d, library %d, usage %d\\n", FOO, foo(), EX_USAGE); }
+""",
+    "plain.c": "#include <stddef.h>\nsize_t plain;\n",
+}
+BUILD = ["build", "--action_env=PATH=/usr/local/bin:/usr/bin:/bin", "//local:output"]
+OUTPUT = "bazel-bin/local/output.txt"
+
+
+def add_package(bazel):
+    (bazel.workspace / "local").mkdir()
+    for name, text in FILES.items():
+        (bazel.workspace / "local" / name).write_text(text)
+
+
+def install(header=1, library=1, program=1, prefix="/usr/local"):
+    """A script that writes every file anew. Versions differ in neither size nor time."""
+    return f"""set -e; cd {prefix}; mkdir -p include lib bin
+        echo '#define FOO {header}' > include/libfoo.h
+        echo 'int foo(void) {{ return {library}; }}' | gcc -c -xc - -o foo.o
+        ar rcsD lib/libfoo.a foo.o
+        printf '#!/bin/sh\\necho program {program}\\n' > bin/greet; chmod +x bin/greet
+        touch -d 2020-01-01 include/libfoo.h lib/libfoo.a bin/greet; cd - >/dev/null
+        """
+
+
+def expected(header=1, library=1, program=1, usage=64):
+    return f"header {header}, library {library}, usage {usage}\nprogram {program}\n"
