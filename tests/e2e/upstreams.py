@@ -72,6 +72,10 @@ class Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         mock.requests.append((self.command, self.path))
         mock.awake.wait()
+        if reply := mock.interfere(self.command, self.path):
+            self.wfile.write(reply)
+            self.close_connection = True
+            return
         if self.command == "PUT" and not mock.failure:
             mock.objects[self.path] = body
         content = mock.objects.get(self.path)
@@ -88,13 +92,17 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class Mock(ThreadingHTTPServer):
-    """Checks nothing, like nginx. It hangs while `awake` is clear, and answers `failure` if set."""
+    """Checks nothing, like nginx. It hangs while `awake` is clear, and answers `failure` if set.
+
+    Whatever bytes `interfere` returns for a method and path are sent instead, before hanging up.
+    """
 
     request_queue_size = 128
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.objects, self.requests, self.failure = {}, [], None
+        self.interfere = lambda method, path: None
         self.awake = threading.Event()
         self.awake.set()
         self.options = [f"--upstream=http://127.0.0.1:{self.server_port}", "--upstream-timeout=30s"]

@@ -108,7 +108,7 @@ static bool is_late(Upstream *upstream, const UpstreamWaiter *waiter) {
         return waited > LONGEST_WAIT;
     Error error;
     error_set(&error, "no answer within %s", units_duration((int64_t)waited).text);
-    upstream_note(upstream, false, REMOTE_DOWN, &error);
+    upstream_note_down(upstream, &error);
     return true;
 }
 
@@ -204,6 +204,8 @@ static bool lacks_command(Store *store, const Address *result, Address *command)
 static RemoteOutcome fetch_result(Fetch *fetch, CURL *curl, Digests *missing, Error *error) {
     Store *store = fetch->upstream->store;
     const Address *address = &fetch->address;
+    if (fetch->round == 0)
+        text_truncate(&fetch->result, 0);
     RemoteOutcome outcome = fetch->round > 0 ? REMOTE_OK
                                              : remote_get(&fetch->upstream->remote, curl, address,
                                                           keep_result, &fetch->result, error);
@@ -254,7 +256,8 @@ static void advance(Fetch *fetch, CURL *curl) {
     RemoteOutcome outcome = REMOTE_ABANDONED;
     Address command;
     bool wants_command = false;
-    if (!upstream->remote.stopping && (!upstream->is_shunned || fetch->round > 0)) {
+    bool goes = !upstream->remote.stopping && (!upstream->is_shunned || fetch->round > 0);
+    for (int tries = 1; goes; goes = upstream_retries(upstream, outcome, tries++)) {
         uv_mutex_unlock(&upstream->lock);
         outcome = fetch->address.is_result ? fetch_result(fetch, curl, &missing, &error)
                                            : fetch_blob(fetch, curl, &error);

@@ -133,13 +133,49 @@ static void set_options(Call *call, const char *url) {
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, call->headers);
 }
 
+// Of S3's XML. Empty if there is none.
+static Str text_after(const Call *call, const char *tag) {
+    const char *found = strstr(text_str(&call->complaint).data, tag);
+    Str rest = str(found ? found + strlen(tag) : "");
+    return str_cut(&rest, '<');
+}
+
 // S3's error code, or another bzwhy's message. Other bodies might echo our credentials.
 static Str reason_of(const Call *call) {
-    Str text = text_str(&call->complaint);
-    const char *code = strstr(text.data, "<Code>");
-    if (code)
-        text = str(code + strlen("<Code>"));
-    return code ? str_cut(&text, '<') : str_skip(&text, "bzwhy: ") ? str_cut(&text, '\n') : str("");
+    Str code = text_after(call, "<Code>"), text = text_str(&call->complaint);
+    return code.size ? code : str_skip(&text, "bzwhy: ") ? str_cut(&text, '\n') : str("");
+}
+
+// Where S3 says that the bucket is, if that is not where we looked. Otherwise empty.
+static Str other_region(const Call *call) {
+    struct curl_header *header;
+    Str region = curl_easy_header(call->curl, "x-amz-bucket-region", 0, CURLH_HEADER, -1,
+                                  &header) == CURLHE_OK
+                     ? str(header->value)
+                     : text_after(call, "<Region>");
+    bool is_name = strspn(region.data, "abcdefghijklmnopqrstuvwxyz0123456789-_") == region.size;
+    return call->remote->is_s3 && is_name && !str_is(region, call->remote->region) ? region
+                                                                                   : str("");
+}
+
+static void describe(const Call *call, long status, Str reason, Error *error) {
+    Text message = {0};
+    text_printf(&message, "%s got status %ld%s%.*s", call->method, status, reason.size ? ": " : "",
+                STR_ARG(reason));
+    Str region = other_region(call);
+    if (region.size && (status / 100 == 3 || status == 400))
+        text_printf(&message, " (the bucket is in another region: set AWS_REGION=%.*s)",
+                    STR_ARG(region));
+    else if (!call->body && str_is(reason, "AccessDenied"))
+        text_add(&message, str(" (reads need s3:ListBucket too)"));
+    error_set(error, "%s", message.data);
+    text_close(&message);
+}
+
+// S3 reports an idle connection as a 400, and two writers of one object as a 409.
+static bool is_transient(long status, Str reason) {
+    return (status >= 500 && status != 501) || status == 408 || status == 429 ||
+           str_is_one_of(reason, "RequestTimeout OperationAborted ConditionalRequestConflict");
 }
 
 static RemoteOutcome judge(const Call *call, long status, Error *error) {
@@ -149,13 +185,11 @@ static RemoteOutcome judge(const Call *call, long status, Error *error) {
         return REMOTE_OK;
     if (reads && (status == 204 || (status == 404 && !str_is(reason, "NoSuchBucket"))))
         return REMOTE_MISSING;
-    error_set(error, "%s got status %ld%s%.*s%s", call->method, status, reason.size ? ": " : "",
-              STR_ARG(reason),
-              reads && str_is(reason, "AccessDenied") ? " (reads need s3:ListBucket too)" : "");
+    describe(call, status, reason, error);
     if (status == 413 || status == 507 || str_is(reason, "EntityTooLarge") ||
         (status == 400 && !call->remote->is_s3))
         return REMOTE_REJECTED;
-    return status >= 500 || status == 408 || status == 429 ? REMOTE_DOWN : REMOTE_REFUSED;
+    return is_transient(status, reason) ? REMOTE_DOWN : REMOTE_REFUSED;
 }
 
 // The caller closes `complaint`.
@@ -169,7 +203,8 @@ static RemoteOutcome perform(Call *call, const char *url, Error *error) {
     store_reader_close(call->reader);
     if (call->abandoned)
         return REMOTE_ABANDONED;
-    if (result != CURLE_OK && call->complaint.size <= COMPLAINT_LIMIT) {
+    // A server that refuses an upload may hang up before it has taken the body.
+    if (result != CURLE_OK && status_of(call) < 300 && call->complaint.size <= COMPLAINT_LIMIT) {
         error_set(error, "%s", problem[0] ? problem : curl_easy_strerror(result));
         return REMOTE_DOWN;
     }

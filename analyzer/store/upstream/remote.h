@@ -14,6 +14,7 @@ typedef struct {
     Arena arena;
     bool is_s3;
     const char *base;                                                 // without a final slash
+    const char *region;                                               // of an S3 store
     const char *status_url;                                           // of an HTTP cache
     const char *ca_file, *user, *password, *signing, *session_header; // each may be NULL
     int64_t timeout_millis;
@@ -27,8 +28,8 @@ typedef enum {
     REMOTE_MISSING,
     REMOTE_ABANDONED, // by us
     REMOTE_REJECTED,  // this entry, for good
-    REMOTE_REFUSED,   // our credentials or our bucket
-    REMOTE_DOWN,
+    REMOTE_REFUSED,   // by our credentials or our bucket, until they are changed
+    REMOTE_DOWN,      // asking again may help
 } RemoteOutcome;
 
 typedef struct {

@@ -92,6 +92,7 @@ static bool open_s3(Remote *remote, const UpstreamOptions *options, Str path, Er
     add_s3_path(&base, without_final_slashes(path));
     remote->base = text_finish(&base, &remote->arena);
     remote->is_s3 = true;
+    remote->region = region;
     remote->flavour = FLAVOUR_PREFIXED;
     remote->ca_file = options->ca_file ? options->ca_file : variable("AWS_CA_BUNDLE", NULL);
     return take_s3_credentials(remote, region, options->read_only, error);

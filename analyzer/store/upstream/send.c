@@ -14,8 +14,18 @@ enum {
 
 static void run_sender(void *context);
 
-size_t sender_backlog(const Sender *sender) {
-    return sender->queue.count - sender->next + sender->busy;
+static size_t length_of(const SendQueue *queue) {
+    return queue->keys.count - queue->next;
+}
+
+static size_t sender_backlog(const Sender *sender) {
+    return length_of(&sender->fresh) + length_of(&sender->failed) + sender->busy;
+}
+
+bool sender_is_busy(const Sender *sender) {
+    return sender->crew.threads.count &&
+           (!sender->restored || length_of(&sender->fresh) || sender->busy ||
+            (length_of(&sender->failed) && !sender->pause));
 }
 
 static void publish(Upstream *upstream) {
@@ -23,18 +33,15 @@ static void publish(Upstream *upstream) {
         upstream->store->state->upstream_queued = sender_backlog(&upstream->sender);
 }
 
-static void enqueue(Upstream *upstream, Key key) {
-    Sender *sender = &upstream->sender;
-    if (sender->next > sender->queue.count / 2) {
-        sender->queue.count -= sender->next;
-        memmove(sender->queue.items, sender->queue.items + sender->next,
-                sender->queue.count * sizeof key);
-        sender->next = 0;
+static void enqueue(Upstream *upstream, SendQueue *queue, Key key) {
+    if (queue->next > queue->keys.count / 2) {
+        queue->keys.count -= queue->next;
+        memmove(queue->keys.items, queue->keys.items + queue->next, queue->keys.count * sizeof key);
+        queue->next = 0;
     }
-    vec_push(&sender->queue, key);
+    vec_push(&queue->keys, key);
     publish(upstream);
-    crew_call(&sender->crew, sender->queue.count - sender->next, SEND_THREADS, run_sender,
-              upstream);
+    crew_call(&upstream->sender.crew, length_of(queue), SEND_THREADS, run_sender, upstream);
 }
 
 static void on_upload(void *context, Key key) {
@@ -51,7 +58,7 @@ static void on_upload(void *context, Key key) {
     slot->queued = true;
     index_release(index, key);
     uv_mutex_lock(&upstream->lock);
-    enqueue(upstream, key);
+    enqueue(upstream, &upstream->sender.fresh, key);
     uv_mutex_unlock(&upstream->lock);
 }
 
@@ -60,7 +67,7 @@ static void restore_slot(void *context, const Slot *slot) {
     if (!slot->queued)
         return;
     uv_mutex_lock(&upstream->lock);
-    enqueue(upstream, slot->key);
+    enqueue(upstream, &upstream->sender.fresh, slot->key);
     uv_mutex_unlock(&upstream->lock);
 }
 
@@ -116,12 +123,13 @@ static void release(Upstream *upstream, Key key, bool sent) {
 }
 
 static bool is_worth_repeating(Upstream *upstream, RemoteOutcome outcome) {
-    return outcome >= REMOTE_REFUSED || (outcome == REMOTE_ABANDONED && upstream->remote.stopping);
+    return outcome == REMOTE_DOWN || (outcome == REMOTE_ABANDONED && upstream->remote.stopping);
 }
 
-// A result that was replaced meanwhile stays marked, and is in the queue a second time.
+// A result that was replaced meanwhile stays marked, and is in the queue a second time. What was
+// refused leaves the queue but stays marked, for the next start and its credentials.
 static void settle(Upstream *upstream, const Slot *sent, RemoteOutcome outcome) {
-    if (is_worth_repeating(upstream, outcome))
+    if (is_worth_repeating(upstream, outcome) || outcome == REMOTE_REFUSED)
         return;
     Index *index = &upstream->store->index;
     Slot *slot = index_hold(index, sent->key);
@@ -164,7 +172,8 @@ static RemoteOutcome send_blob(Upstream *upstream, CURL *curl, const Address *ad
         outcome = REMOTE_MISSING;
     else if (needed && !recent)
         outcome = remote_head(&upstream->remote, curl, address, error);
-    bool sends = outcome == REMOTE_MISSING && slot_is_live(&slot);
+    // Without the right to list a bucket, S3 answers 403 for what it lacks.
+    bool sends = (outcome == REMOTE_MISSING || outcome == REMOTE_REFUSED) && slot_is_live(&slot);
     if (sends) {
         outcome = put_blob(upstream, curl, address, error);
         settle(upstream, &slot, outcome);
@@ -222,30 +231,42 @@ static RemoteOutcome send_entry(Upstream *upstream, CURL *curl, Key key, Error *
                              : send_blob(upstream, curl, &address, false, error);
 }
 
-// Called with the lock, which it drops for the slow part.
-static void send_next(Upstream *upstream, CURL *curl) {
-    Sender *sender = &upstream->sender;
-    Key key = sender->queue.items[sender->next++];
-    sender->busy++;
-    uv_mutex_unlock(&upstream->lock);
-    Error error;
-    RemoteOutcome outcome = send_entry(upstream, curl, key, &error);
-    uv_mutex_lock(&upstream->lock);
-    sender->busy--;
-    upstream_note(upstream, true, outcome, &error);
+static void adjust_pause(Sender *sender, RemoteOutcome outcome) {
     uint64_t now = upstream_millis();
-    if (outcome == REMOTE_OK) {
-        sender->pause = 0;
-    } else if (outcome >= REMOTE_REFUSED && now >= sender->resume_at) {
+    if (outcome == REMOTE_OK && sender->pause) {
+        sender->pause = sender->resume_at = 0;
+        uv_cond_broadcast(&sender->crew.wake);
+    } else if (outcome == REMOTE_DOWN && now >= sender->resume_at) {
         uint64_t pause = sender->pause * 2 + SHORTEST_PAUSE;
         sender->pause = pause < LONGEST_PAUSE ? pause : LONGEST_PAUSE;
         sender->resume_at = now + sender->pause;
     }
+}
+
+// Called with the lock, which it drops for the slow part.
+static void send_next(Upstream *upstream, SendQueue *queue, CURL *curl) {
+    Sender *sender = &upstream->sender;
+    Key key = queue->keys.items[queue->next++];
+    sender->busy++;
+    Error error;
+    RemoteOutcome outcome;
+    int tries = 0;
+    do {
+        uv_mutex_unlock(&upstream->lock);
+        outcome = send_entry(upstream, curl, key, &error);
+        uv_mutex_lock(&upstream->lock);
+    } while (queue == &sender->fresh && upstream_retries(upstream, outcome, ++tries));
+    sender->busy--;
+    upstream_note(upstream, true, outcome, &error);
+    adjust_pause(sender, outcome);
+    if (outcome == REMOTE_REFUSED)
+        store_count(upstream->store, COUNT_UPSTREAM_DROPPED, 1);
     if (is_worth_repeating(upstream, outcome))
-        enqueue(upstream, key);
+        enqueue(upstream, &sender->failed, key);
     publish(upstream);
 }
 
+// New entries go first, so that those which keep failing hold up no others.
 static void run_sender(void *context) {
     Upstream *upstream = context;
     Sender *sender = &upstream->sender;
@@ -253,12 +274,14 @@ static void run_sender(void *context) {
     uv_mutex_lock(&upstream->lock);
     while (!upstream->remote.stopping) {
         uint64_t now = upstream_millis();
-        if (sender->next == sender->queue.count)
+        if (length_of(&sender->fresh))
+            send_next(upstream, &sender->fresh, curl);
+        else if (!length_of(&sender->failed))
             crew_wait(&sender->crew, upstream, 0);
         else if (now < sender->resume_at)
             crew_wait(&sender->crew, upstream, sender->resume_at - now);
         else
-            send_next(upstream, curl);
+            send_next(upstream, &sender->failed, curl);
     }
     uv_mutex_unlock(&upstream->lock);
     curl_easy_cleanup(curl);

@@ -35,11 +35,15 @@ typedef struct {
 } Sent;
 
 typedef struct {
+    VEC(Key) keys;
+    size_t next;
+} SendQueue;
+
+typedef struct {
     Crew crew;
-    VEC(Key) queue;
-    size_t next;     // in the queue
-    size_t busy;     // entries taken from it
-    VEC(Key) claims; // being sent
+    SendQueue fresh, failed; // only the second waits for `resume_at`
+    size_t busy;             // entries taken from them
+    VEC(Key) claims;         // being sent
     uv_cond_t released;
     bool restored;
     uint64_t resume_at, pause;
@@ -56,7 +60,8 @@ struct Upstream {
     Fetcher fetcher;
     Sender sender;
     bool reads_fail, writes_fail;
-    bool is_shunned; // misses do not wait for it, until a probe comes back in time
+    int failed_reads; // in a row
+    bool is_shunned;  // misses do not wait for it, until a probe comes back in time
     uint64_t shunned_at, probe_pause;
     Crew prober;
 };
@@ -71,10 +76,16 @@ void crew_call(Crew *crew, size_t work, size_t limit, uv_thread_cb body, Upstrea
 void crew_wait(Crew *crew, Upstream *upstream, uint64_t millis);
 CURL *crew_curl(void);
 
+// Whether a request that has been made `tries` times is to be made again. If so, it first waits,
+// without the lock.
+bool upstream_retries(Upstream *upstream, RemoteOutcome outcome, int tries);
+// Records a failed read, after which misses stop waiting at once.
+void upstream_note_down(Upstream *upstream, const Error *error);
 // Records how a request went. `error` is read only for a failure.
 void upstream_note(Upstream *upstream, bool is_write, RemoteOutcome outcome, const Error *error);
 
 void sender_start(Upstream *upstream);
-size_t sender_backlog(const Sender *sender);
+// Whether it has entries left that it may soon get through.
+bool sender_is_busy(const Sender *sender);
 
 #endif

@@ -1,11 +1,16 @@
-// The upstream's life and health. After one failed or late answer, misses stop waiting for it; a
-// probe then looks for its return, ever less often if it keeps failing.
+// The upstream's life and health. A request that fails is repeated, as Amazon advises for S3, after
+// a random wait whose limit doubles. Once an answer is late, or several reads in a row have failed
+// all their tries, misses stop waiting for the upstream. A probe then looks for its return, ever
+// less often if it keeps failing.
 #include <unistd.h>
 
+#include "bzwhy/base/hash.h"
 #include "bzwhy/base/memory.h"
 #include "tier.h"
 
 enum { SHORTEST_PAUSE = 250, LONGEST_PAUSE = 15000, FORGIVEN_AFTER = 60000 };
+// Together the waits stay far below the three seconds that a miss is given by default.
+enum { TRIES = 4, FIRST_BACKOFF = 100, TOLERATED_FAILURES = 2 };
 
 uint64_t upstream_millis(void) {
     return uv_hrtime() / 1000000;
@@ -46,6 +51,21 @@ static void shun(Upstream *upstream) {
     uv_cond_signal(&upstream->prober.wake);
 }
 
+bool upstream_retries(Upstream *upstream, RemoteOutcome outcome, int tries) {
+    if (outcome != REMOTE_DOWN || tries >= TRIES || upstream->is_shunned ||
+        upstream->remote.stopping)
+        return false;
+    uv_mutex_unlock(&upstream->lock);
+    uv_sleep((unsigned)(hash_pair(uv_hrtime(), 0) % (FIRST_BACKOFF << (tries - 1))));
+    uv_mutex_lock(&upstream->lock);
+    return true;
+}
+
+void upstream_note_down(Upstream *upstream, const Error *error) {
+    upstream->failed_reads = TOLERATED_FAILURES;
+    upstream_note(upstream, false, REMOTE_DOWN, error);
+}
+
 void upstream_note(Upstream *upstream, bool is_write, RemoteOutcome outcome, const Error *error) {
     if (outcome == REMOTE_ABANDONED)
         return;
@@ -53,7 +73,9 @@ void upstream_note(Upstream *upstream, bool is_write, RemoteOutcome outcome, con
     bool failed = outcome >= REMOTE_REJECTED;
     if (failed)
         stats_note_upstream_problem(upstream->store, error->message);
-    if (!is_write && outcome == REMOTE_DOWN && !upstream->is_shunned)
+    if (!is_write)
+        upstream->failed_reads = outcome == REMOTE_DOWN ? upstream->failed_reads + 1 : 0;
+    if (!is_write && upstream->failed_reads > TOLERATED_FAILURES && !upstream->is_shunned)
         shun(upstream);
     *(is_write ? &upstream->writes_fail : &upstream->reads_fail) = failed;
     state->upstream = upstream->reads_fail || upstream->writes_fail || upstream->is_shunned
@@ -69,19 +91,26 @@ static bool ignore_body(void *context, Str bytes, uint64_t size) {
 // Asks for a blob that nobody has: unlike a HEAD, a GET tells that from a missing bucket.
 static void probe(Upstream *upstream, CURL *curl) {
     Address address = {.digest = digest_of(str("bzwhy asks whether its upstream is there"))};
-    uint64_t start = upstream_millis();
     Error error;
-    uv_mutex_unlock(&upstream->lock);
-    RemoteOutcome outcome =
-        remote_get(&upstream->remote, curl, &address, ignore_body, NULL, &error);
-    uv_mutex_lock(&upstream->lock);
+    RemoteOutcome outcome;
+    uint64_t start;
+    int tries = 0;
+    do {
+        start = upstream_millis();
+        uv_mutex_unlock(&upstream->lock);
+        outcome = remote_get(&upstream->remote, curl, &address, ignore_body, NULL, &error);
+        uv_mutex_lock(&upstream->lock);
+    } while (upstream_retries(upstream, outcome, ++tries));
     if (outcome <= REMOTE_MISSING &&
         upstream_millis() - start > (uint64_t)upstream->remote.timeout_millis) {
         error_set(&error, "it answers too slowly");
         outcome = REMOTE_DOWN;
     }
     upstream->is_shunned = false;
-    upstream_note(upstream, false, outcome, &error);
+    if (outcome == REMOTE_DOWN)
+        upstream_note_down(upstream, &error);
+    else
+        upstream_note(upstream, false, outcome, &error);
 }
 
 // The first probe shows a wrong address or key in the status before any build runs.
@@ -128,10 +157,8 @@ void upstream_start(Upstream *upstream, Store *store) {
 }
 
 static void await_backlog(Upstream *upstream, int64_t millis) {
-    const Sender *sender = &upstream->sender;
     for (uint64_t until = upstream_millis() + millis;
-         sender->crew.threads.count && (!sender->restored || sender_backlog(sender)) &&
-         !upstream->writes_fail && !upstream->is_shunned && upstream_millis() < until;)
+         sender_is_busy(&upstream->sender) && !upstream->is_shunned && upstream_millis() < until;)
         (void)uv_cond_timedwait(&upstream->sender.released, &upstream->lock, 10000000);
 }
 
@@ -152,7 +179,8 @@ void upstream_close(Upstream *upstream, int64_t millis) {
         vec_close(&crews[i]->threads);
         uv_cond_destroy(&crews[i]->wake);
     }
-    vec_close(&upstream->sender.queue);
+    vec_close(&upstream->sender.fresh.keys);
+    vec_close(&upstream->sender.failed.keys);
     vec_close(&upstream->sender.claims);
     uv_cond_destroy(&upstream->sender.released);
     uv_mutex_destroy(&upstream->lock);
