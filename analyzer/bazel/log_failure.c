@@ -8,8 +8,6 @@
 
 enum { MESSAGES_LIMIT = 64 << 20 };
 
-// The server logs this before each command's arguments.
-static const char COMMAND_MARK[] = ".executeCommand] [";
 static const char UNLOGGED_ACTION[] = ": IOException while logging spawn: ";
 
 static void read_if_written(const char *path, time_t since, Text *text) {
@@ -30,8 +28,13 @@ static void read_server_log(const char *output_base, time_t since, Text *text, A
     vec_close(&names);
 }
 
+// The server logs each command's arguments, of which any may hold line ends.
+static bool begins_command(Str line) {
+    return str_contains(line, ".executeCommand] [") || str_contains(line, ".batchMain] [");
+}
+
 // Up to Bazel 8, command.log has the last command's errors. From 9 on, the server's log has them.
-bool log_failure_messages(const char *output_base, const char *log, time_t since, Text *messages) {
+bool log_failure_messages(const char *output_base, const char *mark, time_t since, Text *messages) {
     Arena arena = {0};
     Text server_log = {0};
     since--; // file times come from a coarser clock than ours
@@ -39,12 +42,11 @@ bool log_failure_messages(const char *output_base, const char *log, time_t since
     bool found = false, is_ours = false;
     for (Str rest = text_str(&server_log); rest.size;) {
         Str line = str_cut(&rest, '\n');
-        // An argument may hold line ends.
-        if (str_contains(line, COMMAND_MARK))
+        if (begins_command(line))
             is_ours = false;
         else if (is_ours)
             text_printf(messages, "%.*s\n", STR_ARG(line));
-        is_ours |= !found && str_contains(line, log);
+        is_ours |= !found && str_contains(line, mark);
         found |= is_ours;
     }
     if (is_ours)
@@ -64,8 +66,9 @@ bool is_dangling_link(const char *path) {
 }
 
 LogFailure log_failure_of_link(const char *link, Arena *arena) {
-    return (LogFailure){arena_printf(arena, "Bazel cannot log the dangling link %s", link), link,
-                        BAZEL_LOCAL_ERROR};
+    return (LogFailure){
+        arena_printf(arena, "Bazel can neither log nor cache the dangling link %s", link), link,
+        BAZEL_LOCAL_ERROR};
 }
 
 // The message goes on with "PATH (No such file or directory)". The path leads through the

@@ -81,7 +81,7 @@ static bool ask_for_log(Recorder *recorder, Error *error) {
     if (!drain_start(&recorder->drain, log_is_compact(version), offered, kept, error))
         return false;
     if (!recorder->drain.is_private && log_would_be_uploaded(&call->invocation, version))
-        return error_set(error, "Bazel would upload its log to the remote cache");
+        return error_set(error, LOG_WOULD_BE_UPLOADED);
     recorder->flag = log_default_argument(version, offered, &call->arena);
     return true;
 }
@@ -190,10 +190,8 @@ static bool must_repeat(Recorder *recorder, int exit_code) {
     else
         return false;
     recorder->gap = failure.reason;
-    recorder->voice->repeat(arena_printf(&call->arena,
-                                         "that error came from recording: %s. Running the command "
-                                         "again, unrecorded.%s",
-                                         failure.reason, outlook));
+    recorder->voice->repeat(
+        arena_printf(&call->arena, LOG_FAILURE_REPEAT "%s", failure.reason, outlook));
     return true;
 }
 

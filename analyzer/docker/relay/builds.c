@@ -12,6 +12,8 @@
 #include <unistd.h>
 
 #include "bzwhy/base/memory.h"
+#include "bzwhy/bazel/log_options.h"
+#include "bzwhy/bazel/private_log.h"
 #include "relay.h"
 
 // A full disk under the log fails the build on old versions.
@@ -19,11 +21,15 @@ enum { SPARE_DISK = 256 << 20 };
 // How long a server may go on writing after its client was killed.
 enum { ORPHAN_MILLIS = 30 * 1000 };
 
+static const char DISK_IS_FULL[] = "the container's disk is nearly full";
+
 typedef struct Build {
     Plan plan;
     uint32_t id; // while the host awaits its log, or 0
     const char *rc, *log;
     const char *directory; // of the log, if it is ours
+    const char *offered;   // the path that Bazel is then given
+    PrivateLog private;    // where Bazel would upload it
     int watch;
     struct timespec began;
     int64_t ended_millis; // of the client, or 0
@@ -69,19 +75,36 @@ bool builds_open(Builds *builds, Tunnel *tunnel, Error *error) {
            (mkdir(LOGS_PATH, 01733) == 0 || error_errno(error, "cannot create " LOGS_PATH));
 }
 
+static bool has_spare_disk(uint64_t bytes) {
+    struct statvfs disk;
+    return statvfs(LOGS_PATH, &disk) != 0 || (uint64_t)disk.f_bavail * disk.f_frsize >= bytes;
+}
+
+// Returns why there can be none, or NULL.
+static const char *create_log(Build *build) {
+    Plan *plan = &build->plan;
+    Arena *arena = &plan->client.arena;
+    build->directory = mkdtemp(arena_strdup(arena, LOGS_PATH "/XXXXXX"));
+    if (!build->directory)
+        return arena_printf(arena, "cannot create a folder for its log: %s", strerror(errno));
+    build->offered = build->log = arena_printf(arena, "%s/log", build->directory);
+    if (!log_would_be_uploaded(&plan->invocation, plan->client.version))
+        return NULL;
+    Error ignored;
+    build->offered = arena_printf(arena, "%s/out", build->directory);
+    private_log_open(&build->private, build->offered, build->log, &ignored);
+    return build->private.lease < 0 ? LOG_WOULD_BE_UPLOADED : NULL;
+}
+
 // Runs as the client's user, who alone may read the log. Returns why there can be none, or NULL.
 static const char *watch_log(Builds *builds, Build *build) {
     Arena *arena = &build->plan.client.arena;
-    struct statvfs disk;
-    if (statvfs(LOGS_PATH, &disk) == 0 && (uint64_t)disk.f_bavail * disk.f_frsize < SPARE_DISK)
-        return "the container's disk is nearly full";
+    if (!has_spare_disk(SPARE_DISK))
+        return DISK_IS_FULL;
     build->log = build->plan.own_log;
-    if (!build->log) {
-        build->directory = mkdtemp(arena_strdup(arena, LOGS_PATH "/XXXXXX"));
-        if (!build->directory)
-            return arena_printf(arena, "cannot create a folder for its log: %s", strerror(errno));
-        build->log = arena_printf(arena, "%s/log", build->directory);
-    }
+    const char *gap = build->log ? NULL : create_log(build);
+    if (gap)
+        return gap;
     const char *parent = arena_copy(arena, build->log, (size_t)(basename(build->log) - build->log));
     build->watch = inotify_add_watch(builds->notifications, parent, IN_CLOSE_WRITE);
     return build->watch < 0 ? arena_printf(arena, "cannot watch %s: %s", parent, strerror(errno))
@@ -120,30 +143,53 @@ static void report_unseen_build(Builds *builds, Build *build) {
     conclude(builds, build, "Bazel ran while bzwhy was not attached");
 }
 
+// Returns whether that leaves a gap, of which the user then knows.
+static bool avoid_obstacle(Builds *builds, Plan *plan) {
+    identity_assume(&plan->client.identity);
+    Obstacle *obstacle = obstacles_foresee(&builds->obstacles, plan);
+    identity_assume(NULL);
+    if (!obstacle)
+        return false;
+    if (obstacle->stops_cache)
+        plan_pause_cache(plan);
+    if (!obstacle->is_told)
+        client_tell(&plan->client, arena_printf(&plan->client.arena, "builds get no %s for now: %s",
+                                                obstacle->stops_cache ? "cache or log" : "log",
+                                                obstacle->failure.reason));
+    obstacle->is_told = true;
+    if (plan->gap || plan->own_log)
+        return false;
+    plan->gap = obstacle->failure.reason;
+    return true;
+}
+
 const char *builds_add(Builds *builds, const Plan *taken) {
     Build *build = memory_alloc(1, sizeof *build);
-    *build = (Build){.plan = *taken, .watch = -1};
+    *build = (Build){.plan = *taken, .private.lease = -1, .watch = -1};
     Plan *plan = &build->plan;
     clock_gettime(CLOCK_REALTIME_COARSE, &build->began);
     meet_others(builds, build);
     vec_push(&builds->running, build);
+    builds->seen++;
+    builds->sole_failure = NULL;
+    bool is_explained = plan->is_known && avoid_obstacle(builds, plan);
     if (!plan->gap) {
         identity_assume(&plan->client.identity);
         plan->gap = watch_log(builds, build);
         identity_assume(NULL);
     }
     if (plan->is_known)
-        build->rc = plan_write_rc(plan, build->directory && !plan->gap ? build->log : NULL);
+        build->rc = plan_write_rc(plan, plan->gap ? NULL : build->offered);
     if (!build->rc && !plan->gap)
         plan->gap = "its rc file could not be written";
     if (plan->base.has_unseen_build)
         report_unseen_build(builds, build);
     announce(builds, build);
-    if (plan->gap) {
+    if (plan->gap)
         conclude(builds, build, plan->gap);
+    if (plan->gap && !is_explained)
         client_tell(&plan->client,
                     arena_printf(&plan->client.arena, "this build is not recorded: %s", plan->gap));
-    }
     return build->rc;
 }
 
@@ -253,17 +299,35 @@ static bool finish(Builds *builds, Build *build) {
     mark_output_base(builds, build);
     if (build->id)
         conclude(builds, build, is_open ? "Bazel never finished its log" : NULL);
-    if (build->directory) {
-        Error ignored;
-        identity_assume(&build->plan.client.identity);
+    Error ignored;
+    const char *failure = NULL;
+    identity_assume(&build->plan.client.identity);
+    if (build->rc)
+        failure = obstacles_learn(&builds->obstacles, &build->plan, build->rc, build->offered,
+                                  build->began.tv_sec);
+    if (build->private.offered)
+        private_log_close(&build->private);
+    if (build->directory)
         files_remove_tree(build->directory, &ignored);
-        identity_assume(NULL);
-    }
+    identity_assume(NULL);
+    builds->sole_failure = builds->seen == 1 ? failure : NULL;
     if (build->rc)
         unlink(build->rc);
     plan_close(&build->plan);
     free(build);
     return true;
+}
+
+// A log that is about to fill the disk is given up, and emptied for as long as Bazel writes it.
+static void tend_log(Builds *builds, Build *build) {
+    identity_assume(&build->plan.client.identity);
+    private_log_serve(&build->private);
+    bool is_emptied = !has_spare_disk(SPARE_DISK / 2) && truncate(build->log, 0) == 0;
+    identity_assume(NULL);
+    if (is_emptied)
+        build->watch = -1;
+    if (is_emptied && build->id)
+        conclude(builds, build, DISK_IS_FULL);
 }
 
 // The client of `bazel run` becomes the program, but in batch mode any client becomes the JVM.
@@ -280,6 +344,8 @@ void builds_update(Builds *builds) {
             (*build)->ended_millis = clock_millis();
         if (!(*build)->is_marked)
             mark_output_base(builds, *build);
+        if ((*build)->directory)
+            tend_log(builds, *build);
     }
     read_notifications(builds);
     size_t kept = 0;

@@ -131,8 +131,8 @@ static bool read_invocation(Plan *plan) {
     plan->tools = tools_list(client, &plan->invocation);
     plan->base = output_base_find(client, &plan->invocation, plan->workspace, arena);
     plan->own_log = invocation_own_log(&plan->invocation, &surroundings);
-    if (!plan->own_log && find_option(plan, invocation_log_flag(client->version)))
-        plan->gap = "its own flags turn the execution log off";
+    if (!plan->own_log)
+        plan->gap = log_objection(&plan->invocation, client->version);
     return true;
 }
 
@@ -146,6 +146,17 @@ bool plan_make(Plan *plan, pid_t pid, const Settings *settings, const char *cach
     if (plan->is_known)
         plan_cache(plan, settings, cache_url);
     return builds;
+}
+
+// Where turning the cache off would make every action run again, it stays on and is left unused.
+void plan_pause_cache(Plan *plan) {
+    if (*plan->cache_lines && plan->client.version >= VERSION_WITH_SALT)
+        plan->cache_lines =
+            arena_printf(&plan->client.arena,
+                         "%sbuild --noremote_accept_cached --noremote_upload_local_results\n",
+                         plan->cache_lines);
+    else
+        plan->cache_lines = "";
 }
 
 void plan_close(Plan *plan) {

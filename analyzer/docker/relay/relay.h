@@ -11,6 +11,7 @@
 //   tools.c    tells which compilers the build can run
 //   survey.c   answers the cache's questions about the container's files
 //   builds.c   follows each build, and hands its log to the host
+//   obstacles.c  keeps log and cache from a build they would fail; link_search.c foresees one cause
 //   port.c     passes Bazel's cache connections to the host
 //   serve.c    is the loop around these, which start.c and `detach` reach through control.c
 #ifndef BZWHY_DOCKER_RELAY_H
@@ -21,6 +22,7 @@
 #include "../protocol.h"
 #include "../tunnel.h"
 #include "bzwhy/bazel/invocation.h"
+#include "bzwhy/bazel/log_failure.h"
 
 #define SYSTEM_RC "/etc/bazel.bazelrc"
 #define GATE_PATH RELAY_HOME "/bazelrc"
@@ -162,10 +164,32 @@ typedef struct {
 // False unless the process is a Bazel about to build. Close it either way.
 bool plan_make(Plan *plan, pid_t pid, const Settings *settings, const char *cache_url);
 void plan_close(Plan *plan);
+void plan_pause_cache(Plan *plan);
 // Returns the path of a new rc file, or NULL. `log` is where it has Bazel write one, or NULL.
 const char *plan_write_rc(Plan *plan, const char *log);
 // Appends the fields of a `began` message.
 void plan_describe(Plan *plan, Text *words);
+
+// obstacles.c, link_search.c: these run as the client's user.
+
+typedef struct {
+    const char *workspace;
+    LogFailure failure;
+    bool stops_cache, is_told;
+} Obstacle;
+
+typedef struct {
+    VEC(Obstacle) known;
+    Arena arena;
+} Obstacles;
+
+// Why this build must go without our log, and perhaps our cache, or NULL.
+Obstacle *obstacles_foresee(Obstacles *obstacles, const Plan *plan);
+// After a build: the reason if it failed because of what `rc` asked for, or NULL.
+const char *obstacles_learn(Obstacles *obstacles, const Plan *plan, const char *rc, const char *log,
+                            time_t began);
+// A dangling link that an action may have among its inputs, or NULL.
+const char *link_search(const char *workspace, Arena *arena);
 
 // builds.c
 
@@ -174,7 +198,9 @@ typedef struct {
     int notifications; // to poll
     VEC(struct Build *) running;
     uint32_t last_id;
-    size_t logs_in_transit;
+    size_t logs_in_transit, seen;
+    Obstacles obstacles;
+    const char *sole_failure; // why we failed the only build so far, or NULL
 } Builds;
 
 bool builds_open(Builds *builds, Tunnel *tunnel, Error *error);
@@ -212,7 +238,7 @@ int port_probe(const Port *port);
 // A request is one byte. The answer is text for the user, and ends with the connection.
 enum {
     CONTROL_READY = 'r', // answered once builds are served
-    CONTROL_FLUSH = 'f', // answered once the host has every finished log
+    CONTROL_FLUSH = 'f', // answered, with any sole_failure, once the host has every log
     CONTROL_QUIT = 'q',  // answered at once if a build is running, and otherwise by exiting
 };
 

@@ -145,8 +145,9 @@ static bool answer_petitions(Relay *relay) {
     bool is_building = relay->builds.running.count > 0;
     if (relay->probe < 0)
         control_answer(control, CONTROL_READY, "");
+    const char *failure = relay->builds.sole_failure;
     if (is_flushed(relay))
-        control_answer(control, CONTROL_FLUSH, "");
+        control_answer(control, CONTROL_FLUSH, failure ? failure : "");
     if (is_building)
         control_answer(control, CONTROL_QUIT,
                        "Bazel is building in the container; try again when it has finished");

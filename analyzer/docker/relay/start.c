@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/signalfd.h>
+#include <sys/socket.h>
 #include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -75,6 +76,30 @@ static int supervise(pid_t child, int signals) {
     }
 }
 
+static int run_child(char *const *command, int signals, const sigset_t *mask) {
+    pid_t child = signals < 0 ? -1 : fork();
+    if (child <= 0) {
+        sigprocmask(SIG_SETMASK, mask, NULL);
+        execvp(command[0], command);
+        int cause = errno;
+        fprintf(stderr, "bzwhy: cannot run %s: %s\n", command[0], strerror(cause));
+        _exit(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
+    }
+    return supervise(child, signals);
+}
+
+// Returns whether our log or cache failed the container's only build, and if so why.
+static bool flush_logs(int signals, Error *failure) {
+    int relay = control_ask(CONTROL_FLUSH);
+    if (relay < 0)
+        return false;
+    *failure = (Error){0};
+    bool failed = !await(relay, signals, FLUSH_MILLIS) &&
+                  recv(relay, failure->message, sizeof failure->message - 1, MSG_DONTWAIT) > 0;
+    close(relay);
+    return failed;
+}
+
 static int run(char *const *command) {
     sigset_t all, before;
     sigfillset(&all);
@@ -84,18 +109,15 @@ static int run(char *const *command) {
     if (signal)
         return EXIT_SIGNALLED + signal;
 
-    pid_t child = signals < 0 ? -1 : fork();
-    if (child <= 0) {
-        sigprocmask(SIG_SETMASK, &before, NULL);
-        execvp(command[0], command);
-        int cause = errno;
-        fprintf(stderr, "bzwhy: cannot run %s: %s\n", command[0], strerror(cause));
-        _exit(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
+    Error failure;
+    int status = run_child(command, signals, &before);
+    // Any other command may have done things that must not be done twice.
+    if (flush_logs(signals, &failure) && (status == BAZEL_LOCAL_ERROR || status == BAZEL_CRASHED) &&
+        str_is_one_of(str(basename(command[0])), "bazel bazelisk")) {
+        fprintf(stderr, "bzwhy: " LOG_FAILURE_REPEAT "\n", failure.message);
+        status = run_child(command, signals, &before);
+        flush_logs(signals, &failure);
     }
-    int status = supervise(child, signals);
-    int relay = control_ask(CONTROL_FLUSH);
-    if (relay >= 0)
-        await(relay, signals, FLUSH_MILLIS);
     return status;
 }
 

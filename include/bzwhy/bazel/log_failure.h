@@ -15,9 +15,12 @@ typedef struct {
     int exit_code;      // that Bazel then gives; 0 if that depends on its version
 } LogFailure;
 
-// Appends what the output base holds of the messages of the command that was given `log` and began
-// at `since`. False if it has no trace of that command.
-bool log_failure_messages(const char *output_base, const char *log, time_t since, Text *messages);
+// For printf, with the reason.
+#define LOG_FAILURE_REPEAT "that error came from bzwhy: %s. Running the command again, unrecorded."
+
+// Appends what the output base holds of the messages of the command that began at `since`, and has
+// the unique text `mark` in an argument or an rc file's path. False if it has no trace of that.
+bool log_failure_messages(const char *output_base, const char *mark, time_t since, Text *messages);
 
 // Whether Bazel's messages blame the log.
 bool log_failure_find(Str messages, const char *log, LogFailure *failure, Arena *arena);

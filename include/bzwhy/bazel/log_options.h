@@ -18,6 +18,7 @@ const char *invocation_own_log(Invocation *invocation, const Surroundings *surro
 // Why a command that has no log of its own must not be given one, or NULL.
 const char *log_objection(const Invocation *invocation, int version);
 
+#define LOG_WOULD_BE_UPLOADED "Bazel would upload its log to the remote cache"
 // Whether Bazel would send our log to a remote cache, as a file that a build event names.
 bool log_would_be_uploaded(const Invocation *invocation, int version);
 
