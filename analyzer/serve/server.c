@@ -89,7 +89,9 @@ Server *serve_open(const ServeOptions *options, Error *error) {
     }
     if (options->access_log >= 0)
         server->log = access_log_open(options->access_log);
-    server->systems = systems_open(options->directory);
+    StoreStats stats;
+    store_stats(server->store, &stats);
+    server->systems = systems_open(options->directory, stats.max_size);
     accept_prepare(server);
     if (server->upstream)
         upstream_start(server->upstream, server->store);

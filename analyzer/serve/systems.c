@@ -18,10 +18,11 @@ struct Systems {
     VEC(Guest) guests;
 };
 
-Systems *systems_open(const char *directory) {
+Systems *systems_open(const char *directory, uint64_t max_size) {
     Systems *systems = memory_alloc(1, sizeof *systems);
     Arena arena = {0};
-    systems->notes = system_notes_open(arena_printf(&arena, "%s/system", directory));
+    systems->notes = system_notes_open(arena_printf(&arena, "%s/system", directory),
+                                       system_notes_room(max_size));
     arena_close(&arena);
     systems->local = system_open_local(systems->notes);
     pthread_mutex_init(&systems->lock, NULL);

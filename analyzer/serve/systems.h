@@ -6,8 +6,8 @@
 
 typedef struct Systems Systems;
 
-// `directory` is the store's.
-Systems *systems_open(const char *directory);
+// `directory` and `max_size` are the store's.
+Systems *systems_open(const char *directory, uint64_t max_size);
 void systems_close(Systems *systems);
 
 System *systems_local(Systems *systems);

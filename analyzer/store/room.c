@@ -3,6 +3,7 @@
 #include <sys/statvfs.h>
 
 #include "bzwhy/base/units.h"
+#include "bzwhy/system/system.h"
 #include "internal.h"
 
 // The state, the tokens and the directories themselves.
@@ -15,7 +16,7 @@ uint64_t room_used(const Store *store) {
 // Unreserved writes need the rest: a pack being compacted, and a table being rebuilt.
 uint64_t room_limit(const Store *store) {
     uint64_t size = store->state->max_size;
-    return size - packs_limit_for(size) - size / 64;
+    return size - packs_limit_for(size) - size / 64 - system_notes_room(size);
 }
 
 uint64_t room_largest_body(const Store *store) {

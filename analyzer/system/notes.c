@@ -16,7 +16,7 @@
 #define LISTING "listing-1-"
 
 // A system has about 15,000 files, whose listings take 250 KB.
-enum { HASH_LIMIT = 400000, WORTH_SAVING = 100, LISTINGS_LIMIT = 16 << 20, PLAIN_LIMIT = 64 << 20 };
+enum { HASH_LIMIT = 250000, WORTH_SAVING = 100, PLAIN_LIMIT = 64 << 20 };
 
 typedef struct {
     uint64_t key, hash;
@@ -24,6 +24,7 @@ typedef struct {
 
 struct SystemNotes {
     char *directory;
+    uint64_t room; // half for listings, a quarter for hashes, and a quarter for writing either
     pthread_mutex_t lock;
     bool is_loaded;
     VEC(FileHash) hashes;
@@ -31,9 +32,10 @@ struct SystemNotes {
     size_t unsaved;
 };
 
-SystemNotes *system_notes_open(const char *directory) {
+SystemNotes *system_notes_open(const char *directory, uint64_t room) {
     SystemNotes *notes = memory_alloc(1, sizeof *notes);
     notes->directory = memory_strdup(directory);
+    notes->room = room;
     pthread_mutex_init(&notes->lock, NULL);
     return notes;
 }
@@ -58,9 +60,10 @@ static void save(const SystemNotes *notes, const char *path, Str contents) {
     ZSTD_CCtx_setParameter(compressor, ZSTD_c_checksumFlag, 1);
     size_t size = ZSTD_compress2(compressor, packed, room, contents.data, contents.size);
     Error ignored;
-    mkdir(notes->directory, 0700);
-    if (!ZSTD_isError(size))
+    if (!ZSTD_isError(size) && size <= notes->room / 4) {
+        mkdir(notes->directory, 0700);
         files_replace(path, (Str){packed, size}, &ignored);
+    }
     ZSTD_freeCCtx(compressor);
     free(packed);
 }
@@ -126,7 +129,7 @@ void notes_add_hash(SystemNotes *notes, uint64_t key, uint64_t hash) {
 void notes_save_hashes(SystemNotes *notes) {
     Arena arena = {0};
     pthread_mutex_lock(&notes->lock);
-    if (notes->unsaved >= WORTH_SAVING) {
+    if (notes->room && notes->unsaved >= WORTH_SAVING) {
         save(notes, arena_printf(&arena, "%s/" HASHES, notes->directory),
              (Str){(const char *)notes->hashes.items, notes->hashes.count * sizeof(FileHash)});
         notes->unsaved = 0;
@@ -155,10 +158,10 @@ static void prune_listings(const SystemNotes *notes, Arena *arena) {
             vec_push(&listings, saved);
     }
     vec_sort(&listings, compare_newest_first);
-    int64_t total = 0;
+    uint64_t total = 0;
     vec_each (saved, &listings) {
         total += saved->status.st_size + saved->status.st_blksize;
-        if (total > LISTINGS_LIMIT)
+        if (total > notes->room / 2)
             unlink(saved->path);
     }
     vec_close(&listings);
@@ -172,7 +175,7 @@ static const char *listing_path(const SystemNotes *notes, uint64_t key, Arena *a
 void notes_save_listing(SystemNotes *notes, uint64_t key, Str listing) {
     Arena arena = {0};
     const char *path = listing_path(notes, key, &arena);
-    if (utimensat(AT_FDCWD, path, NULL, 0) != 0) {
+    if (notes->room && utimensat(AT_FDCWD, path, NULL, 0) != 0) {
         save(notes, path, listing);
         prune_listings(notes, &arena);
     }

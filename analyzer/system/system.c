@@ -11,6 +11,7 @@
 
 #include "bzwhy/base/hash.h"
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
 #include "bzwhy/system/survey_socket.h"
 #include "parts.h"
 
@@ -34,7 +35,7 @@ struct System {
 static int64_t now_micros(void) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    return (int64_t)now.tv_sec * MICROS + now.tv_nsec / 1000;
+    return units_micros(now);
 }
 
 static bool ask_here(void *context, Str question, Text *answer) {

@@ -8,19 +8,16 @@
 #include <unistd.h>
 
 #include "bzwhy/base/hash.h"
+#include "bzwhy/base/units.h"
 
 enum { FILE_LIMIT = 300000 };
 // Files that are written within one tick of a file system's clock get the same time.
 enum { FINE_TICK_MICROS = 20000, COARSE_TICK_MICROS = 2000000 };
 
-static int64_t micros_of(struct timespec time) {
-    return (int64_t)time.tv_sec * 1000000 + time.tv_nsec / 1000;
-}
-
 void walk_init(Walk *walk, Text *answer) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    *walk = (Walk){answer, micros_of(now), .files_left = FILE_LIMIT};
+    *walk = (Walk){answer, units_micros(now), .files_left = FILE_LIMIT};
 }
 
 void walk_close(Walk *walk) {
@@ -33,7 +30,7 @@ void walk_close(Walk *walk) {
 
 // Leaves out the device, which each container of an image numbers anew.
 static uint64_t version_of(const Walk *walk, const struct stat *status) {
-    int64_t age = walk->now - micros_of(status->st_ctim);
+    int64_t age = walk->now - units_micros(status->st_ctim);
     if (llabs(age) < (status->st_ctim.tv_nsec ? FINE_TICK_MICROS : COARSE_TICK_MICROS))
         return VERSION_UNSETTLED;
     int64_t facts[] = {(int64_t)status->st_ino, status->st_size,         status->st_mode,
@@ -45,7 +42,7 @@ static uint64_t version_of(const Walk *walk, const struct stat *status) {
 static void add_found(Walk *walk, const struct stat *status) {
     SurveyFile file = {text_str(&walk->path), VERSION_OF_FOLDER, 0};
     if (S_ISREG(status->st_mode)) {
-        int64_t changed = micros_of(status->st_ctim);
+        int64_t changed = units_micros(status->st_ctim);
         file.version = version_of(walk, status);
         file.changed = changed <= walk->now + COARSE_TICK_MICROS ? changed : 0;
     }

@@ -12,11 +12,16 @@
 
 #include "bzwhy/base/files.h"
 
-// What outlasts a build, in a folder of its own that stays below 24 MiB and may be lost at any
-// time: the hashes of files, and the lists of files that tell how an earlier system differed.
+// What outlasts a build, in a folder of its own that may be lost at any time: the hashes of files,
+// and the lists of files that tell how an earlier system differed.
 typedef struct SystemNotes SystemNotes;
 
-SystemNotes *system_notes_open(const char *directory);
+// Their share of a cache's size. A tiny cache does without.
+static inline uint64_t system_notes_room(uint64_t cache_size) {
+    return cache_size < 32 << 20 ? 0 : cache_size < 512 << 20 ? cache_size / 32 : 16 << 20;
+}
+
+SystemNotes *system_notes_open(const char *directory, uint64_t room);
 void system_notes_close(SystemNotes *notes);
 
 typedef struct System System;
