@@ -25,8 +25,8 @@ def upload_options(events):
     with socket.socket() as port:
         port.bind(("127.0.0.1", 0))
         yield [f"--remote_cache=grpc://127.0.0.1:{port.getsockname()[1]}", "--remote_retries=0",
-               "--modify_execution_info=.*=+no-remote-cache", "--remote_bytestream_uri_prefix=cache",
-               f"--build_event_json_file={events}"]
+               "--modify_execution_info=.*=+no-remote-cache",
+               "--remote_bytestream_uri_prefix=cache", f"--build_event_json_file={events}"]
 
 
 def uploaded_log_bytes(events):

@@ -7,8 +7,8 @@ get_filename_component(root ${PROJECT_SOURCE_DIR}/../../.. ABSOLUTE)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 foreach(name base/arena base/error base/files base/memory base/os_linux base/program base/str
     base/text base/units base/vec model/facts bazel/option bazel/bazelrc bazel/invocation
-    bazel/log_failure bazel/log_options bazel/private_log docker/tunnel base/map system/compiler system/survey system/survey_format
-    system/survey_socket system/walk)
+    bazel/log_failure bazel/log_options bazel/private_log docker/tunnel base/map system/compiler
+    system/survey system/survey_format system/survey_socket system/walk)
   list(APPEND sources ${root}/analyzer/${name}.c)
 endforeach()
 

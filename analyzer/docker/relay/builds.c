@@ -1,36 +1,20 @@
-// Each build writes its log to a path of its own, so builds that overlap cannot be confused. Bazel
-// closes the log once, when it is complete.
-#include <errno.h>
-#include <fcntl.h>
+// Follows each build from the gate to its end, and tells the host.
 #include <inttypes.h>
-#include <stdio.h>
 #include <sys/inotify.h>
-#include <sys/sendfile.h>
 #include <sys/stat.h>
-#include <sys/statvfs.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "bzwhy/base/memory.h"
-#include "bzwhy/bazel/log_options.h"
-#include "bzwhy/bazel/private_log.h"
 #include "relay.h"
 
-// A full disk under the log fails the build on old versions.
-enum { SPARE_DISK = 256 << 20 };
 // How long a server may go on writing after its client was killed.
 enum { ORPHAN_MILLIS = 30 * 1000 };
-
-static const char DISK_IS_FULL[] = "the container's disk is nearly full";
 
 typedef struct Build {
     Plan plan;
     uint32_t id; // while the host awaits its log, or 0
-    const char *rc, *log;
-    const char *directory; // of the log, if it is ours
-    const char *offered;   // the path that Bazel is then given
-    PrivateLog private;    // where Bazel would upload it
-    int watch;
+    const char *rc;
+    LogFile log;
     struct timespec began;
     int64_t ended_millis; // of the client, or 0
     bool is_marked;
@@ -75,42 +59,6 @@ bool builds_open(Builds *builds, Tunnel *tunnel, Error *error) {
            (mkdir(LOGS_PATH, 01733) == 0 || error_errno(error, "cannot create " LOGS_PATH));
 }
 
-static bool has_spare_disk(uint64_t bytes) {
-    struct statvfs disk;
-    return statvfs(LOGS_PATH, &disk) != 0 || (uint64_t)disk.f_bavail * disk.f_frsize >= bytes;
-}
-
-// Returns why there can be none, or NULL.
-static const char *create_log(Build *build) {
-    Plan *plan = &build->plan;
-    Arena *arena = &plan->client.arena;
-    build->directory = mkdtemp(arena_strdup(arena, LOGS_PATH "/XXXXXX"));
-    if (!build->directory)
-        return arena_printf(arena, "cannot create a folder for its log: %s", strerror(errno));
-    build->offered = build->log = arena_printf(arena, "%s/log", build->directory);
-    if (!log_would_be_uploaded(&plan->invocation, plan->client.version))
-        return NULL;
-    Error ignored;
-    build->offered = arena_printf(arena, "%s/out", build->directory);
-    private_log_open(&build->private, build->offered, build->log, &ignored);
-    return build->private.lease < 0 ? LOG_WOULD_BE_UPLOADED : NULL;
-}
-
-// Runs as the client's user, who alone may read the log. Returns why there can be none, or NULL.
-static const char *watch_log(Builds *builds, Build *build) {
-    Arena *arena = &build->plan.client.arena;
-    if (!has_spare_disk(SPARE_DISK))
-        return DISK_IS_FULL;
-    build->log = build->plan.own_log;
-    const char *gap = build->log ? NULL : create_log(build);
-    if (gap)
-        return gap;
-    const char *parent = arena_copy(arena, build->log, (size_t)(basename(build->log) - build->log));
-    build->watch = inotify_add_watch(builds->notifications, parent, IN_CLOSE_WRITE);
-    return build->watch < 0 ? arena_printf(arena, "cannot watch %s: %s", parent, strerror(errno))
-                            : NULL;
-}
-
 // Settles what `build` and those already running have to do with each other.
 static void meet_others(Builds *builds, Build *build) {
     Plan *plan = &build->plan;
@@ -122,7 +70,7 @@ static void meet_others(Builds *builds, Build *build) {
         if (!plan->own_log || !other->plan.own_log ||
             strcmp(plan->own_log, other->plan.own_log) != 0)
             continue;
-        other->watch = -1;
+        other->log.watch = -1;
         if (other->id || other->plan.gap)
             plan->gap = other->plan.gap = "another build wrote to the same log file";
         if (other->id)
@@ -165,7 +113,7 @@ static bool avoid_obstacle(Builds *builds, Plan *plan) {
 
 const char *builds_add(Builds *builds, const Plan *taken) {
     Build *build = memory_alloc(1, sizeof *build);
-    *build = (Build){.plan = *taken, .private.lease = -1, .watch = -1};
+    *build = (Build){.plan = *taken, .log = NO_LOG_FILE};
     Plan *plan = &build->plan;
     clock_gettime(CLOCK_REALTIME_COARSE, &build->began);
     meet_others(builds, build);
@@ -173,13 +121,10 @@ const char *builds_add(Builds *builds, const Plan *taken) {
     builds->seen++;
     builds->sole_failure = NULL;
     bool is_explained = plan->is_known && avoid_obstacle(builds, plan);
-    if (!plan->gap) {
-        identity_assume(&plan->client.identity);
-        plan->gap = watch_log(builds, build);
-        identity_assume(NULL);
-    }
+    if (!plan->gap)
+        plan->gap = log_file_open(&build->log, plan, builds->notifications);
     if (plan->is_known)
-        build->rc = plan_write_rc(plan, plan->gap ? NULL : build->offered);
+        build->rc = plan_write_rc(plan, plan->gap ? NULL : build->log.offered);
     if (!build->rc && !plan->gap)
         plan->gap = "its rc file could not be written";
     if (plan->base.has_unseen_build)
@@ -220,47 +165,20 @@ static void mark_output_base(Builds *builds, Build *build) {
     arena_close(&scratch);
 }
 
-// The user's next build will overwrite their log. None can start during the copy, since it would
-// wait at the gate. Takes over `file`.
-static int copy_log(int file, off_t size) {
-    char path[] = LOGS_PATH "/XXXXXX";
-    int copy = mkostemp(path, O_CLOEXEC);
-    off_t done = 0;
-    if (copy >= 0 && unlink(path) == 0)
-        while (done < size && sendfile(copy, file, &done, 1 << 30) > 0)
-            continue;
-    close(file);
-    if (copy >= 0 && done == size && lseek(copy, 0, SEEK_SET) == 0)
-        return copy;
-    if (copy >= 0)
-        close(copy);
-    return -1;
-}
-
 static void send_log(Builds *builds, Build *build) {
     // After a cache eviction, Bazel may build again within one command.
     if (!build->id)
         announce(builds, build);
     mark_output_base(builds, build);
-    identity_assume(&build->plan.client.identity);
-    int file = open(build->log, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    if (build->directory)
-        unlink(build->log);
-    identity_assume(NULL);
-
-    struct stat status = {0};
-    bool is_file = file >= 0 && fstat(file, &status) == 0 && S_ISREG(status.st_mode);
-    bool fits = (uint64_t)status.st_size <= RELAY_LOG_LIMIT;
-    if (is_file && fits && !build->directory)
-        file = copy_log(file, status.st_size);
-    if (!is_file || !fits || file < 0) {
-        conclude(builds, build, fits ? "its log could not be read" : "its log is too large");
-        if (file >= 0)
-            close(file);
+    off_t size;
+    const char *gap;
+    int file = log_file_take(&build->log, &build->plan.client, &size, &gap);
+    if (file < 0) {
+        conclude(builds, build, gap);
         return;
     }
     Text words = start_message("log", build->id);
-    text_printf(&words, "%jd%c", (intmax_t)status.st_size, '\0');
+    text_printf(&words, "%jd%c", (intmax_t)size, '\0');
     tunnel_open(builds->tunnel, file, text_str(&words))->tag = build->id;
     text_close(&words);
     builds->logs_in_transit++;
@@ -274,42 +192,28 @@ static void read_notifications(Builds *builds) {
             const struct inotify_event *event = (const void *)at;
             at += sizeof *event + event->len;
             vec_each (build, &builds->running)
-                if (event->len && event->wd == (*build)->watch &&
-                    strcmp(event->name, basename((*build)->log)) == 0)
+                if (event->len && event->wd == (*build)->log.watch &&
+                    strcmp(event->name, basename((*build)->log.path)) == 0)
                     send_log(builds, *build);
         }
     }
 }
 
-static bool log_was_begun(const Build *build) {
-    struct stat status;
-    identity_assume(&build->plan.client.identity);
-    bool exists = stat(build->log, &status) == 0;
-    identity_assume(NULL);
-    return exists && (status.st_mtim.tv_sec != build->began.tv_sec
-                          ? status.st_mtim.tv_sec > build->began.tv_sec
-                          : status.st_mtim.tv_nsec > build->began.tv_nsec);
-}
-
 // Returns false if the build's server may still be writing its log.
 static bool finish(Builds *builds, Build *build) {
-    bool is_open = build->id && log_was_begun(build);
+    bool is_open = build->id && log_file_was_begun(&build->log, &build->plan.client, build->began);
     if (is_open && clock_millis() - build->ended_millis < ORPHAN_MILLIS)
         return false;
     mark_output_base(builds, build);
     if (build->id)
         conclude(builds, build, is_open ? "Bazel never finished its log" : NULL);
-    Error ignored;
     const char *failure = NULL;
     identity_assume(&build->plan.client.identity);
     if (build->rc)
-        failure = obstacles_learn(&builds->obstacles, &build->plan, build->rc, build->offered,
+        failure = obstacles_learn(&builds->obstacles, &build->plan, build->rc, build->log.offered,
                                   build->began.tv_sec);
-    if (build->private.offered)
-        private_log_close(&build->private);
-    if (build->directory)
-        files_remove_tree(build->directory, &ignored);
     identity_assume(NULL);
+    log_file_close(&build->log, &build->plan.client);
     builds->sole_failure = builds->seen == 1 ? failure : NULL;
     if (build->rc)
         unlink(build->rc);
@@ -318,16 +222,10 @@ static bool finish(Builds *builds, Build *build) {
     return true;
 }
 
-// A log that is about to fill the disk is given up, and emptied for as long as Bazel writes it.
 static void tend_log(Builds *builds, Build *build) {
-    identity_assume(&build->plan.client.identity);
-    private_log_serve(&build->private);
-    bool is_emptied = !has_spare_disk(SPARE_DISK / 2) && truncate(build->log, 0) == 0;
-    identity_assume(NULL);
-    if (is_emptied)
-        build->watch = -1;
-    if (is_emptied && build->id)
-        conclude(builds, build, DISK_IS_FULL);
+    const char *gap = log_file_tend(&build->log, &build->plan.client);
+    if (gap && build->id)
+        conclude(builds, build, gap);
 }
 
 // The client of `bazel run` becomes the program, but in batch mode any client becomes the JVM.
@@ -344,8 +242,7 @@ void builds_update(Builds *builds) {
             (*build)->ended_millis = clock_millis();
         if (!(*build)->is_marked)
             mark_output_base(builds, *build);
-        if ((*build)->directory)
-            tend_log(builds, *build);
+        tend_log(builds, *build);
     }
     read_notifications(builds);
     size_t kept = 0;

@@ -10,7 +10,7 @@
 //   plan.c     decides the flags, given the user's own and the output base (output_base.c)
 //   tools.c    tells which compilers the build can run
 //   survey.c   answers the cache's questions about the container's files
-//   builds.c   follows each build, and hands its log to the host
+//   builds.c   follows each build, and hands its log (log_file.c) to the host
 //   obstacles.c  keeps log and cache from a build they would fail; link_search.c foresees one cause
 //   port.c     passes Bazel's cache connections to the host
 //   serve.c    is the loop around these, which start.c and `detach` reach through control.c
@@ -23,6 +23,7 @@
 #include "../tunnel.h"
 #include "bzwhy/bazel/invocation.h"
 #include "bzwhy/bazel/log_failure.h"
+#include "bzwhy/bazel/private_log.h"
 
 #define SYSTEM_RC "/etc/bazel.bazelrc"
 #define GATE_PATH RELAY_HOME "/bazelrc"
@@ -190,6 +191,26 @@ const char *obstacles_learn(Obstacles *obstacles, const Plan *plan, const char *
                             time_t began);
 // A dangling link that an action may have among its inputs, or NULL.
 const char *link_search(const char *workspace, Arena *arena);
+
+// log_file.c
+
+typedef struct {
+    const char *path;
+    const char *directory; // if the log is ours, and not the user's
+    const char *offered;   // the path that Bazel is then given
+    PrivateLog private;    // used where Bazel would upload it
+    int watch;             // or -1
+} LogFile;
+
+#define NO_LOG_FILE ((LogFile){.private.lease = -1, .watch = -1})
+
+// These two return why there is no log, or NULL. Tend it often while the build runs.
+const char *log_file_open(LogFile *log, Plan *plan, int notifications);
+const char *log_file_tend(LogFile *log, const Client *client);
+bool log_file_was_begun(const LogFile *log, const Client *client, struct timespec since);
+// Opens a finished log for sending. On -1, `gap` says why.
+int log_file_take(const LogFile *log, const Client *client, off_t *size, const char **gap);
+void log_file_close(LogFile *log, const Client *client);
 
 // builds.c
 
