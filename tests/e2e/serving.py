@@ -73,6 +73,15 @@ def disk_use(directory):
     return total
 
 
+def on_tmpfs(directory, options):
+    """A launcher that makes `directory` a file system of the server's own."""
+    directory.mkdir()
+    mount = f"mount -t tmpfs -o {options} none '{directory}'"
+    if subprocess.run(["unshare", "-rm", "sh", "-c", mount], capture_output=True).returncode:
+        pytest.skip("cannot mount a file system")
+    return ["unshare", "-rm", "sh", "-c", mount + ' && exec "$@"', "-"]
+
+
 def data_files(server):
     return [*server.store.glob("packs/*"), *server.store.glob("large/*")]
 

@@ -296,8 +296,9 @@ def test_stalled_clients_time_out_and_displace_nothing(serve):
     reader.close()
 
 
-def test_a_slow_reader_gets_the_right_bytes_while_others_are_served(serve):
-    server, blobs = serve(), [noise(250_000, seed) for seed in range(40)]
+@pytest.mark.parametrize("options", [[], ["--compress"]])
+def test_a_slow_reader_gets_the_right_bytes_while_others_are_served(serve, options):
+    server, blobs = serve(*options), [noise(50_000, seed) * 5 for seed in range(40)]
     for data in blobs:
         server.client.put_blob(data)
     slow = server.socket()

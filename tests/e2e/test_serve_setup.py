@@ -6,7 +6,7 @@ import socket
 
 import pytest
 from harness import run
-from serving import noise
+from serving import noise, on_tmpfs
 
 
 def ask_helper(server, uri):
@@ -34,6 +34,12 @@ def test_an_address_that_no_helper_can_serve_gets_the_token_in_its_url(serve):
     assert "keep it private" in server.log.read_text()
 
 
+@pytest.mark.linux
+def test_a_store_that_cannot_run_a_helper_gets_the_token_in_its_url(serve, tmp_path):
+    server = serve(store="disk/store", launcher=on_tmpfs(tmp_path / "disk", "noexec"))
+    assert server.printed == f"build --remote_cache={server.url()}\n"
+
+
 def build(builder, *flags):
     builder.run("clean")
     return builder.run("build", "//gen:manual", *flags).stderr
@@ -56,6 +62,14 @@ def test_the_printed_line_leaks_no_token_and_breaks_no_build(bazel, serve, tmp_p
     (tmp_path / "home/.netrc").write_text(f"machine localhost login bzwhy password {other.token}\n")
     assert "remote cache hit" in build(builder, f"--remote_cache=http://localhost:{other.port}")
 
+    # A new store has a new token, while Bazel remembers the old one.
+    build(builder)
+    shutil.rmtree(server.store)
+    server.wait(2)
+    server.start()
+    assert "401" not in builder.run("build", "//gen:manual", "--action_env=NEW=1").stderr
+    assert server.status()["results"] > 0
+
     server.stop()
     build(builder, "--remote_retries=0")
     shutil.rmtree(server.store)
@@ -66,7 +80,8 @@ def test_the_printed_line_leaks_no_token_and_breaks_no_build(bazel, serve, tmp_p
 def test_a_recorded_build_knows_the_cache_behind_the_printed_line(bazel, bzwhy, serve, tmp_path):
     builder, server = bazel("7.7.1"), serve("--max-size=2M", store="home/.cache/bzwhy/store")
     (tmp_path / "home/.bazelrc").write_text(server.printed)
-    options = {"cwd": builder.workspace, "env": {"PATH": f"{builder.launcher.parent}:/usr/bin:/bin"}}
+    path = f"{builder.launcher.parent}:/usr/bin:/bin"
+    options = {"cwd": builder.workspace, "env": {"PATH": path}}
     bzwhy.run("bazel", "build", "//gen:manual", **options)
     for seed in range(100):
         server.connect("/others").put_blob(noise(50_000, seed))

@@ -5,7 +5,6 @@ import json
 import os
 import re
 import shutil
-import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -15,7 +14,7 @@ from pathlib import Path
 import pytest
 from harness import require
 from serving import (
-    EMPTY, damage, data_files, digest, disk_use, eventually, field, noise, result, sha,
+    EMPTY, damage, data_files, digest, disk_use, eventually, field, noise, on_tmpfs, result, sha,
 )
 
 
@@ -230,11 +229,7 @@ def test_the_index_is_rebuilt_from_the_records(serve, lost):
 
 def test_a_full_disk_refuses_writes_and_serves_reads(serve, tmp_path):
     disk = tmp_path / "disk"
-    disk.mkdir()
-    mount = f"mount -t tmpfs -o size=40m none '{disk}'"
-    if subprocess.run(["unshare", "-rm", "sh", "-c", mount], capture_output=True).returncode:
-        pytest.skip("cannot mount a small file system")
-    launcher = ["unshare", "-rm", "sh", "-c", mount + ' && exec "$@"', "-"]
+    launcher = on_tmpfs(disk, "size=40m")
     server = serve("--max-size=1G", store=disk / "store", launcher=launcher)
     inside, client = Path(f"/proc/{server.process.pid}/root{disk}"), server.client
 

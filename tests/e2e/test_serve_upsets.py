@@ -152,18 +152,6 @@ def test_stalled_downloads_go_on_where_they_were(serve, tmp_path, secure, stored
         assert (zstd(body, "-d") if stored_plain else body) == data
 
 
-def test_a_slow_reader_of_many_small_compressed_blobs(serve):
-    server, blobs = serve("--compress"), [noise(1000, seed) * 250 for seed in range(60)]
-    for data in blobs:
-        server.client.put_blob(data)
-    slow = server.socket()
-    slow.sendall(b"".join(server.head("GET", "/cas/" + sha(data)) for data in blobs))
-    replies = slow.makefile("rb")
-    for data in blobs:
-        assert server.connect().has_blob(blobs[0])
-        assert read_reply(replies) == (200, data)
-
-
 def test_stalled_uploads_take_bounded_memory(serve):
     server, data = serve("--compress", env=FREES), noise(1000) * 1500
     head = server.head("PUT", "/cas/" + sha(data), f"Content-Length: {len(data)}")
