@@ -1,5 +1,7 @@
 """Containers of one image share results only where their system files are the same."""
 
+import re
+
 import pytest
 from engine import BORROWED, Engine, Host, bazel_mounts, counts
 from harness import Bazel, run
@@ -70,3 +72,18 @@ def test_files_that_change_in_an_attached_container(host, bazel):
     assert build(install(program=2), program=2) == 3
     assert build(install()) == 0
     assert build("cp /usr/bin/true /usr/local/bin/clang;") == 3  # the compiles run gcc
+
+
+def test_results_under_the_prefix_of_the_first_release_still_hit(host, bazel):
+    def build():
+        host.sh("box", "bazel clean")
+        return host.docker("exec", "box", "bazel", "build", "--announce_rc", "//app").stderr
+
+    host.start("box", *bazel_mounts(bazel))
+    host.bzwhy("docker", "attach", "--prefix=elsewhere", "box")
+    tools = re.search(r"--remote_cache=\S+/(\w+)", build())[1]
+    image = host.docker("inspect", "--format={{slice .Id 7 39}}-{{.Architecture}}", "skeleton")
+    host.bzwhy("docker", "attach", f"--prefix=docker/{image.stdout.strip()}/{tools}", "box")
+    assert counts(build()) == (13, 0)
+    host.bzwhy("docker", "attach", "box")
+    assert counts(build()) == (0, 13)
