@@ -2,6 +2,7 @@
 #include "bzwhy/base/memory.h"
 #include "bzwhy/base/units.h"
 #include "bzwhy/bazel/paths.h"
+#include "bzwhy/model/build_fields.h"
 #include "bzwhy/viewer/view_evidence.h"
 #include "screen.h"
 
@@ -20,21 +21,21 @@ static void put_option(Screen *screen, const Option *option) {
     screen_newline(screen);
 }
 
-void view_facts(const Run *run, const ViewOptions *options, Text *out) {
+void view_build(const Run *run, const ViewOptions *options, Text *out) {
     static const struct {
-        Fact fact;
-        const char *name;
+        const char *field, *name;
     } fields[] = {
-        {FACT_BAZEL_VERSION, "Bazel"},
-        {FACT_COMMAND_LINE, "Command"},
-        {FACT_EXIT_CODE, "Exit code"},
-        {FACT_SPAWNS_RUN, "Actions run"},
-        {FACT_USER, "User"},
-        {FACT_WORKSPACE, "Workspace"},
-        {FACT_OUTPUT_BASE, "Output base"},
-        {FACT_ANALYSIS_DISCARDED, "New analysis"},
-        {FACT_INHERITED_ENV, "Inherited"},
+        {"bazel_version", "Bazel"},
+        {"command_line", "Command"},
+        {"exit_code", "Exit code"},
+        {"spawns_run", "Actions run"},
+        {"user", "User"},
+        {"workspace", "Workspace"},
+        {"output_base", "Output base"},
+        {"analysis_discarded", "New analysis"},
+        {"inherited_env", "Inherited"},
     };
+    Arena scratch = {0};
     Screen screen;
     screen_init(&screen, options, out);
     if (run->lacks & LACKS_SPAWNS)
@@ -42,15 +43,17 @@ void view_facts(const Run *run, const ViewOptions *options, Text *out) {
                    run->partial ? ", cut off" : "");
     screen_newline(&screen);
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        const char *value = run->facts.values[fields[i].fact];
+        const char *value =
+            build_field_get(&run->build, build_field_find(fields[i].field), &scratch);
         for (Str lines = str(value ? value : ""); lines.size;) {
             const char *name = lines.data == value ? fields[i].name : "";
             put_field(&screen, name, str_cut(&lines, '\n'));
         }
     }
     screen_paragraph(&screen, STYLE_BOLD, 0, "Options, in the order they took effect");
-    vec_each (option, &run->facts.options)
+    vec_each (option, &run->build.options)
         put_option(&screen, option);
+    arena_close(&scratch);
     screen_close(&screen);
 }
 

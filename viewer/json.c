@@ -1,4 +1,5 @@
 // The report as JSON. Scripts read it, so fields are added but never changed; see docs/explain.md.
+#include <inttypes.h>
 #include <jansson.h>
 
 #include "bzwhy/base/memory.h"
@@ -32,7 +33,7 @@ static json_t *strings_json(const Strings *strings) {
 }
 
 static json_t *seconds_json(const Report *report, int64_t millis) {
-    return report->timed ? json_real((double)millis / 1000) : json_null();
+    return report->found->timed ? json_real((double)millis / 1000) : json_null();
 }
 
 // Sets PREFIXspawns and PREFIXseconds.
@@ -55,14 +56,18 @@ static json_t *cause_json(const Report *report, const Cause *cause) {
         set_cost(object, report, "", share->cost);
         json_array_append_new(shares, object);
     }
-    json_t *object = json_pack("{ss so so so}", "kind", cause_kind_name(cause->kind), "subject",
-                               string_json(cause->subject), "title", string_json(cause->title),
-                               "changes", changes);
-    set_cost(object, report, "", cause->total);
-    set_cost(object, report, "direct_", cause->direct);
-    set_cost(object, report, "sole_", cause->sole);
-    set_cost(object, report, "wasted_", cause->wasted);
-    set_cost(object, report, "tool_", cause->tools);
+    json_t *object = json_pack("{ss so so so}", "kind", cause_kind_name(cause->diagnosis->kind),
+                               "subject", string_json(cause->subject), "title",
+                               string_json(cause->title), "changes", changes);
+    json_object_set_new(object, "confidence",
+                        json_string(confidence_name(cause->diagnosis->confidence)));
+    json_object_set_new(object, "fingerprint",
+                        json_sprintf("%016" PRIx64, cause->diagnosis->fingerprint));
+    set_cost(object, report, "", cause->diagnosis->cost.total);
+    set_cost(object, report, "direct_", cause->diagnosis->cost.direct);
+    set_cost(object, report, "sole_", cause->diagnosis->cost.sole);
+    set_cost(object, report, "wasted_", cause->diagnosis->cost.wasted);
+    set_cost(object, report, "tool_", cause->diagnosis->cost.tools);
     json_object_set_new(object, "details", strings_json(&cause->details));
     json_object_set_new(object, "shares", shares);
     json_object_set_new(object, "example", strings_json(&cause->example));
@@ -74,14 +79,14 @@ static json_t *cause_json(const Report *report, const Cause *cause) {
 }
 
 static json_t *action_json(const Report *report, const Action *action) {
-    const Run *run = report_after(report);
+    const Run *run = report->found->after;
     const Spawn *spawn = action->spawn;
     json_t *causes = json_array();
     vec_each (cause, &action->causes)
         json_array_append_new(causes, json_integer(*cause));
     json_t *upstream = action->upstream == NO_ACTION ? json_null() : json_integer(action->upstream);
     return json_pack("{sI so so so sb sb so so so so}",                                  //
-                     "id", (json_int_t)(action - report->actions.items),                 //
+                     "id", (json_int_t)(action - report->found->actions.items),          //
                      "label", id_json(run, spawn->label),                                //
                      "mnemonic", id_json(run, spawn->mnemonic),                          //
                      "output", id_json(run, spawn_main_output(run, spawn)),              //
@@ -94,7 +99,7 @@ static json_t *action_json(const Report *report, const Action *action) {
 static json_t *report_json(const Report *report, bool all) {
     json_t *runs = json_array(), *causes = json_array(), *warnings = json_array();
     bool partial = false;
-    for (const Run *run = report->runs; run <= report_after(report); run++) {
+    for (const Run *run = report->found->runs; run <= report->found->after; run++) {
         partial |= run->partial != NULL;
         json_array_append_new(runs,
                               json_pack("{so ss sI sb}", "name", string_json(run->name), "format",
@@ -107,16 +112,17 @@ static json_t *report_json(const Report *report, bool all) {
         json_array_append_new(warnings, json_pack("{ss so}", "kind", warning->kind, "text",
                                                   string_json(warning->text)));
     json_t *summary =
-        json_pack("{sI sI sI so sb}", "spawns", (json_int_t)report->actions.count, "reran",
-                  (json_int_t)report->reran.spawns, "cache_hits", (json_int_t)report->cache_hits,
-                  "seconds", seconds_json(report, report->reran.millis), "partial", partial);
+        json_pack("{sI sI sI so sb}", "spawns", (json_int_t)report->found->actions.count, "reran",
+                  (json_int_t)report->found->reran.spawns, "cache_hits",
+                  (json_int_t)report->found->cache_hits, "seconds",
+                  seconds_json(report, report->found->reran.millis), "partial", partial);
     json_t *object =
         json_pack("{si so so so so so}", "schema", SCHEMA, "verdict", string_json(report->verdict),
                   "summary", summary, "causes", causes, "warnings", warnings, "runs", runs);
-    if (all || report->target) {
+    if (all || report->found->target) {
         json_t *actions = json_array();
-        vec_each (action, &report->actions)
-            if (!report->target || action->selected)
+        vec_each (action, &report->found->actions)
+            if (!report->found->target || action->selected)
                 json_array_append_new(actions, action_json(report, action));
         json_object_set_new(object, "actions", actions);
     }

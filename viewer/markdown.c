@@ -117,13 +117,13 @@ static void add_prose(Document *document, const char *text, bool with_commands) 
 }
 
 static void add_cost(Document *document, Cost cost) {
-    if (document->report->timed)
+    if (document->report->found->timed)
         text_printf(document->out, "**%s**, ", units_duration(cost.millis).text);
     text_add(document->out, str(units_of(cost.spawns, "action").text));
 }
 
 static void add_bar(Document *document, Cost cost) {
-    Cost whole = document->report->reran;
+    Cost whole = document->report->found->reran;
     double part = whole.millis ? (double)cost.millis / (double)whole.millis
                                : (double)cost.spawns / (whole.spawns ? whole.spawns : 1);
     text_add_char(document->out, '`');
@@ -132,7 +132,7 @@ static void add_bar(Document *document, Cost cost) {
     text_add(document->out, str("` "));
 }
 
-static void add_side(Document *document, Text *lines, char sign, const Change *change) {
+static void add_side(Document *document, Text *lines, char sign, const ChangeRow *change) {
     const char *value = sign == '-' ? change->before : change->after;
     if (!value)
         return;
@@ -151,11 +151,11 @@ static void add_rows(Document *document, const Cause *cause, size_t most) {
     Text lines = {0};
     for (; shown < count && shown < most && lines.size < CAUSES_BYTES / 4; shown++) {
         if (cause->shares.count) {
-            const Share *share = &cause->shares.items[shown];
-            text_printf(&lines, "%7s %15s  %s\n",
-                        document->report->timed ? units_duration(share->cost.millis).text : "",
-                        units_of(share->cost.spawns, "action").text,
-                        printable(document, share->name).data);
+            const CostRow *share = &cause->shares.items[shown];
+            text_printf(
+                &lines, "%7s %15s  %s\n",
+                document->report->found->timed ? units_duration(share->cost.millis).text : "",
+                units_of(share->cost.spawns, "action").text, printable(document, share->name).data);
         } else {
             add_side(document, &lines, '-', &cause->changes.items[shown]);
             add_side(document, &lines, '+', &cause->changes.items[shown]);
@@ -192,9 +192,9 @@ static void add_cause(Document *document, size_t index) {
     text_printf(out, "#### %zu. ", index + 1);
     add_prose(document, cause->title, false);
     text_add(out, str("\n\n"));
-    if (cause->total.spawns) {
-        add_bar(document, cause->total);
-        add_cost(document, cause->total);
+    if (cause->diagnosis->cost.total.spawns) {
+        add_bar(document, cause->diagnosis->cost.total);
+        add_cost(document, cause->diagnosis->cost.total);
         text_add(out, str("\n\n"));
     }
     add_rows(document, cause, document->all ? SIZE_MAX : ROWS_SHOWN);
@@ -216,7 +216,7 @@ static void add_headline(Document *document, size_t index) {
     text_printf(document->out, "**%zu.** ", index + 1);
     add_prose(document, cause->title, false);
     text_add(document->out, str(" — "));
-    add_cost(document, cause->total);
+    add_cost(document, cause->diagnosis->cost.total);
     text_add(document->out, str("\n\n"));
 }
 

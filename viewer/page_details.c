@@ -14,7 +14,7 @@ typedef struct {
     const Run *run;
     Bundle bundle;
     Phrases phrases;
-    Indexes removed, added, scratch;
+    Indexes scratch;
 } Details;
 
 static void add_value(Details *details, Id id, size_t limit) {
@@ -68,7 +68,7 @@ static const char *section_of(DifferenceKind kind) {
 
 static void add_differences(Details *details, List differences) {
     vec_each (index, &differences) {
-        const Difference *difference = &details->report->diff->differences.items[*index];
+        const Difference *difference = &details->report->found->diff->differences.items[*index];
         const char *section = section_of(difference->kind);
         if (!section)
             continue;
@@ -87,16 +87,17 @@ static void add_arguments(Details *details, const Action *action) {
     if (!compared)
         return;
     add_words(details, action->baseline->args);
-    diff_words(details->report->diff, action->baseline->args, action->spawn->args,
-               &details->removed, &details->added);
-    bundle_list(&details->bundle, details->removed.items, details->removed.count);
-    bundle_list(&details->bundle, details->added.items, details->added.count);
+    const Explanation *found = details->report->found;
+    const ArgumentEdits *edits = &found->edits[action - found->actions.items];
+    bundle_list(&details->bundle, edits->removed.items, edits->removed.count);
+    bundle_list(&details->bundle, edits->added.items, edits->added.count);
 }
 
 static void add_action(Details *details, const Action *action, const Comparison *comparison) {
     Bundle *bundle = &details->bundle;
     const Spawn *spawn = action->spawn;
-    bundle_number(bundle, action->baseline ? action->baseline_run - details->report->runs + 1 : 0);
+    bundle_number(bundle,
+                  action->baseline ? action->baseline_run - details->report->found->runs + 1 : 0);
     bundle_id(bundle, spawn->runner);
     bundle_id(bundle, comparison->changed_output);
     bundle_id(bundle, action->through);
@@ -109,7 +110,7 @@ static void add_action(Details *details, const Action *action, const Comparison 
 }
 
 static void add_changes(Details *details) {
-    const Diff *diff = details->report->diff;
+    const Diff *diff = details->report->found->diff;
     Bundle *bundle = &details->bundle;
     bundle_number(bundle, diff->changes.count);
     vec_each (change, &diff->changes) {
@@ -145,13 +146,14 @@ static void add_set(Details *details, uint32_t index) {
 }
 
 void page_add_details(const Report *report, Text *out) {
-    Details details = {.report = report, .run = report_after(report)};
+    Details details = {.report = report, .run = report->found->after};
     Bundle *bundle = &details.bundle;
     bundle_init(bundle, details.run->pool);
-    for (const Run *run = report->runs; run <= details.run; run++)
+    for (const Run *run = report->found->runs; run <= details.run; run++)
         bundle_number(bundle, run->lacks & (LACKS_COMMANDS | LACKS_INPUTS));
-    for (size_t i = 0; i < report->actions.count; i++)
-        add_action(&details, &report->actions.items[i], &report->diff->comparisons[i]);
+    for (size_t i = 0; i < report->found->actions.count; i++)
+        add_action(&details, &report->found->actions.items[i],
+                   &report->found->diff->comparisons[i]);
     bundle_number(bundle, details.phrases.words.count);
     vec_each (word, &details.phrases.words)
         bundle_id(bundle, *word);
@@ -161,8 +163,7 @@ void page_add_details(const Report *report, Text *out) {
         add_set(&details, i);
 
     phrases_close(&details.phrases);
-    vec_close(&details.removed);
-    vec_close(&details.added);
+
     vec_close(&details.scratch);
     bundle_finish(bundle, "details", out);
 }

@@ -181,15 +181,18 @@ size_t view_spawns(const Run *run, const char *pattern, const ViewOptions *optio
     Screen screen;
     screen_init(&screen, options, out);
     Inputs inputs = {.run = run};
+    Arena scratch = {0};
+    SpawnFilter filter = spawn_filter_parse(pattern, &scratch);
     size_t count = 0;
     vec_each (spawn, &run->spawns) {
-        if (!spawn_matches(run, spawn, pattern))
+        if (!spawn_matches(run, spawn, &filter))
             continue;
         if (count++)
             screen_newline(&screen);
         put_spawn(&screen, run, spawn, &inputs);
     }
     inputs_close(&inputs);
+    arena_close(&scratch);
     screen_close(&screen);
     return count;
 }

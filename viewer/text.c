@@ -22,12 +22,12 @@ typedef struct {
 } Page;
 
 static Figure cost_text(const Page *page, Cost cost) {
-    return page->report->timed ? units_duration(cost.millis) : units_count(cost.spawns);
+    return page->report->found->timed ? units_duration(cost.millis) : units_count(cost.spawns);
 }
 
 static void put_bar(Page *page, Cost cost) {
     static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
-    Cost whole = page->report->reran;
+    Cost whole = page->report->found->reran;
     double part = whole.millis   ? (double)cost.millis / (double)whole.millis
                   : whole.spawns ? (double)cost.spawns / whole.spawns
                                  : 0;
@@ -44,13 +44,14 @@ static void put_headline(Page *page, const Cause *cause) {
     size_t bar_column = screen->columns - BAR_CELLS - COST_COLUMNS;
     screen_put(screen, STYLE_BOLD, "%td. ", cause - page->report->causes.items + 1);
     screen_wrap(screen, STYLE_BOLD, INDENT, bar_column - 2, cause->title);
-    if (cause->total.spawns) {
+    if (cause->diagnosis->cost.total.spawns) {
         if (screen->column >= bar_column)
             screen_newline(screen);
         screen_move(screen, bar_column);
-        put_bar(page, cause->total);
+        put_bar(page, cause->diagnosis->cost.total);
         screen_move(screen, bar_column + BAR_CELLS);
-        screen_put(screen, STYLE_BOLD, "%*s", COST_COLUMNS, cost_text(page, cause->total).text);
+        screen_put(screen, STYLE_BOLD, "%*s", COST_COLUMNS,
+                   cost_text(page, cause->diagnosis->cost.total).text);
     }
     screen_newline(screen);
 }
@@ -73,7 +74,7 @@ static void add_excerpt(const Page *page, Text *row, const char *value, const ch
     text_close(&printable);
 }
 
-static void put_change(Page *page, const Change *change, bool is_flag) {
+static void put_change(Page *page, const ChangeRow *change, bool is_flag) {
     Text row = {0};
     const char *value = change->after ? change->after : change->before;
     if (!change->before || !change->after)
@@ -93,10 +94,10 @@ static void put_change(Page *page, const Change *change, bool is_flag) {
     text_close(&row);
 }
 
-static void put_share(Page *page, const Share *share) {
+static void put_share(Page *page, const CostRow *share) {
     Screen *screen = &page->screen;
     screen_move(screen, INDENT + 2);
-    if (page->report->timed)
+    if (page->report->found->timed)
         screen_put(screen, STYLE_PLAIN, "%7s  ", units_duration(share->cost.millis).text);
     screen_put(screen, STYLE_DIM, "%7s %-7s  ", units_count(share->cost.spawns).text,
                share->cost.spawns == 1 ? "action" : "actions");
@@ -116,7 +117,8 @@ static void put_rows(Page *page, const Cause *cause) {
             put_share(page, &cause->shares.items[i]);
         else
             put_change(page, &cause->changes.items[i],
-                       cause->kind != CAUSE_ENV && cause->kind != CAUSE_PLATFORM);
+                       cause->diagnosis->kind != CAUSE_ENV &&
+                           cause->diagnosis->kind != CAUSE_PLATFORM);
     size_t total = shares && cause->changes.count > count ? cause->changes.count : count;
     if (shown < total) {
         screen_move(&page->screen, INDENT + 2);
@@ -129,13 +131,13 @@ static void put_example(Page *page, const Cause *cause) {
     Text chain = {0};
     vec_each (name, &cause->example)
         text_printf(&chain, "%s%s",
-                    chain.size             ? " → "
-                    : page->report->target ? "Path: "
-                                           : "e.g. ",
+                    chain.size                    ? " → "
+                    : page->report->found->target ? "Path: "
+                                                  : "e.g. ",
                     *name);
     if (chain.size)
-        screen_paragraph(&page->screen, page->report->target ? STYLE_PLAIN : STYLE_DIM, INDENT,
-                         chain.data);
+        screen_paragraph(&page->screen, page->report->found->target ? STYLE_PLAIN : STYLE_DIM,
+                         INDENT, chain.data);
     text_close(&chain);
 }
 
@@ -192,12 +194,12 @@ static size_t put_causes(Page *page) {
 
 static void put_action(Page *page, const Action *action) {
     Screen *screen = &page->screen;
-    const Run *run = report_after(page->report);
+    const Run *run = page->report->found->after;
     screen_put(screen, STYLE_PLAIN, "%-6s",
                action->reran              ? "ran"
                : action->spawn->cache_hit ? "hit"
                                           : "same");
-    bool timed = action->reran && page->report->timed;
+    bool timed = action->reran && page->report->found->timed;
     screen_put(screen, STYLE_PLAIN, "%7s  ",
                timed ? units_duration(action->spawn->millis).text : "");
     size_t column = screen->column;
@@ -216,8 +218,8 @@ static void put_actions(Page *page) {
     screen_newline(screen);
     screen_put(screen, STYLE_BOLD, "%-6s%7s  %-6s %s", "", "Time", "Cause", "Action");
     screen_newline(screen);
-    vec_each (action, &page->report->actions)
-        if (!page->report->target || action->selected)
+    vec_each (action, &page->report->found->actions)
+        if (!page->report->found->target || action->selected)
             put_action(page, action);
 }
 
@@ -227,7 +229,7 @@ static void put_hint(Page *page, bool shortened) {
     const char *last = example->count ? *vec_last(example) : "";
     bool usable = str_starts(str(last), "//") && !strstr(last, "…");
     Text hint = {0};
-    if (!report->target)
+    if (!report->found->target)
         text_printf(&hint, "Trace one target with --target %s. ", usable ? last : "LABEL");
     text_printf(&hint, "List every %s with --all.", shortened ? "cause and action" : "action");
     screen_newline(&page->screen);
@@ -248,9 +250,9 @@ void view_text(const Report *report, const ViewOptions *options, Text *out) {
         screen_wrap(screen, STYLE_PLAIN, screen->column, screen->columns, warning->text);
         screen_newline(screen);
     }
-    if (options->all && report->actions.count)
+    if (options->all && report->found->actions.count)
         put_actions(&page);
-    else if (report->causes.count && report->actions.count)
+    else if (report->causes.count && report->found->actions.count)
         put_hint(&page, full < report->causes.count);
     screen_close(screen);
 }

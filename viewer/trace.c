@@ -3,7 +3,6 @@
 
 #include "bzwhy/base/memory.h"
 #include "bzwhy/base/utf8.h"
-#include "bzwhy/graph/schedule.h"
 #include "bzwhy/rules/spawn.h"
 #include "bzwhy/viewer/viewer.h"
 
@@ -11,7 +10,7 @@ enum { PROCESS_CHAIN = 1, PROCESS_ACTIONS = 2 };
 
 typedef struct {
     const Report *report;
-    Schedule schedule;
+    const Schedule *schedule;
     Text *out;
     Text name, printable;
     const char *separator;
@@ -51,15 +50,15 @@ static const char *colour_of(const Action *action) {
 
 static void add_action(Trace *trace, uint32_t index, int process, uint32_t lane) {
     const Report *report = trace->report;
-    const Run *run = report_after(report);
-    const Action *action = &report->actions.items[index];
+    const Run *run = report->found->after;
+    const Action *action = &report->found->actions.items[index];
     const Spawn *spawn = action->spawn;
-    if (!schedule_has_start(report, action))
+    if (!trace->schedule->lane_by_action.items[index])
         return;
     json_t *causes = json_array();
     const char *category = action->reran ? "other" : "cache_hit";
     if (action->reran && action->causes.count) {
-        category = cause_kind_name(report->causes.items[action->causes.items[0]].kind);
+        category = cause_kind_name(report->causes.items[action->causes.items[0]].diagnosis->kind);
         vec_each (cause, &action->causes)
             json_array_append_new(causes,
                                   text_json(trace, str(report->causes.items[*cause].title)));
@@ -67,7 +66,7 @@ static void add_action(Trace *trace, uint32_t index, int process, uint32_t lane)
     text_truncate(&trace->name, 0);
     text_printf(&trace->name, "%s %.*s", run_text(run, spawn->mnemonic),
                 STR_ARG(spawn_subject(run, spawn)));
-    json_int_t start = spawn->start_millis - trace->schedule.start_millis;
+    json_int_t start = spawn->start_millis - trace->schedule->start_millis;
     add_event(trace, json_pack("{ss so ss ss si sI sI sI s{so so sb}}", "ph", "X",          //
                                "name", text_json(trace, text_str(&trace->name)),            //
                                "cat", category, "cname", colour_of(action),                 //
@@ -78,30 +77,28 @@ static void add_action(Trace *trace, uint32_t index, int process, uint32_t lane)
 }
 
 bool view_can_trace(const Report *report) {
-    vec_each (action, &report->actions)
-        if (schedule_has_start(report, action))
-            return true;
-    return report->reran.spawns == 0;
+    return report->found->schedule.lanes || report->found->reran.spawns == 0;
 }
 
 void view_trace(const Report *report, const ViewOptions *options, Text *out) {
-    Trace trace = {.report = report, .out = out, .separator = "\n"};
+    Trace trace = {
+        .report = report, .schedule = &report->found->schedule, .out = out, .separator = "\n"};
     (void)options; // a trace always holds everything
-    schedule_init(&trace.schedule, report);
+
     text_add(out, str("{\"displayTimeUnit\":\"ms\",\"traceEvents\":["));
     add_name(&trace, "process_name", PROCESS_CHAIN, 0, "Longest chain");
     add_name(&trace, "process_name", PROCESS_ACTIONS, 0, "Actions");
     // Perfetto takes a thread id to be unique across processes.
     add_name(&trace, "thread_name", PROCESS_CHAIN, PROCESS_CHAIN, "Chain");
-    for (uint32_t lane = 1; lane <= trace.schedule.lanes; lane++)
+    for (uint32_t lane = 1; lane <= trace.schedule->lanes; lane++)
         add_name(&trace, "thread_name", PROCESS_ACTIONS, PROCESS_ACTIONS + lane, "Lane");
-    vec_each (action, &trace.schedule.chain)
+    vec_each (action, &trace.schedule->chain)
         add_action(&trace, *action, PROCESS_CHAIN, PROCESS_CHAIN);
-    for (uint32_t i = 0; i < report->actions.count; i++)
+    for (uint32_t i = 0; i < report->found->actions.count; i++)
         add_action(&trace, i, PROCESS_ACTIONS,
-                   PROCESS_ACTIONS + trace.schedule.lane_by_action.items[i]);
+                   PROCESS_ACTIONS + trace.schedule->lane_by_action.items[i]);
     text_add(out, str("\n]}\n"));
-    schedule_close(&trace.schedule);
+
     text_close(&trace.name);
     text_close(&trace.printable);
 }

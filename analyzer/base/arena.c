@@ -37,6 +37,13 @@ void *arena_copy(Arena *arena, const void *data, size_t size) {
     return copy;
 }
 
+void *arena_double(Arena *arena, const void *items, size_t count, size_t *capacity,
+                   size_t item_size) {
+    *capacity = count < 2 ? 4 : count * 2;
+    void *larger = arena_alloc(arena, *capacity * item_size);
+    return count ? memcpy(larger, items, count * item_size) : larger;
+}
+
 char *arena_strdup(Arena *arena, const char *string) {
     return arena_copy(arena, string, strlen(string));
 }

@@ -124,3 +124,15 @@ bool files_remove_tree(const char *path, Error *error) {
         return true;
     return error_errno(error, "cannot remove %s", path);
 }
+
+const char *files_search_path(Str *folders, const char *name, Arena *arena) {
+    while (folders->size) {
+        Str folder = str_cut(folders, ':');
+        folder = folder.size ? folder : str(".");
+        const char *path = arena_printf(arena, "%.*s/%s", STR_ARG(folder), name);
+        struct stat status;
+        if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0)
+            return path;
+    }
+    return NULL;
+}

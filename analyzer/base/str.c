@@ -47,3 +47,12 @@ Str str_trim(Str s) {
         s.size--;
     return s;
 }
+
+bool str_contains_one_of(Str s, const char *words) {
+    for (Str rest = str(words); rest.size && s.size;) {
+        Str word = str_cut(&rest, ' ');
+        if (memmem(s.data, s.size, word.data, word.size))
+            return true;
+    }
+    return false;
+}

@@ -63,3 +63,18 @@ void text_close(Text *text) {
     free(text->data);
     *text = (Text){0};
 }
+
+void text_add_shell_word(Text *text, const char *word) {
+    if (text->size)
+        text_add_char(text, ' ');
+    bool plain = *word && !word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                             "0123456789_-+=:,./@%")];
+    if (plain) {
+        text_add(text, str(word));
+        return;
+    }
+    text_add_char(text, '\'');
+    for (; *word; word++)
+        text_add(text, *word == '\'' ? str("'\\''") : (Str){word, 1});
+    text_add_char(text, '\'');
+}

@@ -1,10 +1,12 @@
-#include "bazelrc.h"
+#include "bzwhy/bazel/bazelrc.h"
 
 #include <ctype.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "bzwhy/base/files.h"
 #include "bzwhy/base/real_path.h"
+#include "bzwhy/bazel/version.h"
 
 // Real projects have a few files of some tens of KB.
 enum { FILE_LIMIT = 16 << 20, DEPTH_LIMIT = 64, IMPORT_LIMIT = 4096 };
@@ -43,18 +45,27 @@ static void split_words(Str line, Arena *arena, Strings *words) {
     text_close(&word);
 }
 
-// A condition of try-import-if-bazel-version, such as ">=8.1.0", to the minor version.
-static bool version_meets(int version, const char *condition) {
+static int compare_version(const Surroundings *around, const char *bound) {
+    if (!around->version)
+        return 1;
+    if (!strchr(bound, '.'))
+        return COMPARE(around->version / 100, strtol(bound, NULL, 10));
+    int order = COMPARE(around->version, version_number(bound));
+    bool has_patch = strchr(bound, '.') != strrchr(bound, '.');
+    return order || !has_patch ? order : COMPARE(around->patch, version_patch(bound));
+}
+
+// A condition of try-import-if-bazel-version, such as ">=8.1.0". "~8.1.2" also takes later patches.
+static bool version_meets(const Surroundings *around, const char *condition) {
     Str relation = {condition, strcspn(condition, "0123456789")};
     const char *bound = condition + relation.size;
-    int order = version ? COMPARE(version, invocation_version(bound)) : 1;
-    if (!strchr(bound, '.'))
-        order = version ? COMPARE(version / 100, strtol(bound, NULL, 10)) : 1;
+    int order = compare_version(around, bound);
+    if (str_is(relation, "~"))
+        return order == 0 ||
+               (order > 0 && around->version && around->version == version_number(bound));
     if (str_is(relation, "!="))
         return order != 0;
-    if (order == 0)
-        return str_contains(relation, "=") || str_is(relation, "~");
-    return str_starts(relation, order < 0 ? "<" : ">");
+    return order == 0 ? str_contains(relation, "=") : str_starts(relation, order < 0 ? "<" : ">");
 }
 
 const char *bazelrc_resolve(const char *path, const char *workspace, const char *directory,
@@ -83,11 +94,11 @@ static bool add_line(Bazelrc *rc, const char *path, const Strings *words, int de
     if (words->count == 2 && str_is_one_of(first, "import try-import"))
         return import(rc, word[1], str_is(first, "import"), depth, error);
     if (words->count == 3 && str_is(first, "try-import-if-bazel-version"))
-        return !version_meets(rc->surroundings->version, word[1]) ||
+        return !version_meets(rc->surroundings, word[1]) ||
                import(rc, word[2], false, depth, error);
     size_t count = words->count - 1;
-    const char *const *copy = arena_copy(rc->arena, word + 1, count * sizeof *word);
-    vec_push(&rc->lines, (RcLine){path, word[0], copy, count});
+    Strings copy = {arena_copy(rc->arena, word + 1, count * sizeof *word), count, 0};
+    arena_push(rc->arena, &rc->lines, (RcLine){path, word[0], copy});
     return true;
 }
 
@@ -118,11 +129,40 @@ bool bazelrc_read(Bazelrc *rc, const char *path, bool required, Error *error) {
     vec_each (file, &rc->files)
         if (strcmp(*file, identity) == 0)
             return true;
-    vec_push(&rc->files, identity);
+    arena_push(rc->arena, &rc->files, identity);
     return read_file(rc, path, 0, error);
 }
 
-void bazelrc_close(Bazelrc *rc) {
-    vec_close(&rc->lines);
-    vec_close(&rc->files);
+void bazelrc_add_source(Bazelrc *rc, const char *path) {
+    arena_push(rc->arena, &rc->files, path);
+}
+
+// "2:build:asan=--copt=-O1" is a word of the third file. Where its line ended is not passed on.
+void bazelrc_add_override(Bazelrc *rc, const char *override) {
+    Str word = str(override);
+    size_t file = strtoul(str_cut(&word, ':').data, NULL, 10);
+    Str section = str_cut(&word, '=');
+    if (file >= rc->files.count)
+        return;
+    RcLine *last = rc->lines.count ? vec_last(&rc->lines) : NULL;
+    if (!last || last->path != rc->files.items[file] || !str_is(section, last->section)) {
+        RcLine line = {.path = rc->files.items[file],
+                       .section = arena_copy(rc->arena, section.data, section.size)};
+        arena_push(rc->arena, &rc->lines, line);
+    }
+    arena_push(rc->arena, &vec_last(&rc->lines)->words, word.data);
+}
+
+void bazelrc_quote(Text *line, const char *value) {
+    if (!strpbrk(value, " #'\"\\")) {
+        text_add(line, str(value));
+        return;
+    }
+    text_add_char(line, '\'');
+    for (; *value; value++) {
+        if (*value == '\'' || *value == '\\')
+            text_add_char(line, '\\');
+        text_add_char(line, *value);
+    }
+    text_add_char(line, '\'');
 }

@@ -2,132 +2,145 @@
 
 #include <sys/stat.h>
 
-#include "bazelrc.h"
 #include "bzwhy/base/memory.h"
+#include "project_file.h"
 
-enum { CONFIG_DEPTH_LIMIT = 64, EXPANSION_LIMIT = 1 << 16 };
+enum { CONFIG_DEPTH_LIMIT = 64, EXPANSION_LIMIT = 1 << 16, STEP_LIMIT = 50000000 };
 
 typedef struct {
     Invocation *invocation;
-    Bazelrc rc;
+    const Bazelrc *rc;
     Strings sections; // that apply to the command, the most general first
-    size_t expansions;
-} Parser;
+    size_t steps;
+} Expander;
 
-// Only Bazel's own table says whether `--name word` is one option or an option and a target.
-// These are the options that people do write with a space.
-static bool takes_value(Str name) {
-    static const char *const endings[] = {
-        "opt",         "_env",      "_file",      "_dir",    "_base",    "_root",
-        "_path",       "_mode",     "_args",      "_arg",    "_filter",  "_filters",
-        "_suffix",     "_prefix",   "_top",       "_level",  "_timeout", "strategy",
-        "_repository", "_module",   "_resources", "cpu",     "jobs",     "features",
-        "platform",    "platforms", "_header",    "_output", "_secs",    "_policy",
-    };
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (str_ends(name, endings[i]))
-            return !str_starts(name, "no") && !str_starts(name, "incompatible_") &&
-                   !str_contains(name, "strict_") && name.data[0] != '/' && name.data[0] != '@';
-    return str_is_one_of(name,
-                         "bazelrc config define compiler color curses disk_cache "
-                         "remote_cache remote_executor repository_cache run_under strip "
-                         "runs_per_test output_groups aspects profile explain registry "
-                         "digest_function server_jvm_out test_summary remote_download_outputs "
-                         "server_javabase extra_toolchains workspace_status_command");
+// "-c" and "-t-" stand for "--compilation_mode" and "--nocache_test_results".
+static const char *long_form(const char *word, Arena *arena) {
+    bool is_short = word[0] == '-' && word[1] && (!word[2] || strcmp(word + 2, "-") == 0);
+    const char *name = is_short ? flag_expand_letter(word[1]) : NULL;
+    return name ? arena_printf(arena, "--%s%s", word[2] ? "no" : "", name) : word;
 }
 
-static const char *long_form(const char *word) {
-    static const char *const forms[][2] = {
-        {"-c", "--compilation_mode"},   {"-j", "--jobs"},
-        {"-k", "--keep_going"},         {"-s", "--subcommands"},
-        {"-t", "--cache_test_results"}, {"-t-", "--nocache_test_results"}};
-    for (size_t i = 0; i < COUNT_OF(forms); i++)
-        if (strcmp(word, forms[i][0]) == 0)
-            return forms[i][1];
-    return word;
+static bool takes_next_word(const Option *option, const RcLine *line, const char *next,
+                            int version) {
+    const Flag *flag = option_flag(option);
+    // Targets are rare in rc files, so there a bare word is the value of a flag newer than ours.
+    if (!flag->name)
+        return flag->effect != EFFECT_ANY && line->section && next[0] != '-';
+    if ((flag->traits & FLAG_BARE_FROM_10) && (version == 0 || version >= 1000))
+        return version == 0 && next[0] != '-' && !str_starts_one_of(str(next), "// @ :");
+    return flag->syntax & SYNTAX_VALUE;
 }
 
 // Takes the option at `*at`, with its value if that is the next word.
-static Option take_option(const RcLine *line, size_t *at, Arena *arena) {
-    const char *text = long_form(line->words[(*at)++]);
-    Str rest = str(text);
-    if (!str_skip(&rest, "--"))
-        str_skip(&rest, "-");
-    Str name = str_cut(&rest, '=');
-    if (!strchr(text, '=')) {
-        // Targets are rare in rc files, so there a bare word is a value.
-        bool followed = *at < line->count;
-        if (followed && (takes_value(name) || (line->section && line->words[*at][0] != '-')))
-            text = arena_printf(arena, "%s=%s", text, line->words[(*at)++]);
-        else
-            str_skip(&name, "no");
-    }
-    return (Option){arena_copy(arena, name.data, name.size), text, line->path, line->section};
+static Option take_option(const RcLine *line, size_t *at, int version, Arena *arena) {
+    const char *text = long_form(line->words.items[(*at)++], arena);
+    Option option = option_make(text, line->path, line->section, arena);
+    if (strchr(text, '=') || *at == line->words.count ||
+        !takes_next_word(&option, line, line->words.items[*at], version))
+        return option;
+    text = arena_printf(arena, "%s=%s", text, line->words.items[(*at)++]);
+    return option_make(text, line->path, line->section, arena);
 }
 
-static bool add_sections(Parser *parser, const char *config, int depth, Error *error);
+static bool add_sections(Expander *expander, const char *config, int depth, Error *error);
 
-static bool add_option(Parser *parser, Option option, int depth, Error *error) {
-    vec_push(&parser->invocation->options, option);
-    if (strcmp(option.name, "config") == 0 && option_value(&option))
-        return add_sections(parser, option_value(&option), depth + 1, error);
-    if (strcmp(option.name, "enable_platform_specific_config") != 0 ||
-        !option_is_on(&option, false))
-        return true;
-#ifdef __APPLE__
-    return add_sections(parser, "macos", depth + 1, error);
-#else
-    return add_sections(parser, "linux", depth + 1, error);
-#endif
-}
-
-static bool add_line(Parser *parser, const RcLine *line, int depth, Error *error) {
-    Invocation *invocation = parser->invocation;
+static bool add_line(Expander *expander, const RcLine *line, int depth, Error *error) {
+    Invocation *invocation = expander->invocation;
+    Arena *arena = &invocation->arena;
     bool options_ended = false;
-    for (size_t at = 0; at < line->count;) {
-        const char *word = line->words[at];
+    for (size_t at = 0; at < line->words.count;) {
+        const char *word = line->words.items[at];
         if (!options_ended && strcmp(word, "--") == 0) {
             options_ended = true;
             at++;
         } else if (options_ended || word[0] != '-') {
             bool for_program = invocation->targets.count && !strcmp(invocation->command, "run");
-            vec_push(for_program ? &invocation->program_arguments : &invocation->targets, word);
+            Strings *list = for_program ? &invocation->program_arguments : &invocation->targets;
+            arena_push(arena, list, word);
             at++;
-        } else if (!add_option(parser, take_option(line, &at, &invocation->arena), depth, error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-// The rc lines that apply to the command: the plain ones, or those of one `config`.
-static bool add_sections(Parser *parser, const char *config, int depth, Error *error) {
-    Arena *arena = &parser->invocation->arena;
-    if (depth > CONFIG_DEPTH_LIMIT || ++parser->expansions > EXPANSION_LIMIT)
-        return error_set(error, "--config=%s includes itself", config);
-    vec_each (section, &parser->sections) {
-        const char *wanted = config ? arena_printf(arena, "%s:%s", *section, config) : *section;
-        vec_each (line, &parser->rc.lines) {
-            if (strcmp(line->section, wanted) == 0 && !add_line(parser, line, depth, error))
+        } else {
+            Option option = take_option(line, &at, expander->rc->surroundings->version, arena);
+            arena_push(arena, &invocation->options, option);
+            const char *config = strcmp(option.name, "config") == 0 ? option_value(&option) : NULL;
+            if (config && !add_sections(expander, config, depth + 1, error))
                 return false;
         }
     }
     return true;
 }
 
-static void list_sections(Parser *parser, const char *command) {
-    vec_push(&parser->sections, "always");
-    vec_push(&parser->sections, "common");
-    if (str_is_one_of(str(command), "test run coverage mobile-install clean"))
-        vec_push(&parser->sections, "build");
-    if (strcmp(command, "coverage") == 0)
-        vec_push(&parser->sections, "test");
-    vec_push(&parser->sections, command);
+// The rc lines that apply to the command: the plain ones, or those of one `config`.
+static bool add_sections(Expander *expander, const char *config, int depth, Error *error) {
+    const Invocation *invocation = expander->invocation;
+    expander->steps += expander->rc->lines.count;
+    if (depth > CONFIG_DEPTH_LIMIT || expander->steps > STEP_LIMIT ||
+        invocation->options.count + invocation->targets.count > EXPANSION_LIMIT)
+        return error_set(error, "--config=%s includes itself", config ? config : "");
+    vec_each (section, &expander->sections) {
+        vec_each (line, &expander->rc->lines) {
+            Str rest = str(line->section);
+            bool applies = str_skip(&rest, *section) &&
+                           (config ? str_skip(&rest, ":") && str_is(rest, config) : !rest.size);
+            if (applies && !add_line(expander, line, depth, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+static const char *parent_command(const char *command) {
+    if (str_is_one_of(str(command), "coverage cquery fetch vendor"))
+        return "test";
+    bool builds = str_is_one_of(str(command), "test run aquery clean config info mobile-install "
+                                              "print_action canonicalize-flags");
+    return builds ? "build" : NULL;
+}
+
+static void add_lineage(Expander *expander, const char *command) {
+    if (parent_command(command))
+        add_lineage(expander, parent_command(command));
+    arena_push(&expander->invocation->arena, &expander->sections, command);
+}
+
+static const char *system_name(const Surroundings *surroundings) {
+#ifdef __APPLE__
+    return surroundings->system ? surroundings->system : "macos";
+#else
+    return surroundings->system ? surroundings->system : "linux";
+#endif
+}
+
+// However often it is asked for, it is expanded once, where it was last mentioned.
+static bool add_system_config(Expander *expander, Error *error) {
+    Invocation *invocation = expander->invocation;
+    Options *options = &invocation->options;
+    const Option *last = options_find(options, "enable_platform_specific_config");
+    if (!option_is_on(last, false))
+        return true;
+    size_t through = (size_t)(last - options->items) + 1;
+    Options later = {.items = options->items + through, .count = options->count - through};
+    options->count = options->capacity = through;
+    bool ok = add_sections(expander, system_name(expander->rc->surroundings), 1, error);
+    vec_each (option, &later)
+        arena_push(&invocation->arena, options, *option);
+    return ok;
+}
+
+bool invocation_expand(Invocation *invocation, const Bazelrc *rc, Strings typed, Error *error) {
+    Expander expander = {.invocation = invocation, .rc = rc};
+    arena_push(&invocation->arena, &expander.sections, "always");
+    arena_push(&invocation->arena, &expander.sections, "common");
+    add_lineage(&expander, invocation->command);
+    invocation->options.known = true;
+    return add_sections(&expander, NULL, 0, error) &&
+           add_line(&expander, &(RcLine){.path = COMMAND_LINE_SOURCE, .words = typed}, 0, error) &&
+           add_system_config(&expander, error);
 }
 
 static bool read_default_rc(Bazelrc *rc, const Options *startup, const char *option,
                             const char *directory, const char *name, Error *error) {
-    if (!directory || !option_is_on(options_find(startup->items, startup->count, option), true))
+    if (!directory || !option_is_on(options_find(startup, option), true))
         return true;
     return bazelrc_read(rc, arena_printf(rc->arena, "%s%s", directory, name), false, error);
 }
@@ -140,13 +153,12 @@ static bool read_named_rc(Bazelrc *rc, Str name, Error *error) {
 
 static bool read_rc_files(Bazelrc *rc, const Options *startup, Error *error) {
     const Surroundings *around = rc->surroundings;
-    if (option_is_on(options_find(startup->items, startup->count, "ignore_all_rc_files"), false))
+    if (option_is_on(options_find(startup, "ignore_all_rc_files"), false))
         return true;
     if (!read_default_rc(rc, startup, "system_rc", around->system_rc, "", error) ||
         !read_default_rc(rc, startup, "workspace_rc", around->workspace, "/.bazelrc", error) ||
         !read_default_rc(rc, startup, "home_rc", around->home, "/.bazelrc", error))
         return false;
-
     int version = around->version ? around->version : INT32_MAX;
     for (Str names = str(around->named_rcs && version >= 900 ? around->named_rcs : ""); names.size;)
         if (!read_named_rc(rc, str_cut(&names, ','), error))
@@ -168,66 +180,63 @@ static bool read_rc_files(Bazelrc *rc, const Options *startup, Error *error) {
 // Returns where the options stop.
 static size_t add_startup_options(Options *options, const RcLine *line, Arena *arena) {
     size_t at = 0;
-    while (at < line->count && line->words[at][0] == '-')
-        vec_push(options, take_option(line, &at, arena));
+    while (at < line->words.count && line->words.items[at][0] == '-') {
+        Option option = take_option(line, &at, 0, arena);
+        arena_push(arena, options, option);
+    }
     return at;
+}
+
+// They follow the user's own.
+static void add_project_options(Invocation *invocation, const Surroundings *surroundings) {
+    Arena *arena = &invocation->arena;
+    RcLine line =
+        project_file_flags(surroundings, &invocation->options, &invocation->targets, arena);
+    for (size_t at = 0; at < line.words.count;) {
+        Option option = take_option(&line, &at, surroundings->version, arena);
+        arena_push(arena, &invocation->options, option);
+    }
 }
 
 bool invocation_parse(Invocation *invocation, const Surroundings *surroundings,
                       const char *const *arguments, size_t count, Error *error) {
     *invocation = (Invocation){0};
     Arena *arena = &invocation->arena;
-    Parser parser = {.invocation = invocation,
-                     .rc = {.surroundings = surroundings, .arena = arena}};
-    RcLine typed = {.path = COMMAND_LINE_SOURCE, .words = arguments, .count = count};
+    Bazelrc rc = {.surroundings = surroundings, .arena = arena};
+    RcLine typed = {.path = COMMAND_LINE_SOURCE, .words = {(const char **)arguments, count, 0}};
     Options typed_startup = {0};
     size_t index = invocation->command_index = add_startup_options(&typed_startup, &typed, arena);
     invocation->command = index < count ? arguments[index] : NULL;
 
-    bool ok = read_rc_files(&parser.rc, &typed_startup, error);
-    vec_each (line, &parser.rc.lines)
+    bool ok = read_rc_files(&rc, &typed_startup, error);
+    vec_each (line, &rc.lines)
         if (strcmp(line->section, "startup") == 0)
             add_startup_options(&invocation->startup, line, arena);
     vec_each (option, &typed_startup)
-        vec_push(&invocation->startup, *option);
-    if (ok && invocation->command) {
-        list_sections(&parser, invocation->command);
-        typed.words += index + 1;
-        typed.count -= index + 1;
-        ok = add_sections(&parser, NULL, 0, error) && add_line(&parser, &typed, 0, error);
-    }
-    vec_close(&typed_startup);
-    vec_close(&parser.sections);
-    bazelrc_close(&parser.rc);
+        arena_push(arena, &invocation->startup, *option);
+    if (!ok || !invocation->command)
+        return ok;
+
+    Strings rest = {typed.words.items + index + 1, count - index - 1, 0};
+    ok = invocation_expand(invocation, &rc, rest, error);
+    if (ok && invocation_builds(invocation))
+        add_project_options(invocation, surroundings);
     return ok;
 }
 
 void invocation_close(Invocation *invocation) {
-    vec_close(&invocation->startup);
-    vec_close(&invocation->options);
-    vec_close(&invocation->targets);
-    vec_close(&invocation->program_arguments);
     arena_close(&invocation->arena);
+    *invocation = (Invocation){0};
 }
 
-const Option *options_find(const Option *options, size_t count, const char *name) {
-    while (count--)
-        if (strcmp(options[count].name, name) == 0)
-            return &options[count];
-    return NULL;
-}
-
-const char *option_value(const Option *option) {
-    const char *equals = option ? strchr(option->text, '=') : NULL;
-    return equals ? equals + 1 : NULL;
-}
-
-bool option_is_on(const Option *option, bool by_default) {
-    if (!option)
-        return by_default;
-    const char *value = option_value(option);
-    return value ? !str_is_one_of(str(value), "0 false no f n")
-                 : !str_starts(str(option->text), "--no");
+void invocation_describe(const Invocation *invocation, Build *build) {
+    build->command = build_keep(build, invocation->command);
+    build->options = (Options){.known = true};
+    vec_each (option, &invocation->options)
+        build_add_option(build, *option);
+    build->targets = (Strings){0};
+    vec_each (target, &invocation->targets)
+        arena_push(&build->arena, &build->targets, build_keep(build, *target));
 }
 
 const char *invocation_find_workspace(const char *directory, Arena *arena) {
@@ -247,15 +256,13 @@ const char *invocation_find_workspace(const char *directory, Arena *arena) {
 }
 
 bool invocation_builds(const Invocation *invocation) {
-    return invocation->command &&
-           str_is_one_of(str(invocation->command), "build test run coverage mobile-install");
+    return command_builds(invocation->command);
 }
 
-int invocation_version(const char *label) {
-    char *end = NULL;
-    long major = label ? strtol(label, &end, 10) : -1;
-    if (major < 0 || major > 999 || end == label || *end != '.')
-        return 0;
-    long minor = strtol(end + 1, NULL, 10);
-    return minor < 0 || minor > 99 ? 0 : (int)(major * 100 + minor);
+bool command_builds(const char *command) {
+    return command && str_is_one_of(str(command), "build test run coverage mobile-install");
+}
+
+bool command_runs_tests(const char *command) {
+    return command && str_is_one_of(str(command), "test coverage");
 }

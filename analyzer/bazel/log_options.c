@@ -1,18 +1,12 @@
 #include "bzwhy/bazel/log_options.h"
 
-#include "bazelrc.h"
 #include "bzwhy/base/memory.h"
 
-#define COMPACT_LOG "execution_log_compact_file experimental_execution_log_compact_file"
+#define COMPACT_LOG "execution_log_compact_file"
 
-// The last value of the option, whose present and former names are separated by spaces. NULL if it
-// is not given, and empty if it is withdrawn.
-static const char *last_value(const Invocation *invocation, const char *names) {
-    const char *value = NULL;
-    vec_each (option, &invocation->options)
-        if (str_is_one_of(str(option->name), names))
-            value = option_value(option);
-    return value;
+// NULL if it is not given, and empty if it is withdrawn.
+static const char *last_value(const Invocation *invocation, const char *name) {
+    return option_value(options_find(&invocation->options, name));
 }
 
 static bool is_set(const char *value) {
@@ -29,7 +23,7 @@ const char *invocation_log_flag(int version) {
 }
 
 bool log_is_compact(int version) {
-    return str_is_one_of(str(invocation_log_flag(version)), COMPACT_LOG);
+    return str_ends(str(invocation_log_flag(version)), COMPACT_LOG);
 }
 
 // This is how Bazel's client passes an rc line to its server, which applies these sections first.
@@ -57,17 +51,16 @@ const char *invocation_own_log(Invocation *invocation, const Surroundings *surro
 
 const char *log_objection(const Invocation *invocation, int version) {
     const Options *startup = &invocation->startup;
-    const Option *policy = options_find(startup->items, startup->count, "invocation_policy");
+    const Option *policy = options_find(startup, "invocation_policy");
     if (policy && strstr(policy->text, "execution_log"))
         return "its invocation policy may ask for an execution log";
-    if (last_value(invocation,
-                   log_is_compact(version) ? COMPACT_LOG : invocation_log_flag(version)))
+    if (last_value(invocation, invocation_log_flag(version)))
         return "its own flags turn the execution log off";
     return NULL;
 }
 
 static bool has_grpc_cache(const Invocation *invocation) {
-    const char *cache = last_value(invocation, "remote_cache remote_http_cache");
+    const char *cache = last_value(invocation, "remote_cache");
     return is_set(cache) ? !str_starts_one_of(str(cache), "http:// https://")
                          : is_set(last_value(invocation, "remote_executor"));
 }

@@ -1,41 +1,73 @@
 #include "bzwhy/bazel/option.h"
 
-Str option_split(Str text, Str *value) {
-    str_skip(&text, "--");
-    if (memchr(text.data, '=', text.size)) {
-        *value = text;
-        return str_cut(value, '=');
+// "--nostamp" is "stamp" turned off, but some flags' own names begin so.
+static Str name_of(const char *text, bool *negated) {
+    Str rest = str(text);
+    if (!str_skip(&rest, "--"))
+        str_skip(&rest, "-");
+    Str name = str_cut(&rest, '=');
+    *negated = !strchr(text, '=') && !flag_find(name)->name && str_skip(&name, "no");
+    return name;
+}
+
+Option option_make(const char *text, const char *source, const char *section, Arena *arena) {
+    bool negated;
+    Str name = name_of(text, &negated);
+    const char *known = flag_find(name)->name;
+    return (Option){known ? known : arena_copy(arena, name.data, name.size), text, source, section};
+}
+
+const char *option_value(const Option *option) {
+    const char *equals = option ? strchr(option->text, '=') : NULL;
+    return equals ? equals + 1 : NULL;
+}
+
+const char *option_meaning(const Option *option) {
+    const char *value = option_value(option);
+    if (!value) {
+        bool negated;
+        name_of(option->text, &negated);
+        return negated ? "0" : "1";
     }
-    *value = str(str_skip(&text, "no") ? "0" : "1");
-    return text;
-}
-
-Str option_meaning(const char *text) {
-    Str value;
-    if (option_accumulates(option_split(str(text), &value)))
+    if (option_flag(option)->syntax & SYNTAX_VALUE)
         return value;
-    if (str_is_one_of(value, "true yes"))
-        return str("1");
-    return str_is_one_of(value, "false no") ? str("0") : value;
+    if (str_is_one_of(str(value), "true True yes t y"))
+        return "1";
+    return str_is_one_of(str(value), "false False no f n") ? "0" : value;
 }
 
-bool option_accumulates(Str name) {
-    return str_ends(name, "opt") ||
-           str_is_one_of(name, "config features host_features test_arg extra_toolchains");
+Str option_key(const Option *option) {
+    Str value = str(option_meaning(option));
+    // --action_env==NAME takes the variable away.
+    str_skip(&value, "=");
+    return str_cut(&value, '=');
 }
 
-bool option_is_default(const char *text) {
-    return str_is_one_of(str(text), "--compilation_mode=fastbuild --strip=sometimes");
+bool option_is_on(const Option *option, bool by_default) {
+    return option ? strcmp(option_meaning(option), "0") != 0 : by_default;
 }
 
-bool option_is_flags_variable(Str name) {
-    return str_is_one_of(name, "BAZEL_CONLYOPTS BAZEL_CXXOPTS BAZEL_LINKOPTS BAZEL_LINKLIBS");
+bool option_accumulates(const Option *option) {
+    const Flag *flag = option_flag(option);
+    return (flag->syntax & SYNTAX_REPEATS) && !(flag->traits & FLAG_KEYED);
 }
 
-void option_add(Facts *facts, const char *text, const char *source, const char *section) {
-    Str value, name = option_split(str(text), &value);
-    facts_add_option(facts, (Option){.name = arena_copy(&facts->arena, name.data, name.size),
-                                     .text = text,
-                                     .source = source,
-                                     .section = section});
+bool option_was_typed(const Option *option) {
+    return strings_equal(option->source, COMMAND_LINE_SOURCE);
+}
+
+bool option_is_permanent(const Option *option) {
+    return option->section && str_is_one_of(str(option->section), "build common always");
+}
+
+const Option *options_find(const Options *options, const char *names) {
+    const Option *last = NULL;
+    for (Str rest = str(names); rest.size;) {
+        Str name = str_cut(&rest, ' ');
+        const char *known = flag_find(name)->name;
+        vec_each (option, options)
+            if ((!last || option > last) && str_is(known ? str(known) : name, option->name))
+                last = option;
+    }
+    return last;
 }

@@ -22,6 +22,15 @@ bool configuration_is_tool(Str configuration) {
     return str_is(configuration, "host") || str_contains(configuration, "-exec");
 }
 
+Str configuration_mode(Str configuration) {
+    while (configuration.size) {
+        Str part = str_cut(&configuration, '-');
+        if (str_is_one_of(part, "fastbuild opt dbg"))
+            return part;
+    }
+    return configuration;
+}
+
 Str path_short(Str path) {
     Str configuration = path_configuration(path);
     if (configuration.size == 0)

@@ -1,8 +1,6 @@
 #include "bzwhy/bazel/target_pattern.h"
 
-#include "bzwhy/bazel/paths.h"
-
-// Takes "@repo//" or "//" off the front. A canonical name, "@@repo+", counts as the plain one.
+// Takes "@repo//" or "//" off the front. False if the label is relative.
 static bool take_repository(Str *label, Str *repository) {
     *repository = str("");
     if (!str_starts(*label, "@"))
@@ -11,14 +9,42 @@ static bool take_repository(Str *label, Str *repository) {
         continue;
     *repository = str_cut(label, '/');
     str_skip(label, "/");
-    repository->size -= str_ends(*repository, "+") || str_ends(*repository, "~");
     return true;
 }
 
+Label label_parse(Str text) {
+    Label label;
+    take_repository(&text, &label.repository);
+    label.package = str_cut(&text, ':');
+    label.name = text.size            ? text
+                 : label.package.size ? path_base(label.package)
+                                      : label.repository;
+    return label;
+}
+
+Str label_plain(Str text) {
+    Str rest = text;
+    while (str_skip(&rest, "@"))
+        continue;
+    return str_starts(rest, "//") ? rest : text;
+}
+
+Str repository_apparent_name(Str repository) {
+    Str module = str_cut(&repository, '+');
+    return str_cut(&module, '~');
+}
+
+const char *target_pattern_here(const char *directory, const char *workspace) {
+    Str here = str(directory ? directory : "");
+    if (!str_skip(&here, workspace))
+        return "";
+    str_skip(&here, "/");
+    return here.data;
+}
+
 TargetPattern target_pattern_parse(const char *text, const char *here, Arena *arena) {
-    TargetPattern pattern = {.text = text};
-    Str rest = str(text);
-    Str repository;
+    TargetPattern pattern = {0};
+    Str rest = str(text), repository;
     pattern.negative = str_skip(&rest, "-");
     bool absolute = take_repository(&rest, &repository);
     pattern.repository = arena_copy(arena, repository.data, repository.size);
@@ -31,42 +57,30 @@ TargetPattern target_pattern_parse(const char *text, const char *here, Arena *ar
     pattern.package =
         arena_printf(arena, "%s%s%.*s", here, *here && package.size ? "/" : "", STR_ARG(package));
 
-    const char *slash = strrchr(pattern.package, '/');
     if (pattern.recursive || str_is_one_of(rest, "all * all-targets"))
         pattern.name = NULL;
     else if (rest.size)
         pattern.name = rest.data;
     else
-        pattern.name = slash ? slash + 1 : *pattern.package ? pattern.package : pattern.repository;
+        pattern.name = *pattern.package ? path_base(str(pattern.package)).data : pattern.repository;
     return pattern;
 }
 
-static bool skip_folder(Str *path, const char *folder) {
-    return !*folder || (str_skip(path, folder) && (path->size == 0 || str_skip(path, "/")));
-}
-
-static bool matches_output(const TargetPattern *pattern, Str path) {
-    path = path_short(path);
-    if (str_skip(&path, "external/") != (*pattern->repository != '\0') ||
-        !skip_folder(&path, pattern->repository) || !skip_folder(&path, pattern->package))
+bool target_pattern_matches(const TargetPattern *pattern, Label label) {
+    if (!str_is(label.repository, pattern->repository) &&
+        !(*pattern->repository &&
+          str_is(repository_apparent_name(label.repository), pattern->repository)))
         return false;
-    if (!pattern->name)
-        return true;
-    str_skip(&path, "_objs/");
-    if (!str_starts(path, pattern->name))
-        str_skip(&path, "lib");
-    return str_skip(&path, pattern->name) && (path.size == 0 || strchr("/.", path.data[0]));
+    Str below = label.package;
+    if (*pattern->package &&
+        !(str_skip(&below, pattern->package) && (!below.size || str_skip(&below, "/"))))
+        return false;
+    return (pattern->recursive || !below.size) &&
+           (!pattern->name || str_is(label.name, pattern->name));
 }
 
-bool target_pattern_matches(const TargetPattern *pattern, const Run *run, const Spawn *spawn) {
-    if (!spawn->label)
-        return spawn->outputs.count &&
-               matches_output(pattern, run_str(run, spawn->outputs.items[0]));
-    Str name = run_str(run, spawn->label);
-    Str repository;
-    take_repository(&name, &repository);
-    Str package = str_cut(&name, ':');
-    return str_is(repository, pattern->repository) && skip_folder(&package, pattern->package) &&
-           (pattern->recursive || package.size == 0) &&
-           (!pattern->name || str_is(name, pattern->name));
+bool target_pattern_covers(const TargetPattern *pattern, const TargetPattern *other) {
+    Label label = {str(other->repository), str(other->package),
+                   str(other->name ? other->name : "")};
+    return (pattern->recursive || !other->recursive) && target_pattern_matches(pattern, label);
 }

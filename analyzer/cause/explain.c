@@ -1,65 +1,73 @@
 #include "bzwhy/cause/explain.h"
 
 #include "bzwhy/base/memory.h"
+#include "bzwhy/graph/schedule.h"
 #include "bzwhy/model/mask.h"
 #include "bzwhy/rules/spawn.h"
-#include "docker/steps.h"
-#include "history/steps.h"
-#include "steps.h"
+#include "inquiry.h"
 
 static void list_actions(Inquiry *inquiry) {
-    Report *report = inquiry->report;
+    Explanation *explanation = inquiry->explanation;
     const Run *after = inquiry->after;
-    vec_reserve(&report->actions, after->spawns.count);
+    const char *target = explanation->target;
+    SpawnFilter filter = spawn_filter_parse(target ? target : "", inquiry->arena);
+    vec_reserve(&explanation->actions, after->spawns.count);
     vec_each (spawn, &after->spawns) {
-        const Comparison *comparison = &inquiry->diff->comparisons[report->actions.count];
-        inquiry->uses_cache |= spawn->key || spawn->cache_hit;
-        vec_push(&report->actions,
+        const Comparison *comparison = &inquiry->diff->comparisons[explanation->actions.count];
+        explanation->uses_cache |= spawn->key || spawn->cache_hit;
+        vec_push(&explanation->actions,
                  (Action){
                      .spawn = spawn,
                      .baseline = comparison->baseline,
                      .baseline_run = comparison->baseline_run,
                      .reran = !spawn->cache_hit,
                      .same_outputs = comparison->same_outputs,
-                     .selected = report->target && spawn_matches(after, spawn, report->target),
+                     .builds_tool = spawn_builds_tool(after, spawn),
+                     .selected = target && spawn_matches(after, spawn, &filter),
                      .upstream = NO_ACTION,
                  });
     }
+    inquiry->actions = explanation->actions.items;
+    inquiry->action_count = (uint32_t)explanation->actions.count;
 }
 
 static void count_work(Inquiry *inquiry) {
-    Report *report = inquiry->report;
-    vec_each (action, &report->actions) {
-        report->cache_hits += action->spawn->cache_hit;
+    Explanation *explanation = inquiry->explanation;
+    vec_each (action, &explanation->actions) {
+        explanation->cache_hits += action->spawn->cache_hit;
         if (action->reran)
-            cost_add(&report->reran, action->spawn);
+            cost_add(&explanation->reran, action->spawn);
     }
+}
+
+static void add_detail(Inquiry *inquiry) {
+    Explanation *explanation = inquiry->explanation;
+    if (!inquiry->options->detailed)
+        return;
+    schedule_actions(explanation);
+    explanation->edits = memory_alloc(inquiry->action_count, sizeof *explanation->edits);
+    Indexes removed = {0}, added = {0};
+    for (uint32_t i = 0; i < inquiry->action_count; i++) {
+        const Action *action = &inquiry->actions[i];
+        if (!action->baseline)
+            continue;
+        diff_words(inquiry->diff, action->baseline->args, action->spawn->args, &removed, &added);
+        explanation->edits[i] =
+            (ArgumentEdits){list_copy(inquiry->arena, removed.items, removed.count),
+                            list_copy(inquiry->arena, added.items, added.count)};
+    }
+    vec_close(&removed);
+    vec_close(&added);
 }
 
 static void (*const steps[])(Inquiry *) = {
     list_actions,
-    history_stale_step,
-    findings_collect,
-    downstream_step,
+    findings_collect, // for each spawn, which of its differences are to blame
     count_work,
-    findings_group,
-    causes_fold,
-    causes_describe,
-    // Evidence beyond the spawns sharpens the causes here, the most specific last.
-    version_step,
-    output_base_step,
-    options_step,
-    inherited_step,
-    twins_step,
-    outputs_step,
-    entries_step,
-    events_alone_step,
-    unseen_work_step,
-    history_steps,
-    docker_steps,
-    causes_rank,
-    actions_trace,
-    report_summarise,
+    findings_group,  // equal changes are one group
+    groups_fold,     // and so are a switch and its side effects
+    groups_diagnose, // each source of evidence proposes, and the best supported wins
+    diagnoses_rank,   actions_trace, outcome_decide, warnings_collect, add_detail,
 };
 
 static void inquire(Inquiry *inquiry) {
@@ -68,48 +76,56 @@ static void inquire(Inquiry *inquiry) {
     inquiry->blames = memory_alloc(diff->after->spawns.count, sizeof *inquiry->blames);
     inquiry->reach = memory_alloc(diff->after->spawns.count, sizeof *inquiry->reach);
     inquiry->delta_reach = memory_alloc(diff->deltas.count, sizeof *inquiry->delta_reach);
+    inquiry->changes_by_run = memory_alloc(diff->run_count, sizeof *inquiry->changes_by_run);
     for (size_t i = 0; i < COUNT_OF(steps); i++)
         steps[i](inquiry);
+    for (Group *group = inquiry->groups; group < inquiry->groups + MOST_GROUPS; group++) {
+        vec_close(&group->findings);
+        vec_close(&group->spawns);
+    }
     vec_close(&inquiry->findings);
     vec_close(&inquiry->order);
     free(inquiry->links);
     free(inquiry->blames);
     free(inquiry->reach);
     free(inquiry->delta_reach);
+    free(inquiry->changes_by_run);
 }
 
-bool explain(Run *runs, size_t count, const ExplainOptions *options, Report *report, Error *error) {
+bool explain(Run *runs, size_t count, const ExplainOptions *options, Explanation *explanation,
+             Error *error) {
     if (count == 0)
         return error_set(error, "there is no build to explain");
     Secrets secrets;
     secrets_init(&secrets);
     if (!options->show_secrets)
         mask_runs(runs, count, &secrets);
-    *report = (Report){
+    *explanation = (Explanation){
         .runs = runs,
         .run_count = count,
-        .diff = diff_new(runs, count),
+        .after = &runs[count - 1],
+        .before = count > 1 ? &runs[count - 2] : NULL,
+        .timeline = options->timeline,
         .target = options->target,
+        .diff = diff_new(runs, count),
         .timed = !(runs[count - 1].lacks & LACKS_TIMES),
     };
     inquire(&(Inquiry){
-        .after = &runs[count - 1],
-        .before = count > 1 ? &runs[count - 2] : NULL,
+        .after = explanation->after,
+        .before = explanation->before,
         .options = options,
         .secrets = options->show_secrets ? NULL : &secrets,
-        .diff = report->diff,
-        .report = report,
+        .diff = explanation->diff,
+        .explanation = explanation,
+        .arena = &explanation->arena,
     });
     secrets_close(&secrets);
     return true;
 }
 
-void explain_close(Report *report) {
-    vec_each (cause, &report->causes)
-        cause_close(cause);
-    vec_close(&report->causes);
-    vec_close(&report->actions);
-    vec_close(&report->warnings);
-    diff_free(report->diff);
-    arena_close(&report->arena);
+void explanation_close(Explanation *explanation) {
+    vec_close(&explanation->actions);
+    free(explanation->edits);
+    diff_free(explanation->diff);
+    arena_close(&explanation->arena);
 }

@@ -1,37 +1,39 @@
 // One switch shows as many changes: another compiler brings its own flags and files, and so does
 // another build mode or a sanitizer. This folds those side effects into the switch.
-#include "bzwhy/bazel/paths.h"
-#include "describe.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/rules/c_flags.h"
+#include "bzwhy/rules/spawn.h"
+#include "inquiry.h"
 
-// For each cause, the causes that all of its spawns have too: directly, or from upstream as well.
+// For each group, the groups that all of its spawns have too: directly, or from upstream as well.
 typedef struct {
-    uint64_t beside[MOST_CAUSES], behind[MOST_CAUSES];
+    uint64_t beside[MOST_GROUPS], behind[MOST_GROUPS];
 } Company;
 
 static void find_company(const Inquiry *inquiry, Company *company) {
     memset(company, 0xff, sizeof *company);
     for (size_t i = 0; i < inquiry->after->spawns.count; i++)
         for (uint64_t bits = inquiry->reach[i].direct; bits;) {
-            uint32_t cause = bits_take(&bits);
-            company->beside[cause] &= inquiry->reach[i].direct;
-            company->behind[cause] &= inquiry->reach[i].total;
+            uint32_t group = bits_take(&bits);
+            company->beside[group] &= inquiry->reach[i].direct;
+            company->behind[group] &= inquiry->reach[i].total;
         }
 }
 
-static bool all_findings(const Inquiry *inquiry, const Scope *scope,
+static bool all_findings(const Inquiry *inquiry, const Group *group,
                          bool (*holds)(const Inquiry *, const Finding *)) {
-    vec_each (finding, &scope->findings)
+    vec_each (finding, &group->findings)
         if (!holds(inquiry, *finding))
             return false;
     return true;
 }
 
 static bool is_no_choice(const Inquiry *inquiry, const Finding *finding) {
-    return !flag_is_choice(flag_text(inquiry, finding));
+    return !c_flag_is_choice(finding_argument(inquiry, finding));
 }
 
 static bool is_no_switch(const Inquiry *inquiry, const Finding *finding) {
-    return !flag_is_instrumentation(flag_text(inquiry, finding));
+    return !c_flag_is_instrumentation(finding_argument(inquiry, finding));
 }
 
 static bool came_or_went(const Inquiry *inquiry, const Finding *finding) {
@@ -41,12 +43,11 @@ static bool came_or_went(const Inquiry *inquiry, const Finding *finding) {
 
 static bool is_set_by_toolchain(const Inquiry *inquiry, const Finding *finding) {
     return str_starts_one_of(run_str(inquiry->after, finding->what.name),
-                             "APPLE_SDK XCODE_VERSION ZERO_AR_DATE COMPILATION_MODE GOOS GOARCH");
+                             rules_list(TOOLCHAIN_VARIABLES));
 }
 
 static bool is_set_for_instrumentation(const Inquiry *inquiry, const Finding *finding) {
-    Str name = run_str(inquiry->after, finding->what.name);
-    return str_contains(name, "SAN_") || str_contains(name, "COV");
+    return c_variable_is_instrumentation(run_str(inquiry->after, finding->what.name));
 }
 
 static bool is_tool_move(const Inquiry *inquiry, const Finding *finding) {
@@ -60,17 +61,17 @@ static bool changes_mode(const Inquiry *inquiry, const Finding *finding) {
 }
 
 // A new compiler's own flags reach all that it compiles. A -D or -m that reaches less is a choice.
-static bool is_separate_choice(const Inquiry *inquiry, const Scope *flags, const Scope *toolchain) {
-    bool narrower =
-        (toolchain->tools && !flags->tools && toolchain->tools < toolchain->spawns.count) ||
-        (flags->label && !toolchain->label);
+static bool is_separate_choice(const Inquiry *inquiry, const Group *flags, const Group *toolchain) {
+    bool narrower = (toolchain->extent.tools && !flags->extent.tools &&
+                     toolchain->extent.tools < toolchain->spawns.count) ||
+                    (flags->extent.label && !toolchain->extent.label);
     return narrower && !all_findings(inquiry, flags, is_no_choice);
 }
 
-static bool follows_switch(const Inquiry *inquiry, const Scope *part, const Scope *whole,
+static bool follows_switch(const Inquiry *inquiry, const Group *part, const Group *whole,
                            bool beside, bool behind) {
-    bool toolchain = whole->cause->kind == CAUSE_TOOLCHAIN;
-    switch (part->cause->kind) {
+    bool toolchain = whole->kind == CAUSE_TOOLCHAIN;
+    switch (part->kind) {
     case CAUSE_FLAG:
         return beside && !(toolchain && is_separate_choice(inquiry, part, whole));
     case CAUSE_ENV:
@@ -91,13 +92,13 @@ static bool follows_switch(const Inquiry *inquiry, const Scope *part, const Scop
     }
 }
 
-static bool is_side_effect(const Inquiry *inquiry, const Company *company, const Scope *part,
-                           const Scope *whole) {
-    size_t index = (size_t)(part->cause - inquiry->report->causes.items);
-    bool beside = company->beside[index] & cause_bit(inquiry, whole->cause);
-    bool behind = company->behind[index] & cause_bit(inquiry, whole->cause);
-    CauseKind kind = part->cause->kind;
-    switch (whole->cause->kind) {
+static bool is_side_effect(const Inquiry *inquiry, const Company *company, const Group *part,
+                           const Group *whole) {
+    size_t index = group_index(part);
+    bool beside = company->beside[index] & group_bit(whole);
+    bool behind = company->behind[index] & group_bit(whole);
+    CauseKind kind = part->kind;
+    switch (whole->kind) {
     case CAUSE_TOOLCHAIN:
     case CAUSE_CONFIGURATION:
         return follows_switch(inquiry, part, whole, beside, behind);
@@ -119,26 +120,18 @@ static bool is_side_effect(const Inquiry *inquiry, const Company *company, const
     }
 }
 
-void causes_fold(Inquiry *inquiry) {
+void groups_fold(Inquiry *inquiry) {
     static const CauseKind wholes[] = {CAUSE_TOOLCHAIN, CAUSE_PLATFORM, CAUSE_CONFIGURATION,
                                        CAUSE_FLAG, CAUSE_SOURCE};
     Company company;
     find_company(inquiry, &company);
-    size_t count = inquiry->report->causes.count;
-    Scope scopes[MOST_CAUSES];
-    for (size_t i = 0; i < count; i++)
-        scope_init(&scopes[i], inquiry, &inquiry->report->causes.items[i]);
-
-    // A cause that was folded away has no cost any more.
-    for (size_t i = 0; i < sizeof wholes / sizeof *wholes; i++)
-        for (Scope *whole = scopes; whole < scopes + count; whole++)
-            for (Scope *part = scopes; whole->cause->kind == wholes[i] && part < scopes + count;
-                 part++)
-                if (part != whole && whole->cause->total.spawns && part->cause->total.spawns &&
+    Group *first = inquiry->groups, *end = first + inquiry->group_count;
+    // A group that was folded away has no cost any more.
+    for (size_t i = 0; i < COUNT_OF(wholes); i++)
+        for (Group *whole = first; whole < end; whole++)
+            for (Group *part = first; whole->kind == wholes[i] && part < end; part++)
+                if (part != whole && group_is_live(whole) && group_is_live(part) &&
                     is_side_effect(inquiry, &company, part, whole))
-                    inquiry_merge(inquiry, part->cause, whole->cause);
-
-    for (size_t i = 0; i < count; i++)
-        scope_close(&scopes[i]);
-    inquiry_tally(inquiry);
+                    groups_merge(part, whole);
+    groups_tally(inquiry);
 }

@@ -1,15 +1,17 @@
-// Gathers findings into causes: one for each thing that a person would say had changed.
+// Gathers findings into groups: one for each thing that a person would say had changed.
 #include "bzwhy/base/hash.h"
 #include "bzwhy/base/map.h"
 #include "bzwhy/base/memory.h"
-#include "bzwhy/bazel/paths.h"
-#include "describe.h"
+#include "bzwhy/rules/c_flags.h"
+#include "bzwhy/rules/file_roles.h"
+#include "bzwhy/rules/spawn.h"
+#include "inquiry.h"
 
 typedef struct {
     CauseKind kind;
     Cost cost; // of the first spawn of each finding, for each spawn that has it
     uint32_t index;
-} Group;
+} Cluster;
 
 // Findings with one topic are one change, whatever values it takes in each spawn.
 static uint64_t topic_of(const Run *run, const Finding *finding) {
@@ -19,10 +21,7 @@ static uint64_t topic_of(const Run *run, const Finding *finding) {
     if (what->kind != DIFFERENCE_ARGUMENT)
         return 0;
     Str flag = run_str(run, what->before == ABSENT ? what->after : what->before);
-    Str name = str_cut(&flag, '=');
-    // These are lists, which different settings add to.
-    bool takes_one_value = flag.size && !str_starts_one_of(name, "-W -fsanitize");
-    return takes_one_value ? hash_bytes(name.data, name.size) : 0;
+    return c_flag_has_one_value(flag) ? hash_str(str_cut(&flag, '=')) : 0;
 }
 
 // Gives findings of one topic one scope: all the spawns that any of them is in.
@@ -52,7 +51,7 @@ static void share_scopes(Inquiry *inquiry) {
     vec_close(&last_spawn);
 }
 
-// What findings of one kind must share to be one cause.
+// What findings of one kind must share to be one group.
 static uint64_t group_key(const Run *run, const Finding *finding) {
     const Spawn *spawn = &run->spawns.items[finding->spawn];
     const Difference *what = &finding->what;
@@ -66,19 +65,20 @@ static uint64_t group_key(const Run *run, const Finding *finding) {
         // Files that came or went stay apart until it is clear that no toolchain brought them.
         Str repository = path_repository(run_str(run, what->name));
         bool edited = what->before != ABSENT && what->after != ABSENT;
-        return edited ? hash_bytes(repository.data, repository.size) : 0;
+        return edited ? hash_str(repository) : 0;
     }
     case CAUSE_CONFIGURATION:
         return configuration_is_tool(run_str(run, what->after));
     case CAUSE_STAMP:
-        return stamp_is_volatile(run_str(run, what->name));
+        return file_stamp(run_str(run, what->name));
     case CAUSE_PARAM_FILE:
         return spawn->mnemonic;
     case CAUSE_NONDETERMINISTIC: {
-        // Genrules share a mnemonic and nothing else.
-        bool generic = str_is_one_of(run_str(run, spawn->mnemonic), "Genrule Action");
+        bool generic = spawn_type(run, spawn)->traits & ACTION_ANY_COMMAND;
         return map_pair(what->kind, generic ? finding->spawn | 1U << 31 : spawn->mnemonic);
     }
+    case CAUSE_OUTPUT_BASE:
+        return finding->spawn;
     case CAUSE_SAME_KEY:
         return what->kind;
     default:
@@ -86,51 +86,54 @@ static uint64_t group_key(const Run *run, const Finding *finding) {
     }
 }
 
-static int compare_groups(const void *left, const void *right) {
-    const Group *a = left, *b = right;
+static int compare_clusters(const void *left, const void *right) {
+    const Cluster *a = left, *b = right;
     int order = cost_compare(a->cost, b->cost);
     return order ? order : COMPARE(a->index, b->index);
 }
 
-// The sum over all kinds leaves room below MOST_CAUSES for the steps that add causes.
-static size_t most_causes_of(CauseKind kind) {
+// Most kinds have one or two keys, so the sum over all stays below MOST_GROUPS.
+static size_t most_groups_of(CauseKind kind) {
     return kind == CAUSE_FLAG ? 10 : kind == CAUSE_PLATFORM || kind == CAUSE_PARAM_FILE ? 4 : 6;
 }
 
 void findings_group(Inquiry *inquiry) {
     const Run *run = inquiry->after;
-    VEC(Group) groups = {0};
-    Map group_by_key = {0};
+    VEC(Cluster) clusters = {0};
+    Map cluster_by_key = {0};
     share_scopes(inquiry);
     vec_each (finding, &inquiry->findings) {
-        uint32_t *slot = map_slot(&group_by_key, hash_pair(finding->kind, group_key(run, finding)));
+        uint32_t *slot =
+            map_slot(&cluster_by_key, hash_pair(finding->kind, group_key(run, finding)));
         if (!*slot) {
-            vec_push(&groups, (Group){.kind = finding->kind, .index = (uint32_t)groups.count});
-            *slot = (uint32_t)groups.count;
+            vec_push(&clusters,
+                     (Cluster){.kind = finding->kind, .index = (uint32_t)clusters.count});
+            *slot = (uint32_t)clusters.count;
         }
-        finding->cause = *slot - 1;
+        finding->group = *slot - 1;
         uint32_t spawns = finding->spawns ? finding->spawns : 1;
         Cost cost = {spawns, spawns * run->spawns.items[finding->spawn].millis};
-        if (groups.items && cost_compare(cost, groups.items[finding->cause].cost) < 0)
-            groups.items[finding->cause].cost = cost;
+        if (clusters.items && cost_compare(cost, clusters.items[finding->group].cost) < 0)
+            clusters.items[finding->group].cost = cost;
     }
 
-    // The cheapest groups of a kind share its last cause.
-    Indexes cause_by_group = {0};
-    size_t causes_of[CAUSE_KIND_COUNT] = {0};
+    // The cheapest clusters of a kind share its last group.
+    Indexes group_by_cluster = {0};
+    size_t groups_of[CAUSE_KIND_COUNT] = {0};
     uint32_t last_of[CAUSE_KIND_COUNT] = {0};
-    vec_sort(&groups, compare_groups);
-    vec_each (group, &groups) {
-        if (causes_of[group->kind]++ < most_causes_of(group->kind)) {
-            last_of[group->kind] = (uint32_t)inquiry->report->causes.count;
-            inquiry_add_cause(inquiry, group->kind);
+    vec_sort(&clusters, compare_clusters);
+    vec_each (cluster, &clusters) {
+        if (groups_of[cluster->kind]++ < most_groups_of(cluster->kind)) {
+            last_of[cluster->kind] = inquiry->group_count;
+            inquiry->groups[inquiry->group_count++] =
+                (Group){.inquiry = inquiry, .kind = cluster->kind};
         }
-        *indexes_at(&cause_by_group, group->index) = last_of[group->kind];
+        *indexes_at(&group_by_cluster, cluster->index) = last_of[cluster->kind];
     }
     vec_each (finding, &inquiry->findings)
-        finding->cause = *indexes_at(&cause_by_group, finding->cause);
-    vec_close(&cause_by_group);
-    vec_close(&groups);
-    map_close(&group_by_key);
-    inquiry_tally(inquiry);
+        finding->group = *indexes_at(&group_by_cluster, finding->group);
+    vec_close(&group_by_cluster);
+    vec_close(&clusters);
+    map_close(&cluster_by_key);
+    groups_tally(inquiry);
 }

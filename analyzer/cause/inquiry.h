@@ -1,16 +1,16 @@
 // The state of one explanation, shared by the steps in this folder. explain.c lists the steps.
 //
-// A finding is one thing that changed, such as one flag or one file. Findings are grouped into
-// causes, of which there are at most 64, so that the causes of a spawn are the bits of one word
-// and spreading them through the whole build is a single pass.
-#ifndef BZWHY_INQUIRY_H
-#define BZWHY_INQUIRY_H
+// A finding is one thing that changed, such as one flag or one file. Findings are gathered into
+// groups, of which there are at most 64, so that the groups of a spawn are the bits of one word
+// and spreading them through the whole build is a single pass. Each group then gets a Diagnosis.
+#ifndef BZWHY_CAUSE_INQUIRY_H
+#define BZWHY_CAUSE_INQUIRY_H
 
 #include "bzwhy/base/secrets.h"
 #include "bzwhy/cause/explain.h"
 #include "bzwhy/diff/diff.h"
 
-enum { MOST_CAUSES = 64 };
+enum { MOST_GROUPS = 64 };
 
 typedef struct {
     CauseKind kind;
@@ -18,7 +18,8 @@ typedef struct {
     uint32_t spawn;  // the first spawn that has it
     uint32_t spawns; // how many have it as a difference of their own; 0 for an input
     uint64_t scope;  // a hash of which those are
-    uint32_t cause;  // index into the report's causes
+    uint32_t group;
+    bool superseded; // its spawn has a better finding
 } Finding;
 
 // How readily an input change is blamed. All but the first are often bystanders, and count only
@@ -37,7 +38,7 @@ typedef struct {
     uint32_t follows; // the spawn that it always runs after, or ABSENT
 } Blame;
 
-// The causes that began at a spawn, and those together with all that reached it.
+// The groups that began at a spawn, and those together with all that reached it.
 typedef struct {
     uint64_t direct, total;
 } Reach;
@@ -47,30 +48,68 @@ typedef struct {
     uint64_t direct[WEIGHT_COUNT], upstream;
 } DeltaReach;
 
+// One thing that a person would say had changed. All but `kind` is as of the last groups_tally.
 typedef struct {
+    struct Inquiry *inquiry;
+    CauseKind kind;
+    VEC(const Finding *) findings; // those in the most spawns first
+    Indexes spawns;                // where it began
+    Extent extent;
+    Costs cost;
+} Group;
+
+typedef struct Inquiry {
     const Run *after;
     const Run *before; // the Run just before, or NULL
     const ExplainOptions *options;
     Secrets *secrets; // NULL with --show-secrets; mask any text that is not from a Run
     Diff *diff;
-    Report *report;
-    bool uses_cache; // a disk or remote cache was in use
+    Explanation *explanation;
+    Arena *arena;    // the explanation's
+    Action *actions; // the explanation's, one for each spawn
+    uint32_t action_count;
+
     VEC(Finding) findings;
     Link *links;   // for each input change
     Blame *blames; // for each spawn
     Indexes order; // spawns, then deltas numbered after them: upstream first
-    Reach *reach;  // for each spawn, as of the last inquiry_tally
+    Reach *reach;  // for each spawn, as of the last groups_tally
     DeltaReach *delta_reach;
+
+    Group groups[MOST_GROUPS];
+    Diagnosis diagnoses[MOST_GROUPS];
+    uint32_t group_count;
+    BuildChanges **changes_by_run; // see evidence.h
 } Inquiry;
 
-static inline uint64_t cause_bit(const Inquiry *inquiry, const Cause *cause) {
-    return UINT64_C(1) << (cause - inquiry->report->causes.items);
+static inline uint32_t group_index(const Group *group) {
+    return (uint32_t)(group - group->inquiry->groups);
 }
 
-// Whether the kind says that nothing changed, and only the earlier result was not at hand.
-static inline bool cause_is_lost_result(CauseKind kind) {
-    return kind == CAUSE_SAME_KEY || kind == CAUSE_NOT_CACHEABLE || kind == CAUSE_EVICTED ||
-           kind == CAUSE_OUTPUT_BASE;
+static inline uint64_t group_bit(const Group *group) {
+    return UINT64_C(1) << group_index(group);
+}
+
+// Whether it still has findings, and they cost something.
+static inline bool group_is_live(const Group *group) {
+    return group->cost.total.spawns && group->findings.count && group->spawns.count;
+}
+
+static inline const Action *group_action(const Group *group, size_t index) {
+    return &group->inquiry->actions[group->spawns.items[index]];
+}
+
+// What its most widespread finding is.
+static inline const Difference *group_difference(const Group *group) {
+    return &group->findings.items[0]->what;
+}
+
+// The argument that a finding added or removed; empty for any other finding.
+static inline Str finding_argument(const Inquiry *inquiry, const Finding *finding) {
+    const Difference *what = &finding->what;
+    if (what->kind != DIFFERENCE_ARGUMENT)
+        return str("");
+    return run_str(inquiry->after, what->after == ABSENT ? what->before : what->after);
 }
 
 // Clears the lowest bit of `*bits`, which must not be 0, and returns its number.
@@ -81,31 +120,28 @@ static inline uint32_t bits_take(uint64_t *bits) {
 }
 
 // spread.c
-void inquiry_order(Inquiry *inquiry);
+void spread_order(Inquiry *inquiry);
 // Fills `reach`, for each spawn, from one word for each finding.
-void inquiry_spread(Inquiry *inquiry, const uint64_t *bits_by_finding, Reach *reach);
-// Brings `reach` and the causes' costs up to date with the findings' `cause` fields.
-void inquiry_tally(Inquiry *inquiry);
+void spread_findings(Inquiry *inquiry, const uint64_t *bits_by_finding, Reach *reach);
 
-// inquiry.c. Causes never move until the last step. After changing findings, call inquiry_tally.
-// NULL if there are MOST_CAUSES already. Where AFTER has no spawns, one needs only a title.
-Cause *inquiry_add_cause(Inquiry *inquiry, CauseKind kind);
-// Gives the findings of `from` to `into`, and drops `from`.
-void inquiry_merge(Inquiry *inquiry, Cause *from, Cause *into);
-// Forgets the title, details and fix, for a step that knows better.
-void inquiry_reset_cause(Cause *cause, CauseKind kind);
-__attribute__((format(printf, 3, 4))) void inquiry_warn(Inquiry *inquiry, const char *kind,
-                                                        const char *format, ...);
-// Whether the Bazel that wrote AFTER is known to be at least `version`, such as 704.
-bool inquiry_bazel_at_least(const Inquiry *inquiry, int version);
+// tally.c
+// Brings `reach` and the groups up to date with the findings' `group` fields.
+void groups_tally(Inquiry *inquiry);
+// Gives the findings of `from` to `into`. Tally afterwards.
+void groups_merge(Group *from, const Group *into);
 
-// The steps that every explanation takes.
+// file_costs.c. Fills the changes and costs of a diagnosis whose findings are files. Files that
+// cost nothing are left out.
+void file_costs_find(const Group *group, Diagnosis *diagnosis);
+
+// The steps.
 void findings_collect(Inquiry *inquiry);
 void findings_group(Inquiry *inquiry);
-void causes_fold(Inquiry *inquiry);
-void causes_describe(Inquiry *inquiry);
-void causes_rank(Inquiry *inquiry);
+void groups_fold(Inquiry *inquiry);
+void groups_diagnose(Inquiry *inquiry);
+void diagnoses_rank(Inquiry *inquiry);
 void actions_trace(Inquiry *inquiry);
-void report_summarise(Inquiry *inquiry);
+void outcome_decide(Inquiry *inquiry);
+void warnings_collect(Inquiry *inquiry);
 
 #endif

@@ -1,52 +1,95 @@
-// Puts the costliest cause first, and drops those that cost nothing.
+// Puts the costliest diagnosis first, drops those that cost nothing, and prices the rest.
 #include "inquiry.h"
 
 typedef struct {
-    Cause cause;
+    Cost cost;
+    bool leads;
     uint32_t index;
 } Ranked;
 
 static int compare_ranked(const void *left, const void *right) {
     const Ranked *a = left, *b = right;
-    int order = cost_compare(a->cause.total, b->cause.total);
+    int order = cost_compare(a->cost, b->cost);
+    order = order ? order : COMPARE(b->leads, a->leads);
     return order ? order : COMPARE(a->index, b->index);
 }
 
-// The causes worth reporting: with --target, only those that reached it.
+// The groups worth reporting: with --target, only those that reached it.
 static uint64_t find_wanted(const Inquiry *inquiry) {
-    const Report *report = inquiry->report;
-    if (report->actions.count == 0)
-        return UINT64_MAX;
     uint64_t wanted = 0;
-    for (size_t i = 0; i < report->actions.count; i++)
-        if (report->actions.items[i].reran &&
-            (!report->target || report->actions.items[i].selected))
+    for (size_t i = 0; i < inquiry->action_count; i++)
+        if (inquiry->actions[i].reran &&
+            (!inquiry->explanation->target || inquiry->actions[i].selected))
             wanted |= inquiry->reach[i].total;
     return wanted;
 }
 
-void causes_rank(Inquiry *inquiry) {
-    Report *report = inquiry->report;
-    inquiry_tally(inquiry);
+static int compare_mnemonics(const void *left, const void *right) {
+    const Share *a = left, *b = right;
+    return a->cost.spawns != b->cost.spawns ? COMPARE(b->cost.spawns, a->cost.spawns)
+                                            : COMPARE(a->files, b->files);
+}
+
+// The most numerous first, and of equals the one that the log has first.
+static Shares count_mnemonics(const Group *group) {
+    Shares shares = {0};
+    Indexes share_by_mnemonic = {0};
+    for (size_t i = 0; i < group->spawns.count; i++) {
+        const Spawn *spawn = group_action(group, i)->spawn;
+        uint32_t *index = indexes_at(&share_by_mnemonic, spawn->mnemonic);
+        if (!*index) {
+            Share share = {.name = run_text(group->inquiry->after, spawn->mnemonic),
+                           .files = spawn->mnemonic};
+            arena_push(group->inquiry->arena, &shares, share);
+            *index = (uint32_t)shares.count;
+        }
+        if (shares.items)
+            cost_add(&shares.items[*index - 1].cost, spawn);
+    }
+    vec_close(&share_by_mnemonic);
+    vec_sort(&shares, compare_mnemonics);
+    return shares;
+}
+
+static uint32_t find_overlap(const Group *group) {
+    const Inquiry *inquiry = group->inquiry;
+    uint32_t shared[MOST_GROUPS] = {0}, most = 0;
+    for (size_t i = 0; i < inquiry->action_count; i++)
+        if (inquiry->actions[i].reran && (inquiry->reach[i].total & group_bit(group)))
+            for (uint64_t others = inquiry->reach[i].total & ~group_bit(group); others;)
+                shared[bits_take(&others)]++;
+    for (uint32_t i = 1; i < MOST_GROUPS; i++)
+        most = shared[i] > shared[most] ? i : most;
+    return most;
+}
+
+void diagnoses_rank(Inquiry *inquiry) {
+    Explanation *explanation = inquiry->explanation;
     uint64_t wanted = find_wanted(inquiry);
-    Ranked ranked[MOST_CAUSES];
-    size_t count = report->causes.count;
+    uint32_t count = inquiry->group_count;
+    Ranked ranked[MOST_GROUPS];
+    // Beside a lost output base, whatever else changed does not matter.
     for (uint32_t i = 0; i < count; i++)
-        ranked[i] = (Ranked){report->causes.items[i], i};
+        ranked[i] = (Ranked){inquiry->groups[i].cost.total,
+                             inquiry->groups[i].kind == CAUSE_OUTPUT_BASE, i};
     qsort(ranked, count, sizeof *ranked, compare_ranked);
 
     // The others go to the end. They keep their bits, so that `sole` stays true under --target.
-    uint32_t place_of[MOST_CAUSES];
-    size_t kept = 0, last = count;
-    for (size_t i = 0; i < count; i++) {
-        bool keep = ranked[i].cause.title && (wanted >> ranked[i].index & 1);
-        size_t place = keep ? kept++ : --last;
-        place_of[ranked[i].index] = (uint32_t)place;
-        report->causes.items[place] = ranked[i].cause;
+    uint32_t place_of[MOST_GROUPS], kept = 0, last = count;
+    for (const Ranked *each = ranked; each < ranked + count; each++) {
+        bool keep = group_is_live(&inquiry->groups[each->index]) && (wanted >> each->index & 1);
+        place_of[each->index] = keep ? kept++ : --last;
+        if (keep)
+            arena_push(inquiry->arena, &explanation->diagnoses, inquiry->diagnoses[each->index]);
     }
     vec_each (finding, &inquiry->findings)
-        finding->cause = place_of[finding->cause];
-    inquiry_tally(inquiry);
-    while (report->causes.count > kept)
-        cause_close(&vec_pop(&report->causes));
+        finding->group = place_of[finding->group];
+    groups_tally(inquiry);
+
+    for (uint32_t i = 0; i < kept; i++) {
+        Diagnosis *diagnosis = &explanation->diagnoses.items[i];
+        diagnosis->cost = inquiry->groups[i].cost;
+        diagnosis->mnemonics = count_mnemonics(&inquiry->groups[i]);
+        diagnosis->overlap = find_overlap(&inquiry->groups[i]);
+    }
 }

@@ -1,6 +1,5 @@
 // Carries causes downstream: from findings through deltas to spawns, and from a spawn to the
 // deltas that hold its outputs.
-#include "bzwhy/base/memory.h"
 #include "inquiry.h"
 
 // Set on a stack entry once what it depends on has been pushed.
@@ -23,7 +22,7 @@ static void push_upstream(const Inquiry *inquiry, uint32_t node, Indexes *stack)
 }
 
 // A cycle, which only a damaged log has, is cut where the walk closes it.
-void inquiry_order(Inquiry *inquiry) {
+void spread_order(Inquiry *inquiry) {
     Indexes stack = {0}, seen = {0};
     inquiry->order.count = 0;
     for (uint32_t spawn = 0; spawn < inquiry->after->spawns.count; spawn++) {
@@ -79,7 +78,7 @@ static Reach reach_spawn(const Inquiry *inquiry, uint32_t spawn, const uint64_t 
     return result;
 }
 
-void inquiry_spread(Inquiry *inquiry, const uint64_t *bits_by_finding, Reach *reach) {
+void spread_findings(Inquiry *inquiry, const uint64_t *bits_by_finding, Reach *reach) {
     size_t spawns = inquiry->after->spawns.count;
     memset(reach, 0, spawns * sizeof *reach);
     memset(inquiry->delta_reach, 0, inquiry->diff->deltas.count * sizeof *inquiry->delta_reach);
@@ -89,37 +88,4 @@ void inquiry_spread(Inquiry *inquiry, const uint64_t *bits_by_finding, Reach *re
         else
             inquiry->delta_reach[*node - spawns] = reach_delta(
                 inquiry, &inquiry->diff->deltas.items[*node - spawns], bits_by_finding, reach);
-}
-
-static void charge(Inquiry *inquiry, const Action *action, Reach reach) {
-    for (uint64_t bits = reach.total; bits;) {
-        Cause *cause = &inquiry->report->causes.items[bits_take(&bits)];
-        cost_add(&cause->total, action->spawn);
-        if (reach.direct & cause_bit(inquiry, cause))
-            cost_add(&cause->direct, action->spawn);
-        if (reach.total == cause_bit(inquiry, cause))
-            cost_add(&cause->sole, action->spawn);
-        if (action->same_outputs)
-            cost_add(&cause->wasted, action->spawn);
-        if (action->builds_tool)
-            cost_add(&cause->tools, action->spawn);
-    }
-}
-
-void inquiry_tally(Inquiry *inquiry) {
-    Report *report = inquiry->report;
-    uint64_t *bits = memory_alloc(inquiry->findings.count, sizeof *bits);
-    for (size_t i = 0; i < inquiry->findings.count; i++)
-        bits[i] = UINT64_C(1) << inquiry->findings.items[i].cause;
-    inquiry_spread(inquiry, bits, inquiry->reach);
-    free(bits);
-
-    // Without spawns, costs can only have been stated by a step.
-    if (report->actions.count == 0)
-        return;
-    vec_each (cause, &report->causes)
-        cause->total = cause->direct = cause->sole = cause->wasted = cause->tools = (Cost){0};
-    for (size_t i = 0; i < report->actions.count; i++)
-        if (report->actions.items[i].reran)
-            charge(inquiry, &report->actions.items[i], inquiry->reach[i]);
 }

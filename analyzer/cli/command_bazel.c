@@ -3,12 +3,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "bzwhy/base/files.h"
 #include "bzwhy/base/units.h"
 #include "bzwhy/record/wrapper.h"
 #include "cli.h"
-#include "prediction_text.h"
 
-enum { COSTLY_MILLIS = 5000, REASONS_IN_WARNING = 2 };
+enum { COSTLY_MILLIS = 5000 };
 
 static const char HELP[] =
     "Usage: bzwhy bazel ARGS...\n"
@@ -22,13 +22,9 @@ static const char HELP[] =
     "                      \"never\"\n"
     "  BZWHY_HISTORY_SIZE  room for each workspace's history (default 1G)\n";
 
-static void warn(const Prediction *prediction) {
+static void warn(const PredictionReport *prediction) {
     Text text = {0};
-    text_add(&text, str("bzwhy: this will re-run "));
-    prediction_add_size(&text, prediction);
-    text_add(&text, str(".\n"));
-    prediction_add_reasons(&text, prediction, REASONS_IN_WARNING);
-    text_add(&text, str("  Ctrl-C now saves the actions that have not started.\n"));
+    view_prediction_warning(prediction, &text);
     // Bazel redraws its progress by erasing the last few lines, whoever wrote them.
     if (isatty(STDERR_FILENO))
         text_add(&text, str("\n\n\n"));

@@ -70,13 +70,13 @@ static int explain_misses(const CacheArguments *arguments) {
         .since_millis = ago < 0     ? 0
                         : ago < now ? now - ago
                                     : 1,
-        .explain = arguments->report.explain,
+        .explain = report_explain_options(&arguments->report),
     };
     Misses misses;
     Error error;
     if (!misses_explain(&misses, &options, &error))
         return cli_fail(&error);
-    int status = report_write(&misses.report, &arguments->report);
+    int status = report_write(&misses.explanation, &arguments->report);
     misses_close(&misses);
     return status;
 }

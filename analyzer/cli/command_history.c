@@ -1,9 +1,12 @@
+#include <inttypes.h>
 #include <time.h>
 
 #include "bzwhy/base/units.h"
 #include "bzwhy/base/utf8.h"
 #include "bzwhy/history/history.h"
+#include "bzwhy/model/build_fields.h"
 #include "bzwhy/model/timeline.h"
+#include "bzwhy/record/current_history.h"
 #include "json_output.h"
 #include "report.h"
 
@@ -37,23 +40,31 @@ static int compare_totals(const void *a, const void *b) {
 }
 
 // Edits are the work itself, and one line for them all keeps them from burying what can be fixed.
-static const char *heading(const HistoryCause *cause) {
-    if (strcmp(cause->kind, cause_kind_name(CAUSE_SOURCE)) == 0)
-        return "Source edits";
-    bool first = str_is_one_of(str(cause->kind), "new_target no_baseline");
-    return first ? "Actions recorded for the first time" : cause->title;
+static HistoryCause heading_of(const HistoryCause *cause) {
+    if (cause->kind == CAUSE_SOURCE)
+        return (HistoryCause){
+            .kind = cause->kind, .fingerprint = CAUSE_SOURCE, .title = "Source edits"};
+    if (cause_is_first_run(cause->kind))
+        return (HistoryCause){.kind = cause->kind,
+                              .fingerprint = CAUSE_NEW_TARGET,
+                              .title = "Actions recorded for the first time"};
+    return (HistoryCause){
+        .kind = cause->kind, .fingerprint = cause->fingerprint, .title = cause->title};
 }
 
+// A total has the title that its cause had last.
 static void add_up(const History *history, Totals *totals) {
     vec_each (entry, &history->entries) {
         vec_each (cause, &entry->causes) {
+            HistoryCause heading = heading_of(cause);
             Total *found = NULL;
             vec_each (total, totals)
-                found = strcmp(total->cause.title, heading(cause)) == 0 ? total : found;
+                found = total->cause.fingerprint == heading.fingerprint ? total : found;
             if (!found) {
-                vec_push(totals, (Total){.cause = {.kind = cause->kind, .title = heading(cause)}});
+                vec_push(totals, (Total){.cause = heading});
                 found = vec_last(totals);
             }
+            found->cause.title = heading.title;
             found->cause.cost.spawns += cause->cost.spawns;
             found->cause.cost.millis += cause->cost.millis;
             found->runs += found->last_run != entry->number;
@@ -76,20 +87,18 @@ static void add_cell(Text *text, const char *value, size_t limit, size_t width) 
 }
 
 static const char *command_of(const HistoryEntry *entry) {
-    const char *line = entry->facts.values[FACT_COMMAND_LINE];
-    return line                                ? line
-           : entry->facts.values[FACT_COMMAND] ? entry->facts.values[FACT_COMMAND]
-                                               : "?";
+    const char *line = entry->build.command_line;
+    return line ? line : entry->build.command ? entry->build.command : "?";
 }
 
 static void add_outcome(Text *text, const HistoryEntry *entry, size_t limit) {
-    const Facts *facts = &entry->facts;
+    const Build *build = &entry->build;
     Text outcome = {0};
-    if (facts->values[FACT_CONTAINER])
+    if (build->container.id)
         text_add(&outcome, str("[container] "));
-    if (facts->values[FACT_EXIT_CODE] && !facts_value_is(facts, FACT_EXIT_CODE, "0"))
+    if (build->exit_code.value)
         text_add(&outcome,
-                 str(facts_value_is(facts, FACT_EXIT_CODE, "8") ? "[interrupted] " : "[failed] "));
+                 str(build->exit_code.value == BAZEL_INTERRUPTED ? "[interrupted] " : "[failed] "));
     if (entry->gap)
         text_printf(&outcome, "Not captured: %s", entry->gap);
     else if (entry->causes.count)
@@ -157,27 +166,31 @@ static int print_text(const History *history, const Totals *totals, bool all) {
     return status;
 }
 
-static bool is_internal(Fact fact) {
-    return fact == FACT_CONTAINER_ENV || fact == FACT_INHERITED_ENV || fact == FACT_BASELINE_RUNS ||
-           fact == FACT_CAUSE_KIND || fact == FACT_CAUSE_SUBJECT || fact == FACT_CAUSE_TITLE;
+static json_t *cause_json(const HistoryCause *cause) {
+    json_t *object = json_output_cause(cause_kind_name(cause->kind), cause->title, cause->cost);
+    json_object_set_new(object, "fingerprint", json_sprintf("%016" PRIx64, cause->fingerprint));
+    return object;
 }
 
 static json_t *entry_json(const History *history, const HistoryEntry *entry) {
-    json_t *facts = json_object();
+    json_t *build = json_object();
     json_t *causes = json_array();
-    for (Fact fact = 0; fact < FACT_COUNT; fact++)
-        if (entry->facts.values[fact] && !is_internal(fact))
-            json_object_set_new(facts, fact_name(fact),
-                                json_output_text(entry->facts.values[fact]));
+    Arena scratch = {0};
+    for (const BuildField *field = build_fields; field->name; field++) {
+        const char *text = build_field_get(&entry->build, field, &scratch);
+        if (text && field->type != FIELD_VARIABLE_LINES)
+            json_object_set_new(build, field->name, json_output_text(text));
+    }
+    arena_close(&scratch);
     vec_each (cause, &entry->causes)
-        json_array_append_new(causes, json_output_cause(cause->kind, cause->title, cause->cost));
+        json_array_append_new(causes, cause_json(cause));
     return json_pack("{so so sI sI sf sf so so so}", "run",
                      json_sprintf("@%zu", history_position(history, entry)), "command",
                      json_output_text(command_of(entry)), "reran", (json_int_t)entry->ran.spawns,
                      "cache_hits", (json_int_t)entry->cache_hits, "seconds",
                      (double)entry->ran.millis / 1000, "wall_seconds",
                      (double)entry->wall_millis / 1000, "gap", json_output_text(entry->gap),
-                     "causes", causes, "facts", facts);
+                     "causes", causes, "facts", build);
 }
 
 static int print_json(const History *history, const Totals *totals) {
@@ -186,7 +199,7 @@ static int print_json(const History *history, const Totals *totals) {
     for (size_t i = history->entries.count; i--;)
         json_array_append_new(runs, entry_json(history, &history->entries.items[i]));
     vec_each (total, totals) {
-        json_t *sum = json_output_cause(total->cause.kind, total->cause.title, total->cause.cost);
+        json_t *sum = cause_json(&total->cause);
         json_object_set_new(sum, "runs", json_integer(total->runs));
         json_array_append_new(sums, sum);
     }

@@ -1,10 +1,6 @@
-#include "bzwhy/base/units.h"
-#include "bzwhy/base/utf8.h"
+#include "bzwhy/record/prediction.h"
 #include "cli.h"
 #include "json_output.h"
-#include "prediction_text.h"
-
-enum { MOST_REASONS = 8 };
 
 static const char HELP[] =
     "Usage: bzwhy predict [--format text|json] BAZEL_ARGS...\n"
@@ -16,34 +12,18 @@ static const char HELP[] =
     "\n"
     "  bzwhy predict run -c opt //app\n";
 
-static int print_text(const Prediction *prediction) {
+static int print_text(const PredictionReport *prediction) {
     Text text = {0};
-    if (prediction->rerun.spawns) {
-        text_add(&text, str("This would re-run "));
-        prediction_add_size(&text, prediction);
-        text_add(&text, str(".\n"));
-        prediction_add_reasons(&text, prediction, MOST_REASONS);
-    } else if (prediction->actions) {
-        text_printf(&text, "Nothing %swould re-run the %s that this needs.\n",
-                    prediction->notes.count ? "that can be counted " : "",
-                    units_of(prediction->actions, "recorded action").text);
-    }
-    vec_each (note, &prediction->notes) {
-        utf8_add_printable(&text, str(*note));
-        text_add_char(&text, '\n');
-    }
-    if (prediction->rerun.spawns && prediction->may_hit_cache)
-        text_add(&text, str("Your cache has seen these options, and may supply the results.\n"));
-    text_add(&text, str("Edits to sources and BUILD files are not predicted.\n"));
+    view_prediction(prediction, &text);
     int status = cli_print(text_str(&text));
     text_close(&text);
     return status;
 }
 
-static int print_json(const Prediction *prediction) {
+static int print_json(const PredictionReport *prediction) {
     json_t *reasons = json_array();
     json_t *notes = json_array();
-    vec_each (reason, &prediction->reasons)
+    vec_each (reason, &prediction->rows)
         json_array_append_new(
             reasons, json_output_cause(cause_kind_name(reason->kind), reason->title, reason->cost));
     vec_each (note, &prediction->notes)
@@ -74,16 +54,16 @@ static int run(int argc, char **argv) {
         else if (arguments.count || !str_is(word, "bazel"))
             vec_push(&arguments, argv[i]);
     }
-    Prediction prediction = {0};
+    PredictionReport prediction = {0};
     Error error;
     int status;
     if (!str_is_one_of(format, "text json"))
         status = cli_usage_error("predict", "--format is text or json");
-    else if (!predict(arguments.items, arguments.count, &prediction, &error))
+    else if (!prediction_for_command(arguments.items, arguments.count, &prediction, &error))
         status = cli_fail(&error);
     else
         status = str_is(format, "json") ? print_json(&prediction) : print_text(&prediction);
-    prediction_close(&prediction);
+    prediction_report_close(&prediction);
     vec_close(&arguments);
     return status;
 }

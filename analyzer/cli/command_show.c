@@ -47,8 +47,8 @@ static int show_run(Run *run, const ReportOptions *options) {
                  run->name, target);
     if (!target && !(run->lacks & LACKS_SPAWNS))
         view_run(run, &view, &out);
-    if (!target && (run->facts.has_options || (run->lacks & LACKS_SPAWNS)))
-        view_facts(run, &view, &out);
+    if (!target && (run->build.options.known || (run->lacks & LACKS_SPAWNS)))
+        view_build(run, &view, &out);
     return print_and_close(&out);
 }
 

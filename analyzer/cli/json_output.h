@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "bzwhy/model/report.h"
+#include "bzwhy/viewer/report.h"
 
 // Any bytes as a string, and NULL as null.
 json_t *json_output_text(const char *text);

@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "bzwhy/base/units.h"
+#include "bzwhy/record/current_history.h"
 #include "cli.h"
 
 static bool read_one(Operands *operands, const char *operand, Progress *progress, Error *error) {
@@ -104,7 +105,7 @@ void operands_note_choice(const Operands *operands) {
                  "`bzwhy history` had");
     if (!entry)
         return;
-    const char *line = entry->facts.values[FACT_COMMAND_LINE];
+    const char *line = entry->build.command_line;
     int64_t seconds = (int64_t)time(NULL) - entry->finished / 1000;
     size_t position = history_position(history, entry);
     const char *since = position > 1 ? "; later builds ran nothing" : "";

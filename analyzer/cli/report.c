@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "browser.h"
+#include "bzwhy/base/files.h"
 #include "bzwhy/base/memory.h"
 #include "bzwhy/read/read.h"
 
@@ -112,8 +113,8 @@ static bool is_evidence(const Report *report, const char *path) {
     struct stat output, input;
     if (stat(path, &output) != 0 || !S_ISREG(output.st_mode))
         return false;
-    for (size_t i = 0; i < report->run_count; i++)
-        if (stat(report->runs[i].name, &input) == 0 && input.st_dev == output.st_dev &&
+    for (size_t i = 0; i < report->found->run_count; i++)
+        if (stat(report->found->runs[i].name, &input) == 0 && input.st_dev == output.st_dev &&
             input.st_ino == output.st_ino)
             return true;
     return evidence_may_be_at(path);
@@ -133,7 +134,7 @@ static int write_format(const Report *report, const ReportOptions *options,
     if (format == &formats[FORMAT_TRACE] && !view_can_trace(report)) {
         cli_note("%s does not say when its actions ran, so it makes no trace; a compact execution "
                  "log (Bazel 7.1 and later) does",
-                 report_after(report)->name);
+                 report->found->after->name);
         return EXIT_BAD_INPUT;
     }
     if (format == &formats[FORMAT_HTML] && !options->output && isatty(STDOUT_FILENO)) {
@@ -174,12 +175,13 @@ static int check_kinds(const Report *report, const ReportOptions *options) {
     uint32_t kinds = options->fail_on;
     int status = EXIT_ANSWERED;
     vec_each (cause, &report->causes)
-        if (kinds & 1U << cause->kind) {
-            cli_note("--fail-on %s: %s", cause_kind_name(cause->kind), cause->title);
+        if (kinds & 1U << cause->diagnosis->kind) {
+            cli_note("--fail-on %s: %s", cause_kind_name(cause->diagnosis->kind), cause->title);
             status = EXIT_FOUND;
         }
     // What is missing could hold a cause, or be the only reason for one.
-    for (const Run *run = report->runs; kinds && run < report->runs + report->run_count; run++)
+    for (const Run *run = report->found->runs;
+         kinds && run < report->found->runs + report->found->run_count; run++)
         if (run->partial) {
             cli_note("--fail-on cannot decide: %s is incomplete (%s)", run->name, run->partial);
             status = EXIT_BAD_INPUT;
@@ -191,7 +193,7 @@ static int check_kinds(const Report *report, const ReportOptions *options) {
     return status;
 }
 
-int report_write(const Report *report, const ReportOptions *options) {
+static int write_report(const Report *report, const ReportOptions *options) {
     const ReportFormat *format = choose_format(options);
     bool is_page = format == &formats[FORMAT_HTML];
     if (is_page && options->open && !options->output)
@@ -206,12 +208,29 @@ int report_write(const Report *report, const ReportOptions *options) {
     return status == EXIT_ANSWERED ? check_kinds(report, options) : status;
 }
 
-int report_explain(Run *runs, size_t count, const ReportOptions *options) {
+ExplainOptions report_explain_options(const ReportOptions *options) {
+    const ReportFormat *format = choose_format(options);
+    ExplainOptions explain = options->explain;
+    explain.detailed =
+        options->open || format == &formats[FORMAT_HTML] || format == &formats[FORMAT_TRACE];
+    return explain;
+}
+
+int report_write(const Explanation *explanation, const ReportOptions *options) {
     Report report;
+    report_init(&report, explanation, options->headlines);
+    int status = write_report(&report, options);
+    report_close(&report);
+    return status;
+}
+
+int report_explain(Run *runs, size_t count, const ReportOptions *options) {
+    ExplainOptions explain_options = report_explain_options(options);
+    Explanation explanation;
     Error error;
-    if (!explain(runs, count, &options->explain, &report, &error))
+    if (!explain(runs, count, &explain_options, &explanation, &error))
         return cli_fail(&error);
-    int status = report_write(&report, options);
-    explain_close(&report);
+    int status = report_write(&explanation, options);
+    explanation_close(&explanation);
     return status;
 }

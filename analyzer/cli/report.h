@@ -9,6 +9,7 @@
 // Zeroed, it means a text report on standard output.
 typedef struct {
     ExplainOptions explain;
+    const Headlines *headlines; // of a history, or NULL
     bool all, open;
     const struct ReportFormat *format;
     const char *output;
@@ -48,8 +49,11 @@ int report_take_option(ReportOptions *options, const char *command, int option, 
 // Explains the last of `runs` and writes the report. Returns the exit status.
 int report_explain(Run *runs, size_t count, const ReportOptions *options);
 
+// With the detail that the chosen format needs.
+ExplainOptions report_explain_options(const ReportOptions *options);
+
 // For a report that is already made. Returns the exit status.
-int report_write(const Report *report, const ReportOptions *options);
+int report_write(const Explanation *explanation, const ReportOptions *options);
 
 // What suits standard output.
 ViewOptions report_view_options(bool all);

@@ -60,6 +60,7 @@ static int explain_operands(EvidenceRequest request, ReportOptions *options) {
     if (ok) {
         operands_note_choice(&operands);
         operands_inform(&operands, &options->explain);
+        options->headlines = &operands.history.headlines;
         options->missing = operands_missing(&operands);
     }
     int status = ok ? report_explain(operands.runs, operands.count, options) : cli_fail(&error);

@@ -131,8 +131,8 @@ static void compare_spawn(Commands *commands, size_t index) {
     const Run *before_run = diff->comparisons[index].baseline_run;
     compare_configurations(commands, before, after);
     if (!diff_same_hash_function(before_run, diff->after))
-        compare_setting(commands, "hash function", before_run->facts.values[FACT_HASH_FUNCTION],
-                        diff->after->facts.values[FACT_HASH_FUNCTION]);
+        compare_setting(commands, "hash function", before_run->build.hash_function,
+                        diff->after->build.hash_function);
     if (!diff_needs_detail(diff, index) || compare_split(commands, before, after))
         return;
     if (!((before_run->lacks | diff->after->lacks) & LACKS_COMMANDS))

@@ -87,8 +87,8 @@ List diff_list(Diff *diff, const Indexes *indexes) {
 }
 
 bool diff_same_hash_function(const Run *before, const Run *after) {
-    const char *old = before->facts.values[FACT_HASH_FUNCTION];
-    const char *new = after->facts.values[FACT_HASH_FUNCTION];
+    const char *old = before->build.hash_function;
+    const char *new = after->build.hash_function;
     return !old || !new || strcmp(old, new) == 0;
 }
 

@@ -96,26 +96,25 @@ static bool is_automatic(Str variable) {
                          " " RELAY_COMMAND_VARIABLE " HOSTNAME container");
 }
 
-void container_add_facts(const Container *container, const char *salt, Facts *facts) {
-    facts_set(facts, FACT_CONTAINER, arena_printf(&facts->arena, "%.*s", SHORT_ID, container->id));
-    facts_set(facts, FACT_CONTAINER_IMAGE,
-              arena_printf(&facts->arena, "%s (%.*s)",
-                           json_text_at(container->json, "Config.Image"), SHORT_ID,
-                           image_id(container)));
+void container_describe(const Container *container, const char *salt, Build *build) {
+    build->container.id =
+        build_keep(build, arena_printf(&build->arena, "%.*s", SHORT_ID, container->id));
+    build->container.image =
+        build_keep(build, arena_printf(&build->arena, "%s (%.*s)",
+                                       json_text_at(container->json, "Config.Image"), SHORT_ID,
+                                       image_id(container)));
     const json_t *variables = json_at(container->json, "Config.Env");
-    Text given = {0};
+    build->container.variables = (Variables){.known = true};
     for (size_t i = 0; i < json_array_size(variables); i++) {
         const json_t *variable = json_array_get(variables, i);
         const char *text = json_string_value(variable);
         if (!text || is_automatic(str(text)) ||
             has_string(json_at(container->image, "Config.Env"), variable))
             continue;
-        Digest digest = digest_of(str(arena_printf(&facts->arena, "%s %s", salt, text)));
-        text_printf(&given, "%.*s=%.16s\n", (int)strcspn(text, "=\n"), text,
-                    digest_hex(&digest).text);
+        Digest digest = digest_of(str(arena_printf(&build->arena, "%s %s", salt, text)));
+        build_add_variable(build, &build->container.variables, (Str){text, strcspn(text, "=\n")},
+                           (Str){digest_hex(&digest).text, 16});
     }
-    facts_set(facts, FACT_CONTAINER_ENV, text_str(&given).data);
-    text_close(&given);
 }
 
 // What `path` has after `directory`, or NULL if it does not lie there.

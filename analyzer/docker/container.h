@@ -2,7 +2,7 @@
 #ifndef BZWHY_DOCKER_CONTAINER_H
 #define BZWHY_DOCKER_CONTAINER_H
 
-#include "bzwhy/model/facts.h"
+#include "bzwhy/model/build.h"
 #include "engine.h"
 
 typedef struct {
@@ -24,7 +24,7 @@ const char *container_prefix(const Container *container, Arena *arena);
 const char *container_former_prefix(const Container *container, const char *tools, Arena *arena);
 
 // Variables may hold secrets that no action ever sees, so their values are hashed with `salt`.
-void container_add_facts(const Container *container, const char *salt, Facts *facts);
+void container_describe(const Container *container, const char *salt, Build *build);
 
 // The history that builds in `workspace` belong to: the host's folder that is mounted there, or
 // else a name. `workspace` is the container's claim, and may be NULL.

@@ -4,6 +4,8 @@
 #include <uv.h>
 
 #include "bzwhy/base/memory.h"
+#include "bzwhy/bazel/option.h"
+#include "bzwhy/model/build_fields.h"
 #include "protocol.h"
 
 enum { ARRIVAL_LIMIT = 4 * RELAY_BUILD_LIMIT, FACTS_LIMIT = 64 << 20, NOTE_LIMIT = 100 };
@@ -13,10 +15,8 @@ static const char refusal[] = "HTTP/1.1 403 Forbidden\r\nContent-Length: 31\r\n"
                               "Connection: close\r\n\r\nthe host's cache is not running";
 
 // The rest are the host's to say, or would name a file on the host.
-static const Fact claimable[] = {
-    FACT_BAZEL_VERSION,  FACT_COMMAND,     FACT_COMMAND_LINE,      FACT_USER,
-    FACT_WORKSPACE,      FACT_OUTPUT_BASE, FACT_OUTPUT_BASE_STATE, FACT_TARGETS,
-    FACT_CONTAINER_TOOLS};
+static const char claimable[] = "bazel_version command command_line user workspace output_base "
+                                "output_base_state targets container_tools";
 
 static const char *take_optional(Str *words) {
     const char *word = words_take(words);
@@ -30,15 +30,13 @@ static bool take_fields(Inbox *inbox, Arrival *arrival, Str words, Error *error)
         return error_set(error, "too much about its builds");
     while (words.size) {
         const char *field = words_take(&words), *value = words_take(&words);
-        for (size_t i = 0; i < COUNT_OF(claimable); i++)
-            if (strcmp(field, fact_name(claimable[i])) == 0)
-                facts_set(&arrival->facts, claimable[i], value);
+        if (str_is_one_of(str(field), claimable))
+            build_field_set(&arrival->build, build_field_find(field), value);
         if (strcmp(field, "option") != 0)
             continue;
-        Option option = {.name = value, .text = words_take(&words)};
-        option.source = take_optional(&words);
-        option.section = take_optional(&words);
-        facts_add_option(&arrival->facts, option);
+        const char *source = take_optional(&words), *section = take_optional(&words);
+        build_add_option(&arrival->build,
+                         option_make(value, source, section, &arrival->build.arena));
     }
     return true;
 }
@@ -57,8 +55,7 @@ static bool begin_build(Inbox *inbox, Str words, Error *error) {
     Arrival *arrival = memory_alloc(1, sizeof *arrival);
     arrival->id = take_id(&words);
     arrival->began_millis = clock_millis();
-    facts_set(&arrival->facts, FACT_START_TIME,
-              arena_printf(&arrival->facts.arena, "%lld", (long long)time(NULL)));
+    arrival->build.start_seconds = number_of(time(NULL));
     vec_push(&inbox->running, arrival);
     return take_fields(inbox, arrival, words, error);
 }
@@ -80,7 +77,7 @@ static Arrival *stop_running(Inbox *inbox, Arrival **place) {
 
 static void free_arrival(Inbox *inbox, Arrival *arrival) {
     inbox->fact_bytes -= arrival->bytes;
-    facts_close(&arrival->facts);
+    build_close(&arrival->build);
     free(arrival);
 }
 
@@ -94,7 +91,7 @@ static bool on_build_message(Inbox *inbox, Str verb, Str words, Error *error) {
         return take_fields(inbox, *place, words, error);
     Arrival *arrival = stop_running(inbox, place);
     if (str_is(verb, "gap")) {
-        arrival->gap = arena_printf(&arrival->facts.arena, "%.500s", words_take(&words));
+        arrival->gap = arena_printf(&arrival->build.arena, "%.500s", words_take(&words));
         vec_push(&inbox->ended, arrival);
     } else {
         free_arrival(inbox, arrival);
@@ -198,7 +195,7 @@ Arrival *inbox_next(Inbox *inbox) {
     if (!channel->drained && !inbox->is_cut_off)
         return NULL;
     if (!arrival->gap && channel->failure)
-        arrival->gap = arena_printf(&arrival->facts.arena, "the host could not store its log: %s",
+        arrival->gap = arena_printf(&arrival->build.arena, "the host could not store its log: %s",
                                     strerror(channel->failure));
     if (!arrival->gap &&
         (channel->received < channel->limit || backlog_peek(&channel->pending).size))

@@ -4,12 +4,12 @@
 #ifndef BZWHY_DOCKER_INBOX_H
 #define BZWHY_DOCKER_INBOX_H
 
-#include "bzwhy/model/facts.h"
+#include "bzwhy/model/build.h"
 #include "tunnel.h"
 
 typedef struct {
     uint32_t id;
-    Facts facts;
+    Build build;
     int64_t began_millis, wall_millis; // the second is 0 without a log
     size_t bytes;                      // of the messages that those came in
     Channel *channel;                  // whose `fd` holds the log, or NULL

@@ -10,8 +10,8 @@
 //   note TEXT                   something the user should know
 //   ready REVISION              builds are served from now on
 //   failed TEXT
-//   began BUILD FIELD...        a FIELD is a fact's name and value, or
-//                               "option" NAME TEXT SOURCE SECTION
+//   began BUILD FIELD...        a FIELD is a name and value from build_fields.h, or
+//                               "option" TEXT SOURCE SECTION
 //   learned BUILD FIELD...
 //   gap BUILD REASON            the build ended, and there is no log to trust
 //   dropped BUILD               it ended before it could run anything

@@ -6,7 +6,8 @@
 
 #include "bzwhy/base/memory.h"
 #include "bzwhy/base/os.h"
-#include "bzwhy/history/history.h"
+#include "bzwhy/record/current_history.h"
+#include "bzwhy/record/ingest.h"
 #include "bzwhy/serve/serve_client.h"
 #include "bzwhy/store/store.h"
 #include "container.h"
@@ -84,15 +85,15 @@ static int create_file(void *context) {
 static void record(void *context) {
     Session *session = context;
     Arrival *arrival = session->recording;
-    Facts *facts = &arrival->facts;
-    container_add_facts(&session->container, session->salt, facts);
-    HistoryBuild build = {
-        container_project(&session->container, facts->values[FACT_WORKSPACE], &facts->arena),
-        .facts = facts, .gap = arrival->gap, .wall_millis = arrival->wall_millis};
+    Build *build = &arrival->build;
+    container_describe(&session->container, session->salt, build);
+    ObservedBuild observed = {
+        container_project(&session->container, build->workspace, &build->arena), .build = build,
+        .gap = arrival->gap, .wall_millis = arrival->wall_millis};
     if (!arrival->gap && lseek(arrival->channel->fd, 0, SEEK_SET) == 0)
-        build.log = arena_printf(&facts->arena, "/dev/fd/%d", arrival->channel->fd);
+        observed.log = arena_printf(&build->arena, "/dev/fd/%d", arrival->channel->fd);
     Error error;
-    if (!history_add(&build, &error))
+    if (!ingest_build(&observed, &error))
         note(session, error.message);
     files_write_all(session->recorded[1], "", 1);
 }

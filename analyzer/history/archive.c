@@ -10,9 +10,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "bzwhy/base/files.h"
 #include "bzwhy/base/hash.h"
 
-static const Format FORMAT = {"bzwhy index", 1};
+static const Format FORMAT = {"bzwhy index", 2};
 
 // The user who ran sudo, or 0.
 static uid_t sudo_user(void) {
@@ -135,34 +136,6 @@ void archive_list(Arena *arena, Strings *directories) {
     vec_close(&names);
 }
 
-void entry_code(Codec *codec, HistoryEntry *entry) {
-    codec_u32(codec, &entry->number);
-    codec_string(codec, &entry->job);
-    codec_facts(codec, &entry->facts);
-    codec_string(codec, &entry->gap);
-    codec_string(codec, &entry->default_base);
-    codec_u64(codec, &entry->signature);
-    codec_i64(codec, &entry->finished);
-    codec_i64(codec, &entry->wall_millis);
-    codec_u32(codec, &entry->ran.spawns);
-    codec_i64(codec, &entry->ran.millis);
-    codec_u32(codec, &entry->cache_hits);
-    codec_u64(codec, &entry->bytes);
-    codec_each (codec, cause, &entry->causes, 0) {
-        codec_string(codec, &cause->kind);
-        codec_string(codec, &cause->title);
-        codec_u32(codec, &cause->cost.spawns);
-        codec_i64(codec, &cause->cost.millis);
-        codec->failed |= !cause->kind || !cause->title;
-    }
-    codec->failed |= !entry->job;
-}
-
-void entry_close(HistoryEntry *entry) {
-    facts_close(&entry->facts);
-    vec_close(&entry->causes);
-}
-
 static void code_index(Codec *codec, History *history) {
     codec_string(codec, &history->project);
     codec_u32(codec, &history->last_number);
@@ -182,6 +155,7 @@ static void forget_index(History *history) {
     vec_close(&history->entries);
     vec_close(&history->inherited);
     vec_close(&history->timeline);
+    vec_close(&history->headlines);
 }
 
 bool archive_read_index(History *history, Error *error) {

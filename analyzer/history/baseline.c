@@ -3,9 +3,10 @@
 #include <unistd.h>
 
 #include "bzwhy/base/memory.h"
-#include "bzwhy/bazel/option_reach.h"
+#include "bzwhy/bazel/changes.h"
 #include "bzwhy/history/run_copy.h"
 #include "bzwhy/history/snapshot.h"
+#include "bzwhy/model/build_fields.h"
 #include "bzwhy/model/timeline.h"
 
 enum {
@@ -24,29 +25,29 @@ bool baseline_load(History *history, uint32_t number, Pool *pool, Runs *layers, 
 }
 
 static bool same_context(History *history, const Run *layer, const Run *run) {
-    static const Fact context[] = {FACT_BAZEL_VERSION, FACT_HASH_FUNCTION,     FACT_USER,
-                                   FACT_WORKSPACE,     FACT_COMPILER_IDENTITY, FACT_CONTAINER_ENV};
-    for (size_t i = 0; i < COUNT_OF(context); i++)
-        if (!facts_agree(&layer->facts, &run->facts, context[i]))
-            return false;
-    Timeline timeline = {history->timeline.items, history->timeline.count};
+    const Build *a = &layer->build, *b = &run->build;
+    if (!strings_equal(a->bazel_version, b->bazel_version) ||
+        !strings_equal(a->hash_function, b->hash_function) || !strings_equal(a->user, b->user) ||
+        !strings_equal(a->workspace, b->workspace) ||
+        !strings_equal(a->compiler.identity, b->compiler.identity) ||
+        !variables_equal(&a->container.variables, &b->container.variables))
+        return false;
     return layer->lacks == run->lacks && strcmp(layer->format, run->format) == 0 &&
-           facts_same_place(&layer->facts, &run->facts) &&
-           options_are_equivalent(&layer->facts, &run->facts) &&
-           !timeline_find_loss(timeline, &layer->facts, &run->facts);
+           build_same_place(a, b) && changes_no_option(a, b) &&
+           !timeline_find_loss(history_timeline(history), a, b);
 }
 
 // Whether an output base other than the new run's may yet be built in again.
 static bool place_lives(const Run *layers, size_t count, size_t index, const Run *run) {
-    const Facts *facts = &layers[index].facts;
-    if (!facts->values[FACT_CONTAINER])
-        return facts->values[FACT_OUTPUT_BASE] && !access(facts->values[FACT_OUTPUT_BASE], F_OK);
+    const Build *build = &layers[index].build;
+    if (!build->container.id)
+        return build->output_base && !access(build->output_base, F_OK);
     size_t newer = 0;
     for (size_t i = index + 1; i < count; i++) {
-        const Facts *other = &layers[i].facts;
-        newer += other->values[FACT_CONTAINER] && !facts_same_place(other, facts) &&
-                 !facts_same_place(other, &run->facts) &&
-                 !facts_same_place(other, &layers[i - 1].facts);
+        const Build *other = &layers[i].build;
+        newer += other->container.id && !build_same_place(other, build) &&
+                 !build_same_place(other, &run->build) &&
+                 !build_same_place(other, &layers[i - 1].build);
     }
     return newer < MOST_DEPARTED_PLACES;
 }
@@ -59,7 +60,7 @@ Run *baseline_start_layer(Runs *layers, const Run *like, const char *name) {
     layer->newest_bazel = like->newest_bazel;
     layer->runfiles_workspace = like->runfiles_workspace;
     layer->sibling_layout = like->sibling_layout;
-    facts_merge(&layer->facts, &like->facts);
+    build_merge(&layer->build, &like->build);
     return layer;
 }
 
@@ -90,7 +91,7 @@ static bool find_smallest_pair(const Runs *layers, size_t *older, size_t *newer)
             const Run *first = &layers->items[a];
             const Run *second = &layers->items[b];
             if (first->spawns.count + second->spawns.count < least &&
-                facts_same_place(&first->facts, &second->facts)) {
+                build_same_place(&first->build, &second->build)) {
                 least = first->spawns.count + second->spawns.count;
                 *older = a;
                 *newer = b;
@@ -105,12 +106,14 @@ static void join_layers(Run *into, const Run *from) {
     RunCopy copy = {.to = into};
     run_copy_spawns(&copy, from, NULL);
     run_copy_close(&copy);
-    for (Fact fact = 0; fact < FACT_COUNT; fact++)
-        if (fact != FACT_RUN_NUMBER && !facts_agree(&into->facts, &from->facts, fact))
-            into->facts.values[fact] = NULL;
-    if (!options_are_equivalent(&into->facts, &from->facts)) {
-        into->facts.options.count = 0;
-        into->facts.has_options = false;
+    for (const BuildField *field = build_fields; field->name; field++)
+        if (field->type != FIELD_RUN_NUMBER &&
+            !strings_equal(build_field_get(&into->build, field, &into->arena),
+                           build_field_get(&from->build, field, &into->arena)))
+            build_field_set(&into->build, field, NULL);
+    if (!changes_no_option(&into->build, &from->build)) {
+        into->build.options.count = 0;
+        into->build.options.known = false;
     }
     into->lacks |= from->lacks;
     into->name = SEVERAL_RUNS;
@@ -146,7 +149,7 @@ void baseline_fold(History *history, const Run *layers, size_t count, const Run 
             continue;
         }
         bool apart =
-            !facts_same_place(&layer->facts, &run->facts) && place_lives(layers, count, i, run);
+            !build_same_place(&layer->build, &run->build) && place_lives(layers, count, i, run);
         RunCopy copy = {.to = baseline_start_layer(folded, layer, layer->name)};
         copy_survivors(&copy, layer, apart ? NULL : written);
         run_copy_close(&copy);
@@ -192,7 +195,7 @@ static void load_lender(const char *directory, Pool *pool, Runs *layers) {
     if (archive_read_index(&lender, &ignored))
         baseline_load(&lender, lender.baseline, pool, layers, &ignored);
     vec_each (layer, layers) {
-        layer->facts.values[FACT_RUN_NUMBER] = NULL;
+        layer->build.number = 0;
         vec_each (spawn, &layer->spawns)
             spawn->run_number = 0;
         layer->name = arena_printf(&layer->arena, "the history of %s", lender.project);
@@ -213,7 +216,7 @@ void baseline_borrow(History *history, const Run *run, Runs *layers) {
 }
 
 static void name_layer(const History *history, Run *layer) {
-    uint32_t number = facts_run_number(&layer->facts);
+    uint32_t number = layer->build.number;
     if (!number)
         return;
     const char *suffix = layer->name;
@@ -229,15 +232,15 @@ void baseline_name_layers(const History *history, Runs *layers) {
         name_layer(history, layer);
 }
 
-static int closeness(const Facts *a, const Facts *b) {
-    return facts_same_place(a, b) ? 2 : facts_agree(a, b, FACT_USER);
+static int closeness(const Build *a, const Build *b) {
+    return build_same_place(a, b) ? 2 : strings_equal(a->user, b->user);
 }
 
-void baseline_order_layers(const Facts *facts, Runs *layers) {
+void baseline_order_layers(const Build *build, Runs *layers) {
     Runs ordered = {0};
     for (int rank = 0; rank <= 2; rank++)
         vec_each (layer, layers)
-            if (closeness(&layer->facts, facts) == rank)
+            if (closeness(&layer->build, build) == rank)
                 vec_push(&ordered, *layer);
     vec_close(layers);
     *layers = ordered;

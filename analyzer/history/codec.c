@@ -6,6 +6,8 @@
 #include "bzwhy/base/files.h"
 #include "bzwhy/base/memory.h"
 #include "bzwhy/base/proto.h"
+#include "bzwhy/bazel/option.h"
+#include "bzwhy/model/build_fields.h"
 
 enum { CHUNK_SIZE = 64 << 10, VARINT_LIMIT = 10 };
 
@@ -118,38 +120,59 @@ void codec_string(Codec *codec, const char **string) {
         put_id(codec, pool_intern(codec->pool, str(*string)));
 }
 
-static void read_fact(Codec *codec, Facts *facts) {
-    const char *name = NULL;
-    const char *value = NULL;
-    codec_string(codec, &name);
-    codec_string(codec, &value);
-    for (Fact fact = 0; name && fact < FACT_COUNT; fact++)
-        if (strcmp(name, fact_name(fact)) == 0)
-            facts->values[fact] = value;
+static Variables read_fields(Codec *codec, Build *build) {
+    Variables others = {0};
+    for (size_t left = codec_count(codec, 0); left && !codec->failed; left--) {
+        Variable read = {0};
+        codec_string(codec, &read.name);
+        codec_string(codec, &read.value);
+        const BuildField *field = read.name ? build_field_find(read.name) : NULL;
+        if (field)
+            build_field_set(build, field, read.value);
+        else if (read.name)
+            arena_push(&build->arena, &others, read);
+    }
+    return others;
 }
 
-void codec_facts(Codec *codec, Facts *facts) {
-    size_t known = 0;
-    for (Fact fact = 0; fact < FACT_COUNT; fact++)
-        known += facts->values[fact] != NULL;
-    known = codec_count(codec, known);
-    for (size_t i = 0; codec_reads(codec) && i < known && !codec->failed; i++)
-        read_fact(codec, facts);
-    for (Fact fact = 0; !codec_reads(codec) && fact < FACT_COUNT; fact++) {
-        const char *name = fact_name(fact);
-        if (facts->values[fact]) {
-            codec_string(codec, &name);
-            codec_string(codec, &facts->values[fact]);
-        }
+static void write_fields(Codec *codec, const Build *build) {
+    Arena scratch = {0};
+    Variables known = {0};
+    for (const BuildField *field = build_fields; field->name; field++) {
+        Variable each = {field->name, build_field_get(build, field, &scratch)};
+        if (each.value)
+            arena_push(&scratch, &known, each);
     }
-    codec_bool(codec, &facts->has_options);
-    codec_each (codec, option, &facts->options, 0) {
-        codec_string(codec, &option->name);
-        codec_string(codec, &option->text);
-        codec_string(codec, &option->source);
-        codec_string(codec, &option->section);
-        codec->failed |= !option->name || !option->text;
+    codec_count(codec, known.count);
+    vec_each (field, &known) {
+        codec_string(codec, &field->name);
+        codec_string(codec, &field->value);
     }
+    arena_close(&scratch);
+}
+
+Variables codec_build(Codec *codec, Build *build) {
+    Variables others = {0};
+    if (codec_reads(codec))
+        others = read_fields(codec, build);
+    else
+        write_fields(codec, build);
+    Options *options = &build->options;
+    codec_bool(codec, &options->known);
+    for (size_t i = 0, count = codec_count(codec, options->count); i < count && !codec->failed;
+         i++) {
+        Option option = codec_reads(codec) ? (Option){0} : options->items[i];
+        codec_string(codec, &option.name);
+        codec_string(codec, &option.text);
+        codec_string(codec, &option.source);
+        codec_string(codec, &option.section);
+        codec->failed |= !option.name || !option.text;
+        // The flag may have been renamed since.
+        if (codec_reads(codec) && !codec->failed)
+            arena_push(&build->arena, options,
+                       option_make(option.text, option.source, option.section, &build->arena));
+    }
+    return others;
 }
 
 static void codec_close(Codec *codec) {

@@ -4,7 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "bzwhy/record/output_base.h"
+#include "bzwhy/base/files.h"
+#include "bzwhy/bazel/output_base.h"
 #include "bzwhy/store/store.h"
 
 // A link of 50,000 objects has one of about 5 MB.
@@ -36,10 +37,10 @@ static bool write_unsynced(const char *path, Str bytes) {
 }
 
 uint64_t params_keep(History *history, const Run *run) {
-    const char *base = run->facts.values[FACT_OUTPUT_BASE];
+    const char *base = run->build.output_base;
     const char *directory = archive_path(history, "params");
     Error ignored;
-    if (!base || run->facts.values[FACT_CONTAINER] || !files_make_directories(directory, &ignored))
+    if (!base || run->build.container.id || !files_make_directories(directory, &ignored))
         return 0;
     Arena arena = {0};
     const char *root = output_base_execroot(base, &arena);

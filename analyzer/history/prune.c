@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "bzwhy/base/files.h"
 #include "bzwhy/base/units.h"
 #include "bzwhy/history/params.h"
 #include "bzwhy/model/timeline.h"
@@ -28,8 +29,7 @@ static uint64_t baseline_size(History *history, uint32_t number) {
 
 static bool is_idle(const HistoryEntry *entry) {
     return !entry->ran.spawns && !entry->cache_hits && !entry->gap &&
-           !facts_value_is(&entry->facts, FACT_COMMAND, "clean") &&
-           !facts_value_is(&entry->facts, FACT_OUTPUT_BASE_STATE, "cleaned");
+           !build_is_command(&entry->build, "clean") && entry->build.base_state != BASE_CLEANED;
 }
 
 static bool drop_entries(History *history) {

@@ -1,115 +1,19 @@
-// Reading history back: the project of the current directory, and the Runs that explain a build.
-#include <fcntl.h>
-#include <inttypes.h>
-#include <poll.h>
-#include <sys/file.h>
-#include <unistd.h>
+// Reading history back: the Runs that explain a build.
 
 #include "bzwhy/base/map.h"
 #include "bzwhy/base/memory.h"
-#include "bzwhy/base/real_path.h"
 #include "bzwhy/base/units.h"
-#include "bzwhy/bazel/invocation.h"
 #include "bzwhy/history/baseline.h"
 #include "bzwhy/history/params.h"
 #include "bzwhy/history/run_copy.h"
 #include "bzwhy/history/snapshot.h"
-#include "bzwhy/record/ingest.h"
+#include "bzwhy/model/build_fields.h"
 
-// What announces a build may be fed by a container, which must not hold up the user for ever.
-enum { ANNOUNCED_MILLIS = 60 * 1000 };
 enum { WHOLE_SNAPSHOTS = 3 };
 enum { SOUGHT = 1, FOUND };
 
-Run *runs_add(Runs *runs, Pool *pool, const char *name) {
-    vec_push(runs, (Run){0});
-    run_init(vec_last(runs), pool, name);
-    return vec_last(runs);
-}
-
-void runs_close(Runs *runs) {
-    vec_each (run, runs)
-        run_close(run);
-    vec_close(runs);
-}
-
-// A folder that is mounted in containers has a history without being a workspace here.
-static bool find_nearest(History *history, char *directory, const char *workspace, Error *error) {
-    bool found = false;
-    for (char *end = directory ? strchr(directory, '\0') : NULL; end && !found;
-         end = strrchr(directory, '/')) {
-        *end = '\0';
-        history_close(history);
-        found =
-            archive_init(history, *directory ? directory : "/", error) && archive_exists(history);
-        if (workspace && strcmp(directory, workspace) == 0)
-            break;
-    }
-    return found;
-}
-
-static int open_announcements(int flags) {
-    Arena arena = {0};
-    Error ignored;
-    const char *home = archive_home(&arena, &ignored);
-    if (home && flags)
-        files_make_directories(home, &ignored);
-    int fd =
-        home ? open(arena_printf(&arena, "%s/incoming", home), O_RDONLY | O_CLOEXEC | flags, 0644)
-             : -1;
-    arena_close(&arena);
-    return fd;
-}
-
-int history_announce(void) {
-    int fd = open_announcements(O_CREAT);
-    if (fd >= 0)
-        flock(fd, LOCK_SH);
-    return fd;
-}
-
-static void await_announced(void) {
-    int fd = open_announcements(0);
-    if (fd < 0)
-        return;
-    for (int waited = 0; waited < ANNOUNCED_MILLIS && flock(fd, LOCK_EX | LOCK_NB); waited += 5)
-        poll(NULL, 0, 5);
-    close(fd);
-}
-
-bool history_open(History *history, Error *error) {
-    await_announced();
-    archive_init_at(history, NULL);
-    Arena arena = {0};
-    Strings others = {0};
-    char *directory = real_path(".", &arena);
-    const char *workspace = directory ? invocation_find_workspace(directory, &arena) : NULL;
-    bool ok = !find_nearest(history, directory, workspace, error) || settle_queue(history, error);
-    if (ok && !history->entries.count)
-        archive_list(&arena, &others);
-    for (size_t i = 0; ok && i < others.count && !history->entries.count; i++) {
-        history_close(history);
-        archive_init_at(history, others.items[i]);
-        history->elsewhere = true;
-        ok = settle_queue(history, error);
-        // Another workspace's build would be mistaken for this one's. A container's may be.
-        if (workspace && (!ok || !history->project || history->project[0] == '/')) {
-            history_close(history);
-            archive_init_at(history, NULL);
-            ok = true;
-        }
-    }
-    vec_close(&others);
-    arena_close(&arena);
-    return ok;
-}
-
 bool history_is_operand(const char *operand) {
     return operand[0] == '@' && operand[1] && !operand[1 + strspn(operand + 1, "0123456789")];
-}
-
-size_t history_position(const History *history, const HistoryEntry *entry) {
-    return history->entries.items + history->entries.count - entry;
 }
 
 const HistoryEntry *history_find(const History *history, const char *operand, Error *error) {
@@ -140,7 +44,7 @@ bool history_load(History *history, const HistoryEntry *entry, Pool *pool, Runs 
     if (entry->gap)
         return error_set(error, "%s was not captured: %s", name, entry->gap);
     if (!entry->ran.spawns && !entry->cache_hits) {
-        facts_merge(&runs_add(runs, pool, name)->facts, &entry->facts);
+        build_merge(&runs_add(runs, pool, name)->build, &entry->build);
         return true;
     }
     if (!entry->bytes)
@@ -171,11 +75,13 @@ static void take_sought(const Run *older, Map *sought, Runs *layers) {
 }
 
 // An entry that does not list the builds that last ran its actions may need any.
-static bool may_need(History *history, const HistoryEntry *entry, const HistoryEntry *earlier) {
-    const char *listed = entry->facts.values[FACT_BASELINE_RUNS];
-    if (!listed)
+static bool may_need(const HistoryEntry *entry, const HistoryEntry *earlier) {
+    if (!entry->knows_baselines)
         return entry->ran.spawns && (earlier->ran.spawns || earlier->cache_hits);
-    return str_is_one_of(str(arena_printf(&history->arena, "%" PRIu32, earlier->number)), listed);
+    vec_each (number, &entry->baselines)
+        if (*number == earlier->number)
+            return true;
+    return false;
 }
 
 // The stored baselines have moved on from an older entry, so its own is gathered from the snapshots
@@ -189,7 +95,7 @@ static bool gather_baseline(History *history, const HistoryEntry *entry, const R
     Runs newest_first = {0};
     bool ok = true;
     for (const HistoryEntry *earlier = entry; ok && earlier > history->entries.items;) {
-        bool needed = may_need(history, entry, --earlier);
+        bool needed = may_need(entry, --earlier);
         history->baseline_pruned |= needed && !earlier->bytes;
         if (!earlier->bytes || (!needed && (newest_first.count || !run->spawns.count)))
             continue;
@@ -217,15 +123,33 @@ bool history_recall(History *history, const HistoryEntry *entry, Pool *pool, Run
     } else if (ok) {
         ok = gather_baseline(history, entry, own.items, runs, error);
     }
-    baseline_order_layers(&entry->facts, runs);
+    baseline_order_layers(&entry->build, runs);
     if (ok)
         vec_push(runs, vec_pop(&own));
     runs_close(&own);
     return ok;
 }
 
+void history_refresh_timeline(History *history) {
+    history->timeline.count = history->headlines.count = 0;
+    vec_each (entry, &history->entries) {
+        const HistoryCause *change = &entry->only_change;
+        Build build = entry->build;
+        build.summary.ran = entry->ran;
+        build.summary.cache_hits = entry->cache_hits;
+        build.summary.wall_millis = entry->wall_millis;
+        vec_each (cause, &entry->causes)
+            build.summary.kinds |= 1U << cause->kind;
+        build.summary.only_kind = change->kind;
+        build.summary.only_fingerprint = change->title ? change->fingerprint : 0;
+        vec_push(&history->timeline, build);
+        if (change->title)
+            vec_push(&history->headlines, (Headline){entry->number, change->fingerprint,
+                                                     change->subject, change->title});
+    }
+}
+
 void history_inform(History *history, ExplainOptions *options) {
-    options->timeline = history->timeline.items;
-    options->timeline_count = history->timeline.count;
+    options->timeline = history_timeline(history);
     options->contents = params_contents(history);
 }

@@ -59,28 +59,27 @@ const char *redact_word(const History *history, const Option *options, size_t co
 }
 
 // A line that came whole, as from build events, cannot be split into its words again.
-static const char *redact_line(const History *history, Facts *facts, const char *line) {
-    const Option *options = facts->options.items;
-    for (size_t i = 1; i < facts->options.count; i++) {
+static const char *redact_line(const History *history, Build *build, const char *line) {
+    const Option *options = build->options.items;
+    for (size_t i = 1; i < build->options.count; i++) {
         const char *name = name_of_value(options, i);
         const char *value = option_value(&options[i]);
         const char *at = name ? strstr(line, name) : NULL;
         if (at && (at = strstr(at + strlen(name), value)))
-            line = arena_printf(&facts->arena, "%.*s%s%s", (int)(at - line), line,
-                                redact_word(history, options + i - 1, 2, value, &facts->arena),
+            line = arena_printf(&build->arena, "%.*s%s%s", (int)(at - line), line,
+                                redact_word(history, options + i - 1, 2, value, &build->arena),
                                 at + strlen(value));
     }
-    return redact_word(history, NULL, 0, line, &facts->arena);
+    return redact_word(history, NULL, 0, line, &build->arena);
 }
 
-void redact_facts(const History *history, Facts *facts) {
-    Option *options = facts->options.items;
-    Arena *arena = &facts->arena;
-    if (facts->values[FACT_COMMAND_LINE])
-        facts->values[FACT_COMMAND_LINE] =
-            redact_line(history, facts, facts->values[FACT_COMMAND_LINE]);
+void redact_build(const History *history, Build *build) {
+    Option *options = build->options.items;
+    Arena *arena = &build->arena;
+    if (build->command_line)
+        build->command_line = redact_line(history, build, build->command_line);
     // From the last, so that each still finds the one before it as it was.
-    for (size_t i = facts->options.count; i--;)
+    for (size_t i = build->options.count; i--;)
         options[i].text =
             redact_word(history, options + i - (i > 0), 1 + (i > 0), options[i].text, arena);
 }

@@ -69,7 +69,7 @@ static void code_spawn(Snapshot *snapshot, Spawn *spawn) {
     if (codec->version >= 2)
         codec_u32(codec, &spawn->run_number);
     else
-        spawn->run_number = facts_run_number(&snapshot->run->facts);
+        spawn->run_number = snapshot->run->build.number;
 }
 
 static void code_tree(Snapshot *snapshot, RunfilesTree *tree) {
@@ -112,7 +112,7 @@ static void code_run(Snapshot *snapshot, Run *run) {
     codec_u32(codec, (uint32_t *)&run->newest_bazel);
     codec_id(codec, &run->runfiles_workspace);
     codec_bool(codec, &run->sibling_layout);
-    codec_facts(codec, &run->facts);
+    codec_build(codec, &run->build);
 
     codec_each (codec, file, &run->files, 1) {
         codec_id(codec, &file->path);

@@ -2,6 +2,7 @@
 
 #include "bzwhy/base/map.h"
 #include "bzwhy/base/memory.h"
+#include "bzwhy/model/build_fields.h"
 
 typedef struct {
     Secrets *secrets;
@@ -89,32 +90,31 @@ static void mask_arguments(Masker *masker, List args) {
     }
 }
 
-static void learn_facts(Masker *masker, const Facts *facts) {
-    const char *lists[] = {facts->values[FACT_CONTAINER_ENV], facts->values[FACT_INHERITED_ENV]};
-    for (size_t i = 0; i < 2; i++)
-        for (Str rest = str(lists[i] ? lists[i] : ""); rest.size;) {
-            Str value = str_cut(&rest, '\n');
-            Str name = str_cut(&value, '=');
-            secrets_learn(masker->secrets, name, value);
-        }
+static void learn_build(Masker *masker, const Build *build) {
+    const Variables *lists[] = {&build->container.variables, &build->shell};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        vec_each (variable, lists[i])
+            secrets_learn(masker->secrets, str(variable->name), str(variable->value));
 }
 
-static const char *mask_lines(Masker *masker, Facts *facts, const char *text) {
+static const char *mask_lines(Masker *masker, Build *build, const char *text) {
     text_truncate(&masker->text, 0);
     for (Str rest = str(text); rest.size;) {
         secrets_mask(masker->secrets, str(""), str_cut(&rest, '\n'), &masker->text);
         if (rest.data[-1] == '\n')
             text_add_char(&masker->text, '\n');
     }
-    return arena_strdup(&facts->arena, text_str(&masker->text).data);
+    return arena_strdup(&build->arena, text_str(&masker->text).data);
 }
 
-static void mask_facts(Masker *masker, Facts *facts) {
-    for (Fact fact = 0; fact < FACT_COUNT; fact++)
-        if (facts->values[fact])
-            facts->values[fact] = mask_lines(masker, facts, facts->values[fact]);
-    vec_each (option, &facts->options)
-        option->text = mask_lines(masker, facts, option->text);
+static void mask_build(Masker *masker, Build *build) {
+    for (const BuildField *field = build_fields; field->name; field++) {
+        const char *text = build_field_get(build, field, &build->arena);
+        if (text)
+            build_field_set(build, field, mask_lines(masker, build, text));
+    }
+    vec_each (option, &build->options)
+        option->text = mask_lines(masker, build, option->text);
 }
 
 // Returns whether it learned of a secret only after it had masked some texts.
@@ -123,7 +123,7 @@ static bool mask_once(Run *runs, size_t count, Secrets *secrets) {
     masker.plain = memory_alloc(runs->pool->entries.count / 64 + 1, sizeof *masker.plain);
     Map seen = {0};
     for (Run *run = runs; run < runs + count; run++) {
-        learn_facts(&masker, &run->facts);
+        learn_build(&masker, &run->build);
         // Most arguments that occur only once are the paths of files, which are shown anyway.
         vec_each (file, &run->files)
             set_plain(&masker, file->path);
@@ -134,7 +134,7 @@ static bool mask_once(Run *runs, size_t count, Secrets *secrets) {
     }
     size_t learned = secrets_learned_count(secrets);
     for (Run *run = runs; run < runs + count; run++) {
-        mask_facts(&masker, &run->facts);
+        mask_build(&masker, &run->build);
         vec_each (spawn, &run->spawns) {
             mask_pairs(&masker, spawn->env);
             mask_pairs(&masker, spawn->platform);

@@ -8,7 +8,7 @@ void run_init(Run *run, Pool *pool, const char *name) {
 }
 
 void run_close(Run *run) {
-    facts_close(&run->facts);
+    build_close(&run->build);
     vec_close(&run->spawns);
     vec_close(&run->files);
     vec_close(&run->sets);
@@ -91,4 +91,16 @@ Id run_lookup(const Run *run, Pairs pairs, const char *name) {
         if (str_is(run_str(run, pair->name), name))
             return pair->value;
     return 0;
+}
+
+Run *runs_add(Runs *runs, Pool *pool, const char *name) {
+    vec_push(runs, (Run){0});
+    run_init(vec_last(runs), pool, name);
+    return vec_last(runs);
+}
+
+void runs_close(Runs *runs) {
+    vec_each (run, runs)
+        run_close(run);
+    vec_close(runs);
 }

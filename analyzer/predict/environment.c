@@ -1,8 +1,16 @@
 // Which actions a changed variable or compiler reaches.
 #include "bzwhy/base/program.h"
 #include "bzwhy/base/real_path.h"
-#include "bzwhy/predict/forecast.h"
-#include "bzwhy/record/compiler.h"
+#include "bzwhy/rules/file_roles.h"
+#include "bzwhy/rules/spawn.h"
+#include "outlook.h"
+
+typedef struct {
+    const char *name;
+    EnvRule then, now;
+    const char *value; // in the shell now
+    bool inherits_path;
+} VariableFate;
 
 static const Variable *find_variable(const Variables *variables, const char *name) {
     vec_each (variable, variables)
@@ -13,43 +21,30 @@ static const Variable *find_variable(const Variables *variables, const char *nam
 
 static void remember(Outlook *outlook, const char *name, const char *value) {
     if (!find_variable(&outlook->restore, name))
-        vec_push(&outlook->restore, (Variable){name, value});
-}
-
-static bool same_text(const char *a, const char *b) {
-    return a && b ? strcmp(a, b) == 0 : a == b;
+        arena_push(&outlook->prediction->arena, &outlook->restore, (Variable){name, value});
 }
 
 static const char *logged_value(const Node *node, const char *name) {
     vec_each (pair, &node->spawn->env)
-        if (str_is(run_str(node->layer, pair->name), name))
-            return run_text(node->layer, pair->value);
+        if (str_is(run_str(node->run, pair->name), name))
+            return run_text(node->run, pair->value);
     return NULL;
 }
 
-typedef struct {
-    const char *name;
-    EnvRule then, now;
-    const char *value; // in the shell now
-    bool inherits_path;
-} Comparison;
-
 // Bazel's environment always has a PATH. A rule that sets its own is told by the value.
-static bool takes_environment(const History *history, const Node *node, bool by_value) {
+static bool takes_environment(const Record *record, const Node *node, bool by_value) {
     const char *path = logged_value(node, "PATH");
-    return path && (!by_value || client_env_origin(history, "PATH", path));
+    return path && (!by_value || shell_origin(record->request->marks, "PATH", path));
 }
 
-// Before Bazel 8, the key of a built-in link covers only the values that come from the shell.
 static bool ignores_options(const Node *node) {
-    int version = invocation_version(node->layer->facts.values[FACT_BAZEL_VERSION]);
+    int version = version_number(node->run->build.bazel_version);
     return version && version < 800 &&
-           str_is_one_of(run_str(node->layer, node->spawn->mnemonic), "CppLink CppArchive");
+           (spawn_type(node->run, node->spawn)->traits & ACTION_IGNORES_FIXED_ENV);
 }
 
-static bool differs(Outlook *outlook, const Comparison *variable, const Node *node) {
-    const History *history = outlook->record->history;
-    if (!takes_environment(history, node, variable->inherits_path))
+static bool differs(Outlook *outlook, const VariableFate *variable, const Node *node) {
+    if (!takes_environment(outlook->record, node, variable->inherits_path))
         return false;
     if (ignores_options(node) && variable->then.kind != variable->now.kind)
         return variable->then.kind == ENV_INHERITED
@@ -59,93 +54,92 @@ static bool differs(Outlook *outlook, const Comparison *variable, const Node *no
     if (variable->then.kind != variable->now.kind)
         return true;
     if (variable->then.kind != ENV_INHERITED)
-        return !ignores_options(node) && !same_text(variable->then.value, variable->now.value);
+        return !ignores_options(node) && !strings_equal(variable->then.value, variable->now.value);
+
     const char *logged = logged_value(node, variable->name);
-    const char *origin = logged ? client_env_origin(history, variable->name, logged) : NULL;
-    if ((logged && !origin) || same_text(origin, variable->value))
+    const char *origin =
+        logged ? shell_origin(outlook->record->request->marks, variable->name, logged) : NULL;
+    if ((logged && !origin) || strings_equal(origin, variable->value))
         return false;
     remember(outlook, variable->name, origin);
     return true;
 }
 
 // Not if a launcher replaces the shell's environment with its own.
-static bool inherits_path(const Record *record, size_t first, size_t end) {
-    for (size_t i = first; i < end; i++)
-        if (takes_environment(record->history, &record->graph.nodes.items[i], true))
+static bool inherits_path(const Record *record, Layer layer) {
+    for (const Node *node = layer.first; node < layer.end; node++)
+        if (takes_environment(record, node, true))
             return true;
     return false;
 }
 
-static void compare_variable(Outlook *outlook, const char *name, size_t first, size_t end) {
-    const Record *record = outlook->record;
-    const Facts *then = &record->graph.nodes.items[first].layer->facts;
+static void compare_variable(Outlook *outlook, const char *name, Layer layer) {
+    const Build *then = &layer.run->build;
     const Variable *override = find_variable(outlook->overrides, name);
-    bool from_shell_path = inherits_path(record, first, end);
-    for (Scope scope = 0; scope < SCOPE_COUNT; scope++) {
-        Comparison variable = {
-            name, client_env_rule(then, scope, name), client_env_rule(outlook->facts, scope, name),
-            override ? override->value : client_env_get(name),
-            from_shell_path && client_env_rule(then, scope, "PATH").kind == ENV_INHERITED};
+    bool from_shell_path = inherits_path(outlook->record, layer);
+    for (Audience audience = 0; audience < AUDIENCE_COUNT; audience++) {
+        VariableFate variable = {name, environment_rule(then, audience, name),
+                                 environment_rule(outlook->build, audience, name),
+                                 override ? override->value : shell_get(name),
+                                 from_shell_path && environment_rule(then, audience, "PATH").kind ==
+                                                        ENV_INHERITED};
         bool from_shell = variable.then.kind == ENV_INHERITED && variable.now.kind == ENV_INHERITED;
-        const char *title = arena_printf(&record->history->arena, "Variable changed %s: %s",
-                                         from_shell ? "in the shell" : "by an option", name);
-        for (size_t i = first; i < end; i++) {
-            const Node *node = &record->graph.nodes.items[i];
-            // A variable seldom changes outputs, but a test's log is new each time.
-            if (record->needed[i] && node->scope == scope && differs(outlook, &variable, node))
-                outlook_mark(outlook, i, CAUSE_ENV, title, scope == SCOPE_TEST);
-        }
+        PredictedCause cause = cause_of(
+            outlook->prediction, from_shell ? PREDICTED_SHELL_VARIABLE : PREDICTED_OPTION_VARIABLE,
+            CAUSE_ENV, (BuildChange){.kind = CHANGE_VARIABLE, .name = name});
+        // A variable seldom changes outputs, but a test's log is new each time.
+        for (const Node *node = layer.first; node < layer.end; node++)
+            if (node_is_needed(outlook->record, node) && node->audience == audience &&
+                differs(outlook, &variable, node))
+                outlook_mark(outlook, node, &cause, audience == AUDIENCE_TEST);
     }
 }
 
 static bool detects_compiler(const Run *layer) {
     vec_each (file, &layer->files)
-        if (str_contains(run_str(layer, file->path), "local_config_cc"))
+        if (repository_is_detected_compiler(path_repository(run_str(layer, file->path))))
             return true;
     // The oldest versions give their toolchain no files.
-    int version = invocation_version(layer->facts.values[FACT_BAZEL_VERSION]);
+    int version = version_number(layer->build.bazel_version);
     return version && version < 100;
 }
 
-static void compare_compiler(Outlook *outlook, size_t first, size_t end) {
-    const Record *record = outlook->record;
-    Arena *arena = &record->history->arena;
-    const Run *layer = record->graph.nodes.items[first].layer;
-    const char *was = layer->facts.values[FACT_COMPILER];
-    const char *identity = layer->facts.values[FACT_COMPILER_IDENTITY];
-    Id program = was ? pool_find(layer->pool, str(was)) : 0;
+static void compare_compiler(Outlook *outlook, Layer layer) {
+    Prediction *prediction = outlook->prediction;
+    Arena *arena = &prediction->arena;
+    const char *was = layer.run->build.compiler.path,
+               *identity = layer.run->build.compiler.identity;
+    Id program = was ? pool_find(layer.run->pool, str(was)) : 0;
     if (!program)
         return;
     const Variable *override = find_variable(outlook->overrides, "CC");
-    const char *is = override ? override->value : compiler_expected(outlook->facts, arena);
-    bool switches = is && strcmp(was, is) != 0 && strcmp(was, real_path_or_same(is, arena)) != 0 &&
-                    client_env_origin(record->history, "CC", was) && detects_compiler(layer);
-    bool replaced = !switches && identity && !same_text(identity, program_identity(was, arena));
-    const char *title = switches ? arena_printf(arena, "Compiler changed: %s → %s", was, is) : NULL;
-    for (size_t i = first; i < end; i++) {
-        const List *args = &record->graph.nodes.items[i].spawn->args;
-        if (!record->needed[i] || !args->count || args->items[0] != program)
+    const char *is = override ? override->value : shell_find_compiler(outlook->build, arena);
+    bool switches = strings_differ(was, is) && strcmp(was, real_path_or_same(is, arena)) != 0 &&
+                    shell_origin(outlook->record->request->marks, "CC", was) &&
+                    detects_compiler(layer.run);
+    bool replaced = !switches && identity && !strings_equal(identity, program_identity(was, arena));
+    PredictedCause cause = cause_of(
+        prediction, switches ? PREDICTED_COMPILER : UNCOUNTED_REPLACED_COMPILER, CAUSE_TOOLCHAIN,
+        (BuildChange){
+            .kind = CHANGE_PROGRAM, .name = "", .before = was, .after = switches ? is : was});
+    for (const Node *node = layer.first; node < layer.end; node++) {
+        const List *args = &node->spawn->args;
+        if (!node_is_needed(outlook->record, node) || !args->count || args->items[0] != program)
             continue;
         if (switches) {
-            outlook_mark(outlook, i, CAUSE_TOOLCHAIN, title, true);
+            outlook_mark(outlook, node, &cause, true);
             remember(outlook, "CC", was);
         } else if (replaced) {
-            outlook_note(outlook,
-                         "%s was replaced. Bazel will not notice, and will reuse what the "
-                         "old one built; `bazel clean --expunge` starts afresh.",
-                         was);
-            return;
+            prediction_add_uncounted(prediction, cause);
         }
     }
 }
 
-void forecast_environment(Outlook *outlook, size_t first, size_t end) {
-    Arena *arena = &outlook->record->history->arena;
+void environment_predict(Outlook *outlook, Layer layer) {
     Strings names = {0};
-    client_env_names(&outlook->record->graph.nodes.items[first].layer->facts, arena, &names);
-    client_env_names(outlook->facts, arena, &names);
+    environment_names(&layer.run->build, &outlook->prediction->arena, &names);
+    environment_names(outlook->build, &outlook->prediction->arena, &names);
     vec_each (name, &names)
-        compare_variable(outlook, *name, first, end);
-    vec_close(&names);
-    compare_compiler(outlook, first, end);
+        compare_variable(outlook, *name, layer);
+    compare_compiler(outlook, layer);
 }

@@ -1,7 +1,9 @@
 // A new macro recompiles everything, but changes only the objects whose sources mention it, and
 // only those go on to re-run archives, links and tests.
+#include "bzwhy/base/files.h"
 #include "bzwhy/base/memory.h"
-#include "bzwhy/predict/forecast.h"
+#include "bzwhy/rules/c_flags.h"
+#include "outlook.h"
 
 enum { FILE_LIMIT = 16 << 20, TOTAL_LIMIT = 256 << 20 };
 
@@ -13,9 +15,7 @@ typedef struct {
 } Search;
 
 static bool file_mentions(Search *search, const char *path) {
-    const char *dot = strrchr(path, '.');
-    if (!dot ||
-        !str_is_one_of(str(dot + 1), "h hh hpp hxx inc inl def ipp c cc cpp cxx C cu m mm S"))
+    if (!c_file_is_code(str(path)))
         return false;
     if (search->read > TOTAL_LIMIT)
         return true;
@@ -30,7 +30,7 @@ static bool file_mentions(Search *search, const char *path) {
     return false;
 }
 
-bool *forecast_find_mentions(const Run *layer, const Strings *words, const char *root) {
+bool *mentions_find(const Run *layer, const Strings *words, const char *root) {
     Search search = {.words = words, .root = root};
     bool *files = memory_alloc(layer->files.count, sizeof *files);
     for (size_t i = 1; i < layer->files.count; i++)

@@ -1,53 +1,52 @@
 // Which of the recorded actions a command needs.
 #include "bzwhy/base/memory.h"
-#include "bzwhy/bazel/option_settings.h"
-#include "bzwhy/bazel/paths.h"
-#include "bzwhy/bazel/target_pattern.h"
-#include "bzwhy/model/timeline.h"
-#include "bzwhy/predict/forecast.h"
+#include "bzwhy/bazel/changes.h"
+#include "bzwhy/rules/spawn.h"
+#include "outlook.h"
 
 // An action's own last run is the best guide. Failing that, its run under another compilation
 // mode or in another output base at least shows that it is needed, and what it costs.
 typedef enum { OWN_DIRECTORY, OTHER_DIRECTORY, OTHER_BASE, DISTANCE_COUNT } Distance;
 
-static Distance distance_of(const Record *record, const Run *layer, const Facts *now) {
-    if (!facts_same_place(&layer->facts, now))
+static Distance distance_of(const Run *layer, const Build *now) {
+    if (!build_same_place(&layer->build, now))
         return OTHER_BASE;
-    Settings settings = {0};
-    if (layer->facts.has_options)
-        settings_compare(&layer->facts, now, &record->history->arena, &settings);
+    Arena scratch = {0};
+    BuildChanges changes = changes_of_options(&layer->build, now, &scratch);
     Distance distance = OWN_DIRECTORY;
-    vec_each (setting, &settings)
-        if (setting->reach == REACH_DIRECTORY && !str_starts(str(setting->name), "host_"))
+    vec_each (change, &changes)
+        if ((option_flag(change_option(change))->traits & (FLAG_MOVES_OUTPUTS | FLAG_FOR_TOOLS)) ==
+            FLAG_MOVES_OUTPUTS)
             distance = OTHER_DIRECTORY;
-    settings_close(&settings);
+    arena_close(&scratch);
     return distance;
 }
 
-static void build_graph(Record *record, const Facts *now) {
+static void build_graph(Record *record) {
+    const Runs *layers = record->request->layers;
     VEC(const Run *) ranked = {0};
     for (Distance distance = 0; distance < DISTANCE_COUNT; distance++)
-        for (size_t i = record->layers.count; i--;)
-            if (distance_of(record, &record->layers.items[i], now) == distance)
-                vec_push(&ranked, &record->layers.items[i]);
-    graph_init(&record->graph, ranked.items, ranked.count);
+        for (size_t i = layers->count; i--;)
+            if (distance_of(&layers->items[i], record->request->build) == distance)
+                vec_push(&ranked, &layers->items[i]);
+    graph_init(&record->graph, ranked.items, ranked.count, true);
     vec_close(&ranked);
 }
 
 // Which nodes can stand for a target. Its actions differ between modes, as with .o and .pic.o,
 // so only those of the nearest count.
-static bool *find_candidates(const Record *record, const Facts *now) {
+static bool *find_candidates(const Record *record) {
     const Graph *graph = &record->graph;
     bool *candidates = memory_alloc(graph->nodes.count, sizeof *candidates);
     Map nearest = {0};
     Distance distance = 0;
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const Node *node = &graph->nodes.items[i];
-        if (i == 0 || node->layer != node[-1].layer)
-            distance = distance_of(record, node->layer, now);
-        if (node->scope == SCOPE_TOOL)
+        if (i == 0 || node->run != node[-1].run)
+            distance = distance_of(node->run, record->request->build);
+        if (node->audience == AUDIENCE_TOOL)
             continue;
-        Str folder = path_directory(run_str(node->layer, node->spawn->outputs.items[0]));
+        Str folder = path_directory(run_str(node->run, node->spawn->outputs.items[0]));
         uint32_t *seen =
             map_slot(&nearest, node->spawn->label ? node->spawn->label : graph_key(folder));
         *seen = *seen ? *seen : distance + 1;
@@ -57,71 +56,67 @@ static bool *find_candidates(const Record *record, const Facts *now) {
     return candidates;
 }
 
-static bool was_requested(const History *history, const char *target) {
-    vec_each (entry, &history->entries) {
-        const char *targets = entry->facts.values[FACT_TARGETS];
-        for (Str rest = str(targets ? targets : ""); rest.size;)
-            if (str_is(str_cut(&rest, '\n'), target) && (entry->ran.spawns || entry->cache_hits))
+static bool was_requested(Timeline timeline, const char *target) {
+    vec_each (build, &timeline)
+        vec_each (each, &build->targets)
+            if (strcmp(*each, target) == 0 &&
+                (build->summary.ran.spawns || build->summary.cache_hits))
                 return true;
-    }
     return false;
 }
 
-static void mark_roots(Record *record, const TargetPattern *pattern, const bool *candidates,
+static void mark_roots(Record *record, const char *target, const bool *candidates,
                        Prediction *prediction) {
     const Graph *graph = &record->graph;
-    bool found = pattern->negative;
+    const Surroundings *around = record->request->surroundings;
+    TargetPattern pattern = target_pattern_parse(
+        target, target_pattern_here(around->directory, around->workspace), &prediction->arena);
+    bool found = pattern.negative;
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const Node *node = &graph->nodes.items[i];
-        if (candidates[i] && target_pattern_matches(pattern, node->layer, node->spawn)) {
-            record->needed[i] = !pattern->negative;
+        if (candidates[i] &&
+            target_pattern_matches(&pattern, spawn_label(node->run, node->spawn))) {
+            record->needed[i] = !pattern.negative;
             found = true;
         }
     }
     if (found)
         return;
     // An alias or a script has no spawn of its own, and a log does not show what it depends on.
-    bool built = was_requested(record->history, pattern->text);
+    bool built = was_requested(record->request->timeline, target);
     if (built)
         memcpy(record->needed, candidates, graph->nodes.count);
-    vec_push(&prediction->notes,
-             arena_printf(&prediction->arena,
-                          built ? "%s runs no command of its own, so every recorded "
-                                  "action is counted for it."
-                                : "No recorded build has built %s, so it is not counted.",
-                          pattern->text));
+    prediction_add_uncounted(
+        prediction,
+        cause_of(prediction, built ? UNCOUNTED_TARGET_WITHOUT_ACTION : UNCOUNTED_TARGET_NEVER_BUILT,
+                 CAUSE_NEW_TARGET, (BuildChange){.kind = CHANGE_TARGET, .name = target}));
 }
 
-static bool stops_early(const Facts *now) {
-    const Option *options = now->options.items;
-    size_t count = now->options.count;
-    return !option_is_on(options_find(options, count, "build"), true) ||
-           !option_is_on(options_find(options, count, "analyze"), true) ||
-           option_is_on(options_find(options, count, "check_up_to_date"), false);
+static bool stops_early(const Options *options) {
+    return !option_is_on(options_find(options, "build"), true) ||
+           !option_is_on(options_find(options, "analyze"), true) ||
+           option_is_on(options_find(options, "check_up_to_date"), false);
 }
 
-void forecast_needs(Record *record, const Facts *now, Prediction *prediction) {
-    build_graph(record, now);
+void needs_find(Record *record, Prediction *prediction) {
+    build_graph(record);
     const Graph *graph = &record->graph;
-    const Call *call = record->call;
-    const char *here = call->surroundings.directory + strlen(call->surroundings.workspace);
+    const Build *now = record->request->build;
     record->needed = memory_alloc(graph->nodes.count, sizeof *record->needed);
-    if (stops_early(now)) {
-        vec_push(&prediction->notes, "These options stop Bazel before it runs any action.");
+    if (stops_early(&now->options)) {
+        prediction_add_uncounted(prediction, (PredictedCause){.prospect = UNCOUNTED_STOPS_EARLY});
         return;
     }
-    bool *candidates = find_candidates(record, now);
-    vec_each (target, &call->invocation.targets) {
-        TargetPattern pattern =
-            target_pattern_parse(*target, here + (*here == '/'), &record->history->arena);
-        mark_roots(record, &pattern, candidates, prediction);
-    }
+    bool *candidates = find_candidates(record);
+    vec_each (target, &record->request->invocation->targets)
+        mark_roots(record, *target, candidates, prediction);
+
     bool *reached = memory_alloc(graph->vertex_count, sizeof *reached);
     graph_spread(graph, &graph->inputs, record->needed, false, reached);
-    bool tests = str_is_one_of(str(call->invocation.command), "test coverage");
+    bool tests = command_runs_tests(now->command);
     for (size_t i = 0; i < graph->nodes.count; i++)
         record->needed[i] = (record->needed[i] || reached[i]) &&
-                            (tests || graph->nodes.items[i].scope != SCOPE_TEST);
+                            (tests || graph->nodes.items[i].audience != AUDIENCE_TEST);
     free(reached);
     free(candidates);
 }

@@ -1,259 +1,189 @@
 // Which actions a changed option reaches, and whether their outputs then change too.
-#include <regex.h>
-
-#include "bzwhy/bazel/option.h"
-#include "bzwhy/bazel/option_settings.h"
-#include "bzwhy/model/timeline.h"
-#include "bzwhy/predict/forecast.h"
-#include "bzwhy/record/output_base.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/bazel/changes.h"
+#include "bzwhy/bazel/output_base.h"
+#include "bzwhy/rules/c_flags.h"
+#include "bzwhy/rules/reach.h"
 #include "bzwhy/rules/spawn.h"
+#include "outlook.h"
 
 static const char CACHE_TESTS[] = "cache_test_results";
 
-static Str compiled_source(const Node *node) {
-    return run_str(node->layer, spawn_main_source(node->layer, node->spawn));
+// What those that set variables come to depends on the shell, and is for environment.c.
+static BuildChanges compare_options(const Build *before, const Build *after, Arena *arena) {
+    BuildChanges changes = changes_of_options(before, after, arena);
+    size_t kept = 0;
+    vec_each (change, &changes)
+        if (!(option_flag(change_option(change))->traits & FLAG_ENVIRONMENT))
+            changes.items[kept++] = *change;
+    changes.count = kept;
+    return changes;
 }
 
-static bool has_mnemonic(const Node *node, const char *mnemonics) {
-    return str_is_one_of(run_str(node->layer, node->spawn->mnemonic), mnemonics);
-}
-
-// Until Bazel 7, archiving counts as linking.
-static bool is_link(const Node *node) {
-    Str output = run_str(node->layer, node->spawn->outputs.items[0]);
-    return has_mnemonic(node, "CppLink ObjcLink") && !str_ends(output, ".a") &&
-           !str_ends(output, ".lo");
-}
-
-static bool expression_matches(Str expression, const Node *node) {
-    Text text = {0};
-    text_add(&text, expression);
-    regex_t regex;
-    bool matches = true;
-    if (regcomp(&regex, text_str(&text).data, REG_EXTENDED | REG_NOSUB) == 0) {
-        matches = regexec(&regex, compiled_source(node).data, 0, NULL, 0) == 0 ||
-                  regexec(&regex, run_text(node->layer, node->spawn->label), 0, NULL, 0) == 0;
-        regfree(&regex);
-    }
-    text_close(&text);
-    return matches;
-}
-
-// "--per_file_copt=+included,-excluded@flags"
-static bool filter_matches(const char *option, const Node *node) {
-    Str value;
-    option_split(str(option), &value);
-    bool listed = false;
-    bool included = false;
-    for (Str filter = str_cut(&value, '@'); filter.size;) {
-        Str expression = str_cut(&filter, ',');
-        if (str_skip(&expression, "-")) {
-            if (expression_matches(expression, node))
-                return false;
-            continue;
-        }
-        str_skip(&expression, "+");
-        listed = true;
-        included |= expression_matches(expression, node);
-    }
-    return included || !listed;
-}
-
-static bool reaches(const Setting *setting, const Strings *changed, const Node *node) {
-    if (str_starts(str(setting->name), "host_") != (node->scope == SCOPE_TOOL))
-        return false;
-    bool compiles = has_mnemonic(node, "CppCompile ObjcCompile");
-    Str source = compiles ? compiled_source(node) : str("");
-    bool assembly = str_ends(source, ".s") || str_ends(source, ".S");
-    switch (setting->reach) {
-    case REACH_DIRECTORY:
-        return true;
-    case REACH_COMPILE:
-        return compiles;
-    case REACH_COMPILE_C:
-        return compiles && str_ends(source, ".c");
-    case REACH_COMPILE_CXX:
-        return compiles && !str_ends(source, ".c") && !assembly;
-    case REACH_COMPILE_MATCHING:
-        vec_each (text, changed)
-            if (compiles && filter_matches(*text, node))
-                return true;
-        return false;
-    case REACH_LINK:
-        return is_link(node);
-    case REACH_COMPILE_AND_LINK:
-        return compiles || is_link(node);
-    case REACH_JAVAC:
-        return has_mnemonic(node, "Javac");
-    case REACH_TEST:
-        return node->scope == SCOPE_TEST;
-    default:
-        return false;
-    }
-}
-
-// Whether a compiler flag can change an object whatever the source says. If it can only by way of
-// a macro that the source mentions, that is appended.
-static bool flag_alters_code(Str flag, Arena *arena, Strings *macros) {
-    if (str_skip(&flag, "-D") || str_skip(&flag, "-U")) {
-        Str macro = str_cut(&flag, '=');
-        vec_push(macros, arena_copy(arena, macro.data, macro.size));
-        // System headers are no inputs, so what they mention cannot be looked up.
-        return str_starts(macro, "_") || str_is(macro, "NDEBUG");
-    }
-    bool warning = str_starts(flag, "-W") && !memchr(flag.data, ',', flag.size);
-    return !warning && !str_starts(flag, "-I") && !str_starts(flag, "-fdiagnostics") &&
-           !str_is_one_of(flag, "-w -pedantic -pipe -fcolor-diagnostics");
-}
-
-static bool alters_outputs(const Setting *setting, const Strings *changed, Arena *arena,
-                           Strings *macros) {
-    if (setting->reach < REACH_COMPILE || setting->reach > REACH_COMPILE_MATCHING)
-        return true;
+// Whether the new arguments change outputs whatever the sources say. The macros by which they might
+// otherwise are appended.
+static bool alters_outputs(const BuildChanges *setting, Arena *arena, Strings *macros) {
+    const Flag *flag = option_flag(change_option(setting->items));
+    if (flag->effect != EFFECT_ARGUMENT ||
+        !str_is_one_of(str(flag->family), action_type_built_in(ROLE_COMPILE)->options))
+        return flag->effect != EFFECT_PROPERTY;
     bool alters = false;
-    vec_each (text, changed) {
-        Str flags;
-        option_split(str(*text), &flags);
-        if (setting->reach != REACH_COMPILE_MATCHING) {
-            alters |= flag_alters_code(flags, arena, macros);
-            continue;
+    vec_each (change, setting)
+        for (int side = 0; side < 2 && change->kind == CHANGE_OPTION && !change->repeated; side++) {
+            char separator;
+            for (Str rest = option_arguments(side ? change->origin.after : change->origin.before,
+                                             &separator);
+                 rest.size;) {
+                Str macro;
+                alters |= c_flag_alters_code(str_cut(&rest, separator), &macro);
+                if (macro.size)
+                    arena_push(arena, macros, arena_copy(arena, macro.data, macro.size));
+            }
         }
-        for (str_cut(&flags, '@'); flags.size;)
-            alters |= flag_alters_code(str_cut(&flags, ','), arena, macros);
-    }
     return alters;
 }
 
-static void mark_by_rule(Outlook *outlook, const Setting *setting, const char *title, size_t first,
-                         size_t end) {
-    Record *record = outlook->record;
-    Arena *arena = &record->history->arena;
-    Strings changed = {0};
+static void mark_by_rule(Outlook *outlook, const PredictedCause *cause, Layer layer) {
+    Arena *arena = &outlook->prediction->arena;
+    const BuildChanges *setting = &cause->changes;
     Strings macros = {0};
-    setting_list_missing(&setting->before, &setting->after, &changed);
-    setting_list_missing(&setting->after, &setting->before, &changed);
-    bool alters = alters_outputs(setting, &changed, arena, &macros);
-    const char *root = output_base_execroot(outlook->facts->values[FACT_OUTPUT_BASE], arena);
-    bool *mentions = NULL;
-    if (!alters && macros.count && root)
-        mentions = forecast_find_mentions(record->graph.nodes.items[first].layer, &macros, root);
-
-    CauseKind kind = setting->reach == REACH_DIRECTORY ? CAUSE_CONFIGURATION : CAUSE_FLAG;
-    for (size_t i = first; i < end; i++) {
-        const Node *node = &record->graph.nodes.items[i];
-        if (record->needed[i] && reaches(setting, &changed, node))
-            outlook_mark(outlook, i, kind, title,
+    bool alters = alters_outputs(setting, arena, &macros);
+    const char *root =
+        macros.count && !alters ? output_base_execroot(outlook->build->output_base, arena) : NULL;
+    bool *mentions = root ? mentions_find(layer.run, &macros, root) : NULL;
+    // Only filters make one change to a setting reach further than another.
+    size_t count =
+        option_flag(change_option(setting->items))->traits & FLAG_FILTERED ? setting->count : 1;
+    ChangeReach *reaches = memory_alloc(count, sizeof *reaches);
+    for (size_t i = 0; i < count; i++)
+        change_reach_init(&reaches[i], &setting->items[i]);
+    for (const Node *node = layer.first; node < layer.end; node++) {
+        bool reached = false;
+        for (size_t i = 0; i < count && !reached && node_is_needed(outlook->record, node); i++)
+            reached = change_reaches(&reaches[i], node->run, node->spawn);
+        if (reached)
+            outlook_mark(outlook, node, cause,
                          alters || (mentions && mentions[node->spawn->inputs]));
     }
+    for (size_t i = 0; i < count; i++)
+        change_reach_close(&reaches[i]);
+    free(reaches);
     free(mentions);
-    vec_close(&macros);
-    vec_close(&changed);
 }
 
-// Whether `entry` did nothing but change this setting, after a build of the same targets.
-static bool is_precedent(const Outlook *outlook, const Setting *setting,
-                         const HistoryEntry *entry) {
-    const Facts *before = &entry[-1].facts;
-    const Facts *facts = &entry->facts;
-    if (!facts_same_place(before, facts) ||
-        !facts_value_is(facts, FACT_OUTPUT_BASE_STATE, "kept") ||
-        !facts_agree(facts, outlook->facts, FACT_TARGETS) ||
-        !facts_agree(before, facts, FACT_TARGETS) || entry->gap || entry[-1].gap ||
-        facts_value_is(facts, FACT_COMMAND, "test") !=
-            facts_value_is(outlook->facts, FACT_COMMAND, "test") ||
-        (facts->values[FACT_EXIT_CODE] && !facts_value_is(facts, FACT_EXIT_CODE, "0")) ||
-        (before->values[FACT_EXIT_CODE] && !facts_value_is(before, FACT_EXIT_CODE, "0")))
+static bool has_either_way(const BuildChanges *changes, const BuildChange *wanted) {
+    vec_each (change, changes)
+        if ((strings_equal(change->before, wanted->before) &&
+             strings_equal(change->after, wanted->after)) ||
+            (strings_equal(change->before, wanted->after) &&
+             strings_equal(change->after, wanted->before)))
+            return true;
+    return false;
+}
+
+static bool went_well(const Build *build) {
+    return build->spawns_run.known && build->exit_code.value == 0;
+}
+
+// Whether `build` did nothing but change this setting, after a build of the same targets.
+static bool is_precedent(const Outlook *outlook, const BuildChanges *setting, const Build *build) {
+    enum {
+        OTHER_KINDS = 1 << CAUSE_SOURCE | 1 << CAUSE_ENV | 1 << CAUSE_NEW_TARGET |
+                      1 << CAUSE_NO_BASELINE | 1 << CAUSE_OUTPUT_BASE
+    };
+    const Build *before = build - 1;
+    if (!build_same_place(before, build) || build->base_state != BASE_KEPT ||
+        !build_same_targets(build, outlook->build) || !build_same_targets(before, build) ||
+        !went_well(build) || !went_well(before) ||
+        build_is_command(build, "test") != build_is_command(outlook->build, "test") ||
+        (build->summary.kinds & OTHER_KINDS))
         return false;
-    vec_each (cause, &entry->causes)
-        if (str_is_one_of(str(cause->kind), "source env new_target no_baseline output_base"))
-            return false;
-    Settings settings = {0};
-    settings_compare(before, facts, &outlook->record->history->arena, &settings);
-    bool same = settings.count == 1 && strcmp(settings.items->key, setting->key) == 0 &&
-                (setting->reach == REACH_UNKNOWN || setting_same_change(settings.items, setting));
-    settings_close(&settings);
+    Arena scratch = {0};
+    BuildChanges changes = compare_options(before, build, &scratch);
+    bool any_value = option_flag(change_option(setting->items))->traits & FLAG_CONDITIONAL;
+    bool same = changes.count && (any_value || changes.count == setting->count);
+    vec_each (change, &changes)
+        same &= changes_same_setting(change, setting->items) &&
+                (any_value || has_either_way(setting, change));
+    arena_close(&scratch);
     return same;
 }
 
 // What the same change re-ran before is better than any rule, and all there is for a --define.
-static bool mark_by_precedent(Outlook *outlook, const Setting *setting, const char *title,
-                              size_t first, size_t end) {
-    Record *record = outlook->record;
-    History *history = record->history;
+static bool mark_by_precedent(Outlook *outlook, const PredictedCause *cause, Layer layer) {
+    const PredictRequest *request = outlook->record->request;
     Runs precedent = {0};
-    Error ignored;
-    for (size_t i = history->entries.count; i-- > 1 && !precedent.count;)
-        if (is_precedent(outlook, setting, &history->entries.items[i]))
-            history_load(history, &history->entries.items[i], &record->pool, &precedent, &ignored);
+    for (size_t i = request->timeline.count; i-- > 1 && !precedent.count;)
+        if (is_precedent(outlook, &cause->changes, &request->timeline.items[i]))
+            request->load(request->context, &request->timeline.items[i], &precedent);
     if (!precedent.count)
         return false;
     Map ran = {0};
     vec_each (spawn, &precedent.items->spawns)
         if (spawn->outputs.count)
-            *map_slot(&ran, graph_key(pool_str(&record->pool, spawn->outputs.items[0]))) = 1;
-    for (size_t i = first; i < end; i++) {
-        Id output = record->graph.nodes.items[i].spawn->outputs.items[0];
-        if (record->needed[i] && map_get(&ran, graph_key(pool_str(&record->pool, output))))
-            outlook_mark(outlook, i, CAUSE_FLAG, title, false);
-    }
+            *map_slot(&ran, graph_key(run_str(layer.run, spawn->outputs.items[0]))) = 1;
+    for (const Node *node = layer.first; node < layer.end; node++)
+        if (map_get(&ran, graph_key(run_str(layer.run, node->spawn->outputs.items[0]))))
+            outlook_mark(outlook, node, cause, false);
     map_close(&ran);
     runs_close(&precedent);
     return true;
 }
 
 // An action that an option does not reach keeps the old value in its layer for ever.
-static bool changed_since_last_build(const Outlook *outlook, const Setting *setting) {
-    History *history = outlook->record->history;
-    const Facts *last = NULL;
-    vec_each (entry, &history->entries)
-        if (facts_same_place(&entry->facts, outlook->facts) &&
-            !facts_value_is(&entry->facts, FACT_COMMAND, "clean"))
-            last = &entry->facts;
-    Settings settings = {0};
-    if (last)
-        settings_compare(last, outlook->facts, &history->arena, &settings);
-    bool changed = false;
-    vec_each (other, &settings)
-        changed |= strcmp(other->key, setting->key) == 0;
-    settings_close(&settings);
-    return changed;
+static bool changed_since_last_build(const Outlook *outlook, const BuildChange *setting) {
+    const Build *last = NULL;
+    vec_each (build, &outlook->record->request->timeline)
+        if (build_same_place(build, outlook->build) && !build_is_command(build, "clean"))
+            last = build;
+    BuildChanges changes = last ? compare_options(last, outlook->build, &outlook->prediction->arena)
+                                : (BuildChanges){0};
+    vec_each (change, &changes)
+        if (changes_same_setting(change, setting))
+            return true;
+    return false;
+}
+
+static void predict_setting(Outlook *outlook, BuildChanges setting, Layer layer) {
+    FlagTraits traits = option_flag(change_option(setting.items))->traits;
+    bool moves = traits & FLAG_MOVES_OUTPUTS;
+    PredictedCause cause = {.prospect = PREDICTED_OPTION,
+                            .kind = moves ? CAUSE_CONFIGURATION : CAUSE_FLAG,
+                            .changes = setting};
+    if (!moves && mark_by_precedent(outlook, &cause, layer))
+        return;
+    if (!(traits & FLAG_CONDITIONAL)) {
+        mark_by_rule(outlook, &cause, layer);
+    } else if (changed_since_last_build(outlook, setting.items)) {
+        cause.prospect = UNCOUNTED_OPTION;
+        prediction_add_uncounted(outlook->prediction, cause);
+    }
 }
 
 // Whatever the last build was told, only this one's choice counts.
-static void mark_uncached_tests(Outlook *outlook, size_t first, size_t end) {
-    const Record *record = outlook->record;
-    const Facts *now = outlook->facts;
-    if (option_is_on(options_find(now->options.items, now->options.count, CACHE_TESTS), true))
+static void mark_uncached_tests(Outlook *outlook, Layer layer) {
+    PredictedCause cause = {.prospect = PREDICTED_UNCACHED_TESTS, .kind = CAUSE_FLAG};
+    if (option_is_on(options_find(&outlook->build->options, CACHE_TESTS), true))
         return;
-    for (size_t i = first; i < end; i++)
-        if (record->needed[i] && record->graph.nodes.items[i].scope == SCOPE_TEST)
-            outlook_mark(outlook, i, CAUSE_FLAG, "Tests always run with --nocache_test_results",
-                         true);
+    for (const Node *node = layer.first; node < layer.end; node++)
+        if (node->audience == AUDIENCE_TEST)
+            outlook_mark(outlook, node, &cause, true);
 }
 
-void forecast_options(Outlook *outlook, size_t first, size_t end) {
-    Arena *arena = &outlook->record->history->arena;
-    Settings settings = {0};
-    settings_compare(&outlook->record->graph.nodes.items[first].layer->facts, outlook->facts, arena,
-                     &settings);
-    vec_each (setting, &settings)
-        outlook->moved |=
-            setting->reach == REACH_DIRECTORY && !str_starts(str(setting->name), "host_");
-    vec_each (setting, &settings) {
-        const char *title = setting_title(setting, arena);
-        if (strcmp(setting->name, CACHE_TESTS) == 0)
-            continue;
-        if (setting->reach != REACH_DIRECTORY &&
-            mark_by_precedent(outlook, setting, title, first, end))
-            continue;
-        if (setting->reach != REACH_UNKNOWN)
-            mark_by_rule(outlook, setting, title, first, end);
-        else if (changed_since_last_build(outlook, setting))
-            outlook_note(outlook,
-                         "%s. What that reaches depends on the BUILD files, and is not "
-                         "counted until one such change is on record.",
-                         title);
+void options_predict(Outlook *outlook, Layer layer) {
+    Arena *arena = &outlook->prediction->arena;
+    BuildChanges changes = compare_options(&layer.run->build, outlook->build, arena);
+    vec_each (change, &changes)
+        outlook->moved |= (option_flag(change_option(change))->traits &
+                           (FLAG_MOVES_OUTPUTS | FLAG_FOR_TOOLS)) == FLAG_MOVES_OUTPUTS;
+    vec_each (change, &changes) {
+        BuildChanges setting = {0};
+        vec_each (other, &changes)
+            if (changes_same_setting(other, change) && (setting.count || other <= change))
+                arena_push(arena, &setting, *other);
+        bool is_first = setting.count && change_option(setting.items) == change_option(change);
+        if (is_first && strcmp(change->name, CACHE_TESTS) != 0)
+            predict_setting(outlook, setting, layer);
     }
-    mark_uncached_tests(outlook, first, end);
-    settings_close(&settings);
+    mark_uncached_tests(outlook, layer);
 }

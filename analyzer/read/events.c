@@ -6,8 +6,8 @@
 #include "events_parts.h"
 
 typedef struct {
-    Facts *facts;
-    Invocation invocation;
+    Build *build;
+    CommandEvents command;
     Arena arena;
 } Reader;
 
@@ -40,43 +40,37 @@ bool events_detect(Str start) {
             str_contains(text, "\"buildToolVersion\""));
 }
 
-static void set_number(Facts *facts, Fact fact, int64_t value) {
-    char text[24];
-    snprintf(text, sizeof text, "%" PRId64, value);
-    facts_set(facts, fact, text);
-}
-
-static void set_text(Facts *facts, Fact fact, Str value) {
+static void set_text(Build *build, const char **field, Str value) {
     if (value.size)
-        facts->values[fact] = arena_copy(&facts->arena, value.data, value.size);
+        *field = arena_copy(&build->arena, value.data, value.size);
 }
 
-static void read_started(Facts *facts, const Events__Started *started) {
+static void read_started(Build *build, const Events__Started *started) {
     // "7.7.1- (@non-git)" is 7.7.1, and "8.0.0-pre.20240101.1" is itself.
     Str rest = str(started->build_tool_version), version = str_cut(&rest, ' ');
     version.size -= str_ends(version, "-");
-    set_text(facts, FACT_BAZEL_VERSION, version);
-    set_text(facts, FACT_INVOCATION_ID, str(started->uuid));
-    set_text(facts, FACT_COMMAND, str(started->command));
-    set_text(facts, FACT_WORKSPACE, str(started->workspace_directory));
+    set_text(build, &build->bazel_version, version);
+    set_text(build, &build->invocation_id, str(started->uuid));
+    set_text(build, &build->command, str(started->command));
+    set_text(build, &build->workspace, str(started->workspace_directory));
     if (started->start_time_millis)
-        set_number(facts, FACT_START_TIME, started->start_time_millis / 1000);
+        build->start_seconds = number_of(started->start_time_millis / 1000);
 }
 
 // "WARNING: Build option --copt has changed, discarding analysis cache (this can be ..."
-static void read_progress(Facts *facts, const char *console) {
+static void read_progress(Build *build, const char *console) {
     const char *end = strstr(console, ", discarding analysis cache");
     if (!end)
         return;
     const char *start = end;
     while (start > console && start[-1] != '\n' && strncmp(start, "Build option", 12) != 0)
         start--;
-    set_text(facts, FACT_ANALYSIS_DISCARDED, (Str){start, (size_t)(end - start)});
+    set_text(build, &build->analysis_discarded, (Str){start, (size_t)(end - start)});
 }
 
 // "15 processes: 2 disk cache hit, 2 internal, 11 linux-sandbox." Unlike the metrics, every
 // release has this line.
-static void read_process_counts(Facts *facts, Str line) {
+static void read_process_counts(Build *build, Str line) {
     int64_t ran = 0;
     for (str_cut(&line, ':'); line.size;) {
         Str runner = str_trim(str_cut(&line, ',')), digits = str_cut(&runner, ' ');
@@ -86,40 +80,39 @@ static void read_process_counts(Facts *facts, Str line) {
         if (!str_contains(runner, "cache hit") && !str_starts(runner, "internal"))
             ran += count;
     }
-    set_number(facts, FACT_SPAWNS_RUN, ran);
+    build->spawns_run = number_of(ran);
 }
 
-static void read_outcome(Facts *facts, const Events__Event *event) {
+static void read_outcome(Build *build, const Events__Event *event) {
     if (event->finished)
-        set_number(facts, FACT_EXIT_CODE,
-                   event->finished->exit_code ? event->finished->exit_code->code : 0);
+        build->exit_code =
+            number_of(event->finished->exit_code ? event->finished->exit_code->code : 0);
     const Events__Timing *timing =
         event->build_metrics ? event->build_metrics->timing_metrics : NULL;
     if (timing && timing->analysis_phase_time_in_ms > 0)
-        set_number(facts, FACT_ANALYSIS_MILLIS, timing->analysis_phase_time_in_ms);
+        build->analysis_millis = number_of(timing->analysis_phase_time_in_ms);
     for (size_t i = 0; event->build_tool_logs && i < event->build_tool_logs->n_log; i++)
         if (str_is(str(event->build_tool_logs->log[i]->name), "process stats"))
-            read_process_counts(facts, str(event->build_tool_logs->log[i]->contents));
+            read_process_counts(build, str(event->build_tool_logs->log[i]->contents));
 }
 
 static bool read_event(Reader *reader, const Events__Event *event, Error *error) {
-    Facts *facts = reader->facts;
+    Build *build = reader->build;
     if (event->started)
-        read_started(facts, event->started);
+        read_started(build, event->started);
     if (event->progress)
-        read_progress(facts, event->progress->stderr);
-    read_outcome(facts, event);
-    if (facts->has_options)
+        read_progress(build, event->progress->stderr);
+    read_outcome(build, event);
+    if (build->options.known)
         return true;
 
-    Invocation *invocation = &reader->invocation;
+    CommandEvents *command = &reader->command;
     const Events__CommandLine *line = event->structured_command_line;
     if (line && str_is(str(line->command_line_label), "original"))
-        invocation->original = line;
+        command->original = line;
     if (event->options_parsed)
-        invocation->parsed = event->options_parsed;
-    return !invocation->original || !invocation->parsed ||
-           events_read_invocation(*invocation, facts, error);
+        command->parsed = event->options_parsed;
+    return !command->original || !command->parsed || events_read_command(*command, build, error);
 }
 
 static StreamStatus next_binary(Stream *stream, Arena *arena, Events__Event **event, Error *error) {
@@ -137,7 +130,7 @@ static StreamStatus next_binary(Stream *stream, Arena *arena, Events__Event **ev
     return STREAM_FAILED;
 }
 
-bool events_read(Stream *stream, Facts *facts, Error *error) {
+bool events_read(Stream *stream, Build *build, Error *error) {
     Str start = stream_peek(stream, 16), text = start;
     str_skip(&text, UTF8_BOM);
     text = str_trim(text);
@@ -145,11 +138,11 @@ bool events_read(Stream *stream, Facts *facts, Error *error) {
     if (json)
         stream_skip(stream, (size_t)(text.data - start.data));
 
-    Reader reader = {.facts = facts};
+    Reader reader = {.build = build};
     StreamStatus status = STREAM_OK;
     while (status == STREAM_OK) {
-        // Half an invocation waits in the arena for its other half.
-        if (facts->has_options || !(reader.invocation.original || reader.invocation.parsed))
+        // Half a command waits in the arena for its other half.
+        if (build->options.known || !(reader.command.original || reader.command.parsed))
             arena_reset(&reader.arena);
         Events__Event *event = NULL;
         status = json ? events_json_next(json, stream, &reader.arena, &event, error)

@@ -1,126 +1,19 @@
 // Bazel lists the options that took effect, but before release 9 not where they came from. It also
-// lists every word of every rc file, so the expansion is repeated here and matched to its list.
-#include "bzwhy/base/memory.h"
-#include "bzwhy/base/secrets.h"
+// lists every word of every rc file, so those are expanded and matched to its list.
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/map.h"
 #include "bzwhy/base/units.h"
-#include "bzwhy/bazel/option.h"
+#include "bzwhy/bazel/invocation.h"
+#include "bzwhy/model/build_fields.h"
+#include "bzwhy/read/client_env.h"
+#include "bzwhy/read/events.h"
 #include "events_parts.h"
 
-enum { DEEPEST_CONFIG = 32 };
-
-typedef struct {
-    Option option;
-    Id key; // the same for all spellings of an option
-    bool matched;
-} Candidate;
-
-typedef struct {
-    Facts *facts;
-    const Events__OptionsParsed *parsed;
-    VEC(const char *) rc_files, variables;
-    VEC(Option) words; // of all rc files
-    VEC(Candidate) candidates;
-    Pool keys, applied, aliases;
-    size_t steps;
-    Arena arena;
-} Expansion;
-
-static void expand_sections(Expansion *expansion, const char *config, int depth);
-
-static Id option_key(Expansion *expansion, const char *text) {
-    Str value, name = option_split(str(text), &value);
-    str_skip(&name, "experimental_");
-    value = option_meaning(text);
-    char *key = arena_printf(&expansion->arena, "%.*s=%.*s", STR_ARG(name), STR_ARG(value));
-    return pool_intern(&expansion->keys, str(key));
-}
-
-static const char *host_config(const char *output_base) {
+static const char *system_of(const char *output_base) {
     Str path = str(output_base ? output_base : "");
     if (path.size > 1 && path.data[1] == ':')
         return "windows";
-    return str_starts(path, "/private/") || str_starts(path, "/Users/") ? "macos" : "linux";
-}
-
-static void add_candidate(Expansion *expansion, Option option, int depth) {
-    Str value, name = option_split(str(option.text), &value);
-    option.name = arena_copy(&expansion->arena, name.data, name.size);
-    vec_push(&expansion->candidates,
-             (Candidate){option, option_key(expansion, option.text), false});
-    if (str_is(name, "config"))
-        expand_sections(expansion, value.data, depth + 1);
-    else if (str_is(name, "enable_platform_specific_config") &&
-             str_is(option_meaning(option.text), "1"))
-        expand_sections(expansion, host_config(expansion->facts->values[FACT_OUTPUT_BASE]),
-                        depth + 1);
-    else if (str_is(name, "flag_alias"))
-        pool_intern(&expansion->aliases, str_cut(&value, '='));
-}
-
-static const char *long_form(const char *word) {
-    static const char *const forms[][2] = {{"-c", "--compilation_mode"},
-                                           {"-j", "--jobs"},
-                                           {"-k", "--keep_going"},
-                                           {"-s", "--subcommands"},
-                                           {"-t", "--cache_test_results"}};
-    for (size_t i = 0; i < COUNT_OF(forms); i++)
-        if (strcmp(word, forms[i][0]) == 0)
-            return forms[i][1];
-    return word;
-}
-
-static void expand_section(Expansion *expansion, const char *section, int depth) {
-    for (size_t i = 0; i < expansion->words.count; i++) {
-        if (expansion->candidates.count >= EVENTS_OPTION_LIMIT || ++expansion->steps > 50000000)
-            return;
-        Option option = expansion->words.items[i];
-        if (strcmp(option.section, section) != 0)
-            continue;
-        option.text = long_form(option.text);
-        // Only Bazel's own list can tell "--copt -O2" from two options.
-        if (!strchr(option.text, '=') && i + 1 < expansion->words.count) {
-            const char *next = expansion->words.items[i + 1].text;
-            char *joined = arena_printf(&expansion->arena, "%s=%s", option.text, next);
-            if (pool_find(&expansion->applied, str(joined))) {
-                option.text = joined;
-                i++;
-            }
-        }
-        if (str_starts(str(option.text), "--"))
-            add_candidate(expansion, option, depth);
-    }
-}
-
-// The rc lines that apply to the command, in Bazel's order: those of a config, or the plain ones.
-static void expand_sections(Expansion *expansion, const char *config, int depth) {
-    const char *command = expansion->facts->values[FACT_COMMAND];
-    Str verb = str(command ? command : "build");
-    const char *sections[] = {"always", "common", "build",
-                              str_is_one_of(verb, "coverage cquery fetch") ? "test" : NULL,
-                              str_is(verb, "build") ? NULL : verb.data};
-    for (size_t i = 0; i < COUNT_OF(sections) && depth < DEEPEST_CONFIG; i++)
-        if (sections[i])
-            expand_section(expansion,
-                           config ? arena_printf(&expansion->arena, "%s:%s", sections[i], config)
-                                  : sections[i],
-                           depth);
-}
-
-// "2:build:asan=--copt=-O1" is a word of the third rc file.
-static void add_rc_word(Expansion *expansion, const char *override) {
-    Str rest = str(override);
-    size_t file = strtoul(override, NULL, 10);
-    str_cut(&rest, ':');
-    Str section = str_cut(&rest, '=');
-    if (file < expansion->rc_files.count && rest.size)
-        vec_push(&expansion->words,
-                 (Option){.text = rest.data,
-                          .source = expansion->rc_files.items[file],
-                          .section = arena_copy(&expansion->arena, section.data, section.size)});
-}
-
-static bool is_starlark(const Expansion *expansion, const char *name) {
-    return name[0] == '@' || strstr(name, "//") || pool_find(&expansion->aliases, str(name));
+    return str_starts_one_of(path, "/private/ /Users/") ? "macos" : "linux";
 }
 
 static const Events__Section *find_section(const Events__CommandLine *line, const char *label) {
@@ -132,17 +25,40 @@ static const Events__Section *find_section(const Events__CommandLine *line, cons
 }
 
 // What the client passes to the server as hidden options.
-static void read_hidden(Expansion *expansion, const Events__OptionList *list) {
+static void read_hidden(const Events__OptionList *list, Bazelrc *rc, Strings *variables) {
     for (size_t i = 0; list && i < list->n_option; i++) {
         Str name = str(list->option[i]->option_name);
         const char *value = list->option[i]->option_value;
         if (str_is(name, "rc_source"))
-            vec_push(&expansion->rc_files, value);
+            bazelrc_add_source(rc, value);
         else if (str_is(name, "default_override"))
-            add_rc_word(expansion, value);
+            bazelrc_add_override(rc, value);
         else if (str_is(name, "client_env"))
-            vec_push(&expansion->variables, value);
+            arena_push(rc->arena, variables, value);
     }
+}
+
+// Bazel's list leaves out Starlark flags, and those that stand for them.
+static bool is_starlark(const Events__OptionsParsed *parsed, const char *name) {
+    const Flag *flag = flag_find(str(name));
+    for (size_t i = 0; !flag->name && *name && i < parsed->n_cmd_line; i++) {
+        Str alias = str(parsed->cmd_line[i]);
+        if (str_skip(&alias, "--flag_alias=") && str_is(str_cut(&alias, '='), name))
+            return true;
+    }
+    return !flag->name && flag->effect == EFFECT_ANY;
+}
+
+static Strings read_typed(CommandEvents events, Arena *arena) {
+    Strings typed = {0};
+    for (size_t i = 0; i < events.parsed->n_explicit_cmd_line; i++)
+        arena_push(arena, &typed, events.parsed->explicit_cmd_line[i]);
+
+    const Events__OptionList *list = find_section(events.original, "command options")->option_list;
+    for (size_t i = 0; list && i < list->n_option; i++)
+        if (is_starlark(events.parsed, list->option[i]->option_name))
+            arena_push(arena, &typed, list->option[i]->combined_form);
+    return typed;
 }
 
 // Quotes show where a value with spaces ends, to people and to the masking of secrets.
@@ -157,113 +73,76 @@ static void add_word(Text *line, const char *word) {
         text_printf(line, " %s", word);
 }
 
-static void add_typed(Expansion *expansion, const char *text, Text *typed) {
-    add_word(typed, text);
-    if (expansion->candidates.count < EVENTS_OPTION_LIMIT)
-        add_candidate(expansion, (Option){.text = text, .source = "command line"}, 0);
-}
-
-static void read_typed(Expansion *expansion, const Events__CommandLine *original) {
-    const char *command = expansion->facts->values[FACT_COMMAND];
-    Text typed = {0};
-    text_add(&typed, str(command ? command : ""));
-    for (size_t i = 0; i < expansion->parsed->n_explicit_cmd_line; i++)
-        add_typed(expansion, expansion->parsed->explicit_cmd_line[i], &typed);
-    const Events__OptionList *list = find_section(original, "command options")->option_list;
-    for (size_t i = 0; list && i < list->n_option; i++)
-        if (is_starlark(expansion, list->option[i]->option_name))
-            add_typed(expansion, list->option[i]->combined_form, &typed);
-    const Events__ChunkList *targets = find_section(original, "residual")->chunk_list;
+static void set_command_line(Build *build, const Strings *typed, const Events__ChunkList *targets) {
+    Text line = {0};
+    text_add(&line, str(build->command ? build->command : ""));
+    vec_each (word, typed)
+        add_word(&line, *word);
     for (size_t i = 0; targets && i < targets->n_chunk; i++)
         if (strcmp(targets->chunk[i], "REDACTED") != 0)
-            add_word(&typed, targets->chunk[i]);
-    facts_set(expansion->facts, FACT_COMMAND_LINE, text_str(&typed).data);
-    text_close(&typed);
+            add_word(&line, targets->chunk[i]);
+    build->command_line = text_finish(&line, &build->arena);
 }
 
-static void add_options(Expansion *expansion) {
-    for (size_t i = 0; i < expansion->parsed->n_cmd_line; i++) {
-        const char *text = expansion->parsed->cmd_line[i];
-        Id key = option_key(expansion, text);
-        Option origin = {0};
-        vec_each (candidate, &expansion->candidates) {
-            if (candidate->key == key && !candidate->matched) {
-                candidate->matched = true;
-                origin = candidate->option;
-                break;
-            }
+// The same for all spellings of an option, and for its copies, one for each.
+static uint64_t key_of(const Option *option, Map *copies) {
+    uint64_t key = hash_pair(hash_str(str(option->name)), hash_str(str(option_meaning(option))));
+    return hash_pair(key, ++*map_slot(copies, key));
+}
+
+static void add_options(Build *build, const Events__OptionsParsed *parsed, Options *expanded,
+                        Arena *arena) {
+    Map index_by_key = {0}, copies = {0};
+    vec_each (option, expanded)
+        *map_slot(&index_by_key, key_of(option, &copies)) =
+            (uint32_t)(option - expanded->items) + 1;
+    map_close(&copies);
+    for (size_t i = 0; i < parsed->n_cmd_line; i++) {
+        Option option = option_make(parsed->cmd_line[i], NULL, NULL, arena);
+        uint32_t index = map_get(&index_by_key, key_of(&option, &copies));
+        if (index) {
+            option.source = expanded->items[index - 1].source;
+            option.section = expanded->items[index - 1].section;
+            expanded->items[index - 1].text = NULL;
         }
-        option_add(expansion->facts, text, origin.source, origin.section);
+        build_add_option(build, option);
     }
-    vec_each (candidate, &expansion->candidates)
-        if (!candidate->matched && is_starlark(expansion, candidate->option.name))
-            facts_add_option(expansion->facts, candidate->option);
-    expansion->facts->has_options = true;
+
+    vec_each (option, expanded)
+        if (option->text && is_starlark(parsed, option->name))
+            build_add_option(build, *option);
+    build->options.known = true;
+    map_close(&index_by_key);
+    map_close(&copies);
 }
 
-static bool is_worth_keeping(const Facts *facts, Str name, Str value) {
-    if (str_is_one_of(name, "PATH LD_LIBRARY_PATH CC") || option_is_flags_variable(name))
-        return true;
-    // An option that holds a secret can be masked only by someone who knows the secret.
-    bool secret = value.size >= 8 && secrets_is_name(name);
-    vec_each (option, &facts->options) {
-        Str given, option_name = option_split(str(option->text), &given);
-        if ((str_ends(option_name, "_env") && str_equal(given, name)) ||
-            (secret && strstr(option->text, value.data)))
-            return true;
-    }
-    return false;
-}
-
-static void read_variables(Expansion *expansion) {
-    Text kept = {0};
-    vec_each (variable, &expansion->variables) {
-        Str value = str(*variable), name = str_cut(&value, '=');
-        if (str_is(name, "USER") && value.size)
-            facts_set(expansion->facts, FACT_USER, value.data);
-        if (!is_worth_keeping(expansion->facts, name, value))
-            continue;
-        for (const char *c = *variable; *c; c++)
-            text_add_char(&kept, (char)(*c == '\n' ? ' ' : *c));
-        text_add_char(&kept, '\n');
-    }
-    facts_set(expansion->facts, FACT_INHERITED_ENV, text_str(&kept).data);
-    text_close(&kept);
-}
-
-bool events_read_invocation(Invocation invocation, Facts *facts, Error *error) {
-    const Events__OptionsParsed *parsed = invocation.parsed;
-    const Events__OptionList *list =
-        find_section(invocation.original, "command options")->option_list;
+bool events_read_command(CommandEvents events, Build *build, Error *error) {
+    const Events__OptionsParsed *parsed = events.parsed;
+    const Events__OptionList *list = find_section(events.original, "command options")->option_list;
     if (parsed->n_cmd_line > EVENTS_OPTION_LIMIT ||
+        parsed->n_explicit_cmd_line > EVENTS_OPTION_LIMIT ||
         (list && list->n_option > 5 * EVENTS_OPTION_LIMIT))
         return error_set(error, "the build has more options than the limit of %s",
                          units_count(EVENTS_OPTION_LIMIT).text);
     for (size_t i = 0; i < parsed->n_startup_options; i++) {
         Str value = str(parsed->startup_options[i]);
         if (str_skip(&value, "--output_base="))
-            facts_set(facts, FACT_OUTPUT_BASE, value.data);
+            build->output_base = build_keep(build, value.data);
     }
 
-    Expansion expansion = {.facts = facts, .parsed = parsed};
-    pool_init(&expansion.keys);
-    pool_init(&expansion.applied);
-    pool_init(&expansion.aliases);
-    for (size_t i = 0; i < parsed->n_cmd_line; i++)
-        pool_intern(&expansion.applied, str(parsed->cmd_line[i]));
-    read_hidden(&expansion, list);
-    expand_sections(&expansion, NULL, 0);
-    read_typed(&expansion, invocation.original);
-    add_options(&expansion);
-    read_variables(&expansion);
-
-    vec_close(&expansion.rc_files);
-    vec_close(&expansion.variables);
-    vec_close(&expansion.words);
-    vec_close(&expansion.candidates);
-    pool_close(&expansion.keys);
-    pool_close(&expansion.applied);
-    pool_close(&expansion.aliases);
-    arena_close(&expansion.arena);
+    Invocation invocation = {.command = build->command ? build->command : "build"};
+    Arena *arena = &invocation.arena;
+    Surroundings around = {.system = system_of(build->output_base),
+                           .version = version_number(build->bazel_version)};
+    Bazelrc rc = {.surroundings = &around, .arena = arena};
+    Strings variables = {0}, typed = read_typed(events, arena);
+    read_hidden(list, &rc, &variables);
+    set_command_line(build, &typed, find_section(events.original, "residual")->chunk_list);
+    // Where the expansion goes wrong, some options only lack their source.
+    Error ignored;
+    invocation_expand(&invocation, &rc, typed, &ignored);
+    add_options(build, parsed, &invocation.options, arena);
+    client_env_keep(build, &variables);
+    invocation_close(&invocation);
     return true;
 }

@@ -16,9 +16,9 @@ StreamStatus events_json_next(JsonProto *json, Stream *stream, Arena *arena, Eve
 typedef struct {
     const Events__OptionsParsed *parsed;
     const Events__CommandLine *original;
-} Invocation;
+} CommandEvents;
 
 // Sets the options, the command line, the user, the output base and the inherited variables.
-bool events_read_invocation(Invocation invocation, Facts *facts, Error *error);
+bool events_read_command(CommandEvents events, Build *build, Error *error);
 
 #endif

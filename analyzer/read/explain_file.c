@@ -5,6 +5,7 @@
 #include "bzwhy/base/utf8.h"
 #include "bzwhy/bazel/option.h"
 #include "bzwhy/read/events.h"
+#include "bzwhy/rules/rule_set.h"
 
 enum { LONGEST_LINE = 64 << 20, MOST_ACTIONS = 2000000 };
 
@@ -20,28 +21,19 @@ static const struct {
     {"unconditional execution is requested", MISS_ALWAYS},
 };
 
-// How descriptions begin. Bazel does the work of those with no mnemonic itself, in no time.
-static const struct {
-    const char *start, *mnemonic;
-} kinds[] = {
-    {"Compiling ", "CppCompile"},
-    {"CppCompile ", "CppCompile"},
-    {"Linking ", "CppLink"},
-    {"CppLink ", "CppLink"},
-    {"CppArchive ", "CppArchive"},
-    {"Executing genrule ", "Genrule"},
-    {"Testing ", "TestRunner"},
-    {"BazelWorkspaceStatusAction ", NULL},
-    {"Creating runfiles tree ", NULL},
-    {"Creating source manifest ", NULL},
-    {"Creating symlink ", NULL},
-    {"Expanding template ", NULL},
-    {"SolibSymlink ", NULL},
-    {"Symlinking ", NULL},
-    {"Writing file ", NULL},
-    {"Writing script ", NULL},
-    {"Writing repo mapping manifest ", NULL},
-    {"runfiles for ", NULL},
+// How the descriptions begin of what Bazel does itself, in no time.
+static const char *const internal[] = {
+    "BazelWorkspaceStatusAction ",
+    "Creating runfiles tree ",
+    "Creating source manifest ",
+    "Creating symlink ",
+    "Expanding template ",
+    "SolibSymlink ",
+    "Symlinking ",
+    "Writing file ",
+    "Writing script ",
+    "Writing repo mapping manifest ",
+    "runfiles for ",
 };
 
 bool explain_file_detect(Str start) {
@@ -67,14 +59,14 @@ static bool take_line(Stream *stream, Str *line) {
 }
 
 // Values are quoted for a shell.
-static void read_options(Str line, Facts *facts) {
+static void read_options(Str line, Build *build) {
     Text word = {0};
     bool quoted = false;
     str_cut(&line, ':');
-    for (size_t i = 0; i <= line.size && facts->options.count < EVENTS_OPTION_LIMIT; i++) {
+    for (size_t i = 0; i <= line.size && build->options.count < EVENTS_OPTION_LIMIT; i++) {
         if (i == line.size || (line.data[i] == ' ' && !quoted)) {
             if (str_starts(text_str(&word), "--"))
-                option_add(facts, word.data, NULL, NULL);
+                build_add_option(build, option_make(word.data, NULL, NULL, &build->arena));
             text_truncate(&word, 0);
         } else if (line.data[i] == '\'') {
             quoted = !quoted;
@@ -83,7 +75,7 @@ static void read_options(Str line, Facts *facts) {
             text_add_char(&word, line.data[i]);
         }
     }
-    facts->has_options = true;
+    build->options.known = true;
     text_close(&word);
 }
 
@@ -100,33 +92,27 @@ static void read_record(Str line, Run *run, Text *scratch) {
     for (size_t i = 0; i < COUNT_OF(reasons); i++)
         if (str_starts(reason, reasons[i].text))
             spawn.miss = reasons[i].miss;
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        Str subject = description;
-        if (!str_skip(&subject, kinds[i].start))
-            continue;
-        if (!kinds[i].mnemonic)
+    for (size_t i = 0; i < COUNT_OF(internal); i++)
+        if (str_starts(description, internal[i]))
             return;
-        spawn.mnemonic = pool_intern(run->pool, str(kinds[i].mnemonic));
-        if (str_starts(subject, "//") || str_starts(subject, "@"))
-            spawn.label = pool_intern(run->pool, str_cut(&subject, ' '));
-    }
+    const ActionType *type = action_type_of_message(description);
+    Str subject = description;
+    spawn.mnemonic = pool_intern(run->pool, str(type->mnemonic));
+    if (type->progress && str_skip(&subject, type->progress) && str_starts_one_of(subject, "// @"))
+        spawn.label = pool_intern(run->pool, str_cut(&subject, ' '));
     Id name = pool_intern(run->pool, utf8_undouble(description, scratch));
     spawn.outputs = run_list(run, &name, 1);
     vec_push(&run->spawns, spawn);
 }
 
 // "Effective client environment has changed. Now using" is followed by indented NAME=VALUE lines.
-static void read_variables(Stream *stream, Facts *facts) {
-    Text variables = {0};
+static void read_variables(Stream *stream, Build *build) {
     Str line;
     while (str_starts(stream_peek(stream, 2), "  ") && take_line(stream, &line) &&
-           variables.size < LONGEST_LINE) {
-        text_add(&variables, str_from(line, 2));
-        text_add_char(&variables, '\n');
+           build->shell.count < EVENTS_OPTION_LIMIT) {
+        Str value = str_from(line, 2), name = str_cut(&value, '=');
+        build_add_variable(build, &build->shell, name, value);
     }
-    if (variables.size)
-        facts_set(facts, FACT_INHERITED_ENV, variables.data);
-    text_close(&variables);
 }
 
 bool explain_file_read(Stream *stream, Run *run, Error *error) {
@@ -135,13 +121,13 @@ bool explain_file_read(Stream *stream, Run *run, Error *error) {
     Text scratch = {0};
     Str line;
     if (take_line(stream, &line))
-        read_options(line, &run->facts);
+        read_options(line, &run->build);
     while (run->spawns.count <= MOST_ACTIONS && take_line(stream, &line)) {
         if (!str_skip(&line, "Executing action '"))
             continue;
         read_record(line, run, &scratch);
-        if (str_ends(line, "Now using") && !run->facts.values[FACT_INHERITED_ENV])
-            read_variables(stream, &run->facts);
+        if (str_ends(line, "Now using") && !run->build.shell.known)
+            read_variables(stream, &run->build);
     }
     text_close(&scratch);
 

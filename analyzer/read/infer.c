@@ -4,6 +4,7 @@
 #include "bzwhy/base/map.h"
 #include "bzwhy/base/text.h"
 #include "bzwhy/bazel/paths.h"
+#include "bzwhy/rules/rule_set.h"
 
 // A C++ target in one configuration.
 typedef struct {
@@ -149,12 +150,16 @@ static void add_named_inputs(Inference *inference, Spawn *spawn, Indexes *files)
     spawn->inputs = run_add_set(run, set);
 }
 
+static Id mnemonic_of(Run *run, ActionRole role) {
+    return pool_intern(run->pool, str(action_type_built_in(role)->mnemonic));
+}
+
 void infer_spawns(Run *run) {
     Inference inference = {.run = run,
-                           .compile = pool_intern(run->pool, str("CppCompile")),
-                           .archive = pool_intern(run->pool, str("CppArchive")),
-                           .link = pool_intern(run->pool, str("CppLink")),
-                           .test = pool_intern(run->pool, str("TestRunner"))};
+                           .compile = mnemonic_of(run, ROLE_COMPILE),
+                           .archive = mnemonic_of(run, ROLE_ARCHIVE),
+                           .link = mnemonic_of(run, ROLE_LINK),
+                           .test = mnemonic_of(run, ROLE_TEST)};
     vec_reserve(&inference.targets, 1);
     vec_each (spawn, &run->spawns)
         name_by_outputs(&inference, spawn);

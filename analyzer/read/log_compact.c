@@ -213,11 +213,11 @@ static bool read_spawn(Compact *compact, Str encoded) {
 static void read_invocation(Compact *compact, const Log__Invocation *invocation) {
     LogReader *reader = compact->reader;
     Run *run = compact->run;
-    facts_set(&run->facts, FACT_HASH_FUNCTION,
-              run_text(run, log_intern(reader, invocation->hash_function)));
+    run->build.hash_function =
+        build_keep(&run->build, run_text(run, log_intern(reader, invocation->hash_function)));
     if (invocation->id.len)
-        facts_set(&run->facts, FACT_INVOCATION_ID,
-                  run_text(run, log_intern(reader, invocation->id)));
+        run->build.invocation_id =
+            build_keep(&run->build, run_text(run, log_intern(reader, invocation->id)));
     run->runfiles_workspace = log_intern(reader, invocation->runfiles_workspace);
     run->sibling_layout = invocation->sibling_layout;
     run->oldest_bazel = run->runfiles_workspace ? 704 : 701;

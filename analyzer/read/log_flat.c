@@ -32,10 +32,10 @@ static uint32_t unpack_file(Flat *flat, Str encoded) {
     Id path = log_intern(reader, file->path);
     if (file->symlink_target_path.len)
         return log_add_symlink(reader, path, file->symlink_target_path);
-    Facts *facts = &flat->run->facts;
-    if (file->digest && file->digest->hash_function_name.len && !facts->values[FACT_HASH_FUNCTION])
-        facts_set(facts, FACT_HASH_FUNCTION,
-                  run_text(flat->run, log_intern(reader, file->digest->hash_function_name)));
+    Build *build = &flat->run->build;
+    if (file->digest && file->digest->hash_function_name.len && !build->hash_function)
+        build->hash_function = build_keep(
+            build, run_text(flat->run, log_intern(reader, file->digest->hash_function_name)));
     return log_add_file(reader, path, file->digest);
 }
 

@@ -3,6 +3,7 @@
 #include <uv.h>
 
 #include "bzwhy/base/memory.h"
+#include "bzwhy/bazel/cache_options.h"
 #include "bzwhy/bazel/option.h"
 #include "bzwhy/read/action_cache.h"
 #include "sources.h"
@@ -207,27 +208,22 @@ static bool read_alone(Evidence *evidence, Builds builds, Error *error) {
     if (!sources_read(sources, kind, &runs[1], error) ||
         !caches_add(&evidence->caches, sources->of[kind].path, &cache, error))
         return false;
-    const char *start = runs[1].facts.values[FACT_START_TIME];
-    int64_t since = start ? (int64_t)(uint32_t)strtoul(start, NULL, 10) * 1000 : 0;
+    int64_t since = (int64_t)(uint32_t)runs[1].build.start_seconds.value * 1000;
     return entries_read_latest(&cache, since, &runs[0], &runs[1], error);
 }
 
 // A cache that a build used may hold its outputs, if it is on this machine.
-static void add_used_caches(Caches *caches, const Sources *sources, const Facts *facts) {
+static void add_used_caches(Caches *caches, const Sources *sources, const Build *build) {
     Error ignored;
     if (sources->of[SOURCE_CACHE].path)
         caches_add(caches, sources->of[SOURCE_CACHE].path, NULL, &ignored);
-    vec_each (option, &facts->options) {
-        Str path;
-        if (!str_is(option_split(str(option->text), &path), "disk_cache") || !path.size)
-            continue;
-        const char *base = str_skip(&path, "~/")  ? getenv("HOME")
-                           : str_skip(&path, "/") ? ""
-                                                  : facts->values[FACT_WORKSPACE];
-        if (base)
-            caches_add(caches, arena_printf(&caches->arena, "%s/%s", base, path.data), NULL,
-                       &ignored);
-    }
+    const char *value = option_value(cache_options_find(&build->options, "disk_cache"));
+    Str path = str(value ? value : "");
+    const char *base = str_skip(&path, "~/")  ? getenv("HOME")
+                       : str_skip(&path, "/") ? ""
+                                              : build->workspace;
+    if (value && base)
+        caches_add(caches, arena_printf(&caches->arena, "%s/%s", base, path.data), NULL, &ignored);
 }
 
 bool evidence_open(Evidence *evidence, EvidenceRequest request, Pool *pool, Error *error) {
@@ -250,7 +246,7 @@ bool evidence_open(Evidence *evidence, EvidenceRequest request, Pool *pool, Erro
         open_builds(&builds, request.operands, request.progress, error) &&
         (builds.count == 1 ? read_alone(evidence, builds, error) : read_builds(builds, error));
     for (size_t i = 0; ok && i < builds.count; i++)
-        add_used_caches(&evidence->caches, &builds.sources[i], &builds.runs[i].facts);
+        add_used_caches(&evidence->caches, &builds.sources[i], &builds.runs[i].build);
     close_builds(&builds);
     return ok;
 }

@@ -4,6 +4,8 @@
 
 #include "bzwhy/base/files.h"
 #include "bzwhy/base/units.h"
+#include "bzwhy/bazel/cache_options.h"
+#include "bzwhy/model/build_fields.h"
 #include "bzwhy/read/action_cache.h"
 #include "bzwhy/read/events.h"
 #include "bzwhy/read/log.h"
@@ -153,31 +155,27 @@ static bool read_spawns(Sources *sources, SourceKind kind, Run *run, Error *erro
 
 static bool merge_events(const Sources *sources, Run *run, Error *error) {
     const Source *source = &sources->of[SOURCE_EVENTS];
-    Facts facts = {0};
-    bool ok = events_read(source->stream, &facts, error) || error_prefix(error, "%s", source->path);
-    const char *ours = run->facts.values[FACT_INVOCATION_ID];
-    const char *theirs = facts.values[FACT_INVOCATION_ID];
+    Build build = {0};
+    bool ok = events_read(source->stream, &build, error) || error_prefix(error, "%s", source->path);
+    const char *ours = run->build.invocation_id;
+    const char *theirs = build.invocation_id;
     if (ok && ours && theirs && *ours && strcmp(ours, theirs) != 0)
         ok = error_set(error, "%s and %s are of two builds; give each build a directory of its own",
                        sources->of[SOURCE_LOG].path, source->path);
     bool torn = stream_peek(source->stream, 1).size || stream_status(source->stream) != STREAM_END;
-    if ((torn || !facts.values[FACT_EXIT_CODE]) && !run->partial)
+    if ((torn || !build.exit_code.known) && !run->partial)
         run->partial = "its build events are cut off";
     // These options know their sources, which those of an --explain file do not.
-    facts_merge(&facts, &run->facts);
-    facts_close(&run->facts);
-    run->facts = facts;
+    build_merge(&build, &run->build);
+    build_close(&run->build);
+    run->build = build;
     return ok;
 }
 
 // Without a cache, every action that an --explain file lists really ran.
 static void count_explained(Run *explained) {
-    vec_each (option, &explained->facts.options)
-        if (str_is_one_of(str(option->name), "disk_cache remote_cache remote_http_cache "
-                                             "remote_executor"))
-            return;
-    facts_set(&explained->facts, FACT_SPAWNS_RUN,
-              arena_printf(&explained->arena, "%zu", explained->spawns.count));
+    if (!cache_options_in_use(&explained->build.options))
+        explained->build.spawns_run = number_of((int64_t)explained->spawns.count);
 }
 
 static bool merge_explain(Sources *sources, Run *run, Error *error) {
@@ -185,7 +183,7 @@ static bool merge_explain(Sources *sources, Run *run, Error *error) {
     run_init(&explained, run->pool, "");
     bool ok = read_spawns(sources, SOURCE_EXPLAIN, &explained, error);
     count_explained(&explained);
-    facts_merge(&run->facts, &explained.facts);
+    build_merge(&run->build, &explained.build);
     run_close(&explained);
     return ok;
 }
@@ -197,6 +195,6 @@ bool sources_read(Sources *sources, SourceKind kind, Run *run, Error *error) {
         run->partial = arena_strdup(&run->arena, sources->unread);
     if (sources->of[SOURCE_EVENTS].path && !merge_events(sources, run, error))
         return false;
-    return !sources->of[SOURCE_EXPLAIN].stream || run->facts.has_options ||
+    return !sources->of[SOURCE_EXPLAIN].stream || run->build.options.known ||
            merge_explain(sources, run, error);
 }

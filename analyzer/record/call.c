@@ -4,14 +4,23 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include "base_state.h"
+#include "bzwhy/base/files.h"
 #include "bzwhy/base/hash.h"
 #include "bzwhy/base/memory.h"
 #include "bzwhy/base/real_path.h"
 #include "bzwhy/history/redact.h"
-#include "bzwhy/record/client_env.h"
-#include "bzwhy/record/compiler.h"
-#include "bzwhy/record/output_base.h"
+#include "compiler.h"
 #include "git.h"
+#include "shell_marks.h"
+
+static const char *find_user(void) {
+    const char *name = getenv("USER");
+    if (name && *name)
+        return name;
+    const struct passwd *user = getpwuid(getuid());
+    return user ? user->pw_name : "";
+}
 
 bool call_open(Call *call, const char *const *arguments, size_t count, Error *error) {
     *call = (Call){.arguments = arguments, .count = count};
@@ -20,6 +29,9 @@ bool call_open(Call *call, const char *const *arguments, size_t count, Error *er
     if (around->directory)
         around->workspace = invocation_find_workspace(around->directory, &call->arena);
     around->home = getenv("HOME");
+    around->user = arena_strdup(&call->arena, find_user());
+    around->cache_home = getenv("XDG_CACHE_HOME");
+    around->test_directory = getenv("TEST_TMPDIR");
     around->system_rc = "/etc/bazel.bazelrc";
     around->named_rcs = getenv("BAZELRC");
     return launcher_find(&call->launcher, &call->arena, error);
@@ -52,43 +64,9 @@ bool call_learn_version(Call *call, History *history, Error *error) {
         if (!files_replace(call->version_file, str(call->version), error))
             return false;
     }
-    call->surroundings.version = invocation_version(call->version);
+    call->surroundings.version = version_number(call->version);
+    call->surroundings.patch = version_patch(call->version);
     return call_parse(call, error);
-}
-
-const char *call_user(void) {
-    const char *name = getenv("USER");
-    if (name && *name)
-        return name;
-    const struct passwd *user = getpwuid(getuid());
-    return user ? user->pw_name : "";
-}
-
-void call_add_word(Text *text, const char *word) {
-    if (text->size)
-        text_add_char(text, ' ');
-    bool plain = *word && !word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                             "0123456789_-+=:,./@%")];
-    if (plain) {
-        text_add(text, str(word));
-        return;
-    }
-    text_add_char(text, '\'');
-    for (; *word; word++)
-        text_add(text, *word == '\'' ? str("'\\''") : (Str){word, 1});
-    text_add_char(text, '\'');
-}
-
-void call_describe_options(const Invocation *invocation, const History *history, Facts *facts) {
-    facts->has_options = true;
-    vec_each (option, &invocation->options)
-        facts_add_option(facts, *option);
-    redact_facts(history, facts);
-    Text targets = {0};
-    vec_each (target, &invocation->targets)
-        text_printf(&targets, "%s\n", *target);
-    facts->values[FACT_TARGETS] = text_finish(&targets, &facts->arena);
-    facts_set(facts, FACT_COMMAND, invocation->command);
 }
 
 // What a program is run with says nothing of the build, and may be anything.
@@ -105,19 +83,22 @@ static const char *command_line(const Call *call, const History *history, Arena 
         }
         bool ends_options = strcmp(word, "--") == 0 && i + 1 + for_program->count >= call->count;
         if (!ends_options)
-            call_add_word(&line, redact_word(history, options->items, options->count, word, arena));
+            text_add_shell_word(&line,
+                                redact_word(history, options->items, options->count, word, arena));
     }
     return text_finish(&line, arena);
 }
 
 static uint64_t signature(const Call *call, const Job *job) {
-    const Facts *facts = &job->entry.facts;
-    const char *parts[] = {call->version, call->surroundings.directory, facts->values[FACT_COMMAND],
-                           facts->values[FACT_TARGETS], facts->values[FACT_OUTPUT_BASE]};
+    const Build *build = &job->entry.build;
+    const char *parts[] = {call->version, call->surroundings.directory, build->command,
+                           build->output_base};
     uint64_t hash = 0;
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         hash = hash_pair(hash, hash_bytes(parts[i], strlen(parts[i])));
-    vec_each (option, &facts->options)
+    vec_each (target, &build->targets)
+        hash = hash_pair(hash, hash_str(str(*target)));
+    vec_each (option, &build->options)
         hash = hash_pair(hash, hash_bytes(option->text, strlen(option->text)));
     vec_each (mark, &job->inherited)
         hash = hash_pair(hash, *mark);
@@ -126,15 +107,16 @@ static uint64_t signature(const Call *call, const Job *job) {
 }
 
 void call_describe(const Call *call, History *history, Job *job) {
-    Facts *facts = &job->entry.facts;
-    output_base_observe(history, call, job);
-    call_describe_options(&call->invocation, history, facts);
-    facts_set(facts, FACT_COMMAND_LINE, command_line(call, history, &history->arena));
-    facts_set(facts, FACT_BAZEL_VERSION, *call->version ? call->version : NULL);
-    facts_set(facts, FACT_USER, call_user());
-    facts_set(facts, FACT_WORKSPACE, call->surroundings.workspace);
-    git_describe(call->surroundings.workspace, facts);
-    client_env_add_marks(job);
+    Build *build = &job->entry.build;
+    base_state_observe(history, call, job);
+    invocation_describe(&call->invocation, build);
+    redact_build(history, build);
+    build->command_line = build_keep(build, command_line(call, history, &history->arena));
+    build->bazel_version = build_keep(build, *call->version ? call->version : NULL);
+    build->user = build_keep(build, call->surroundings.user);
+    build->workspace = build_keep(build, call->surroundings.workspace);
+    git_describe(call->surroundings.workspace, build);
+    shell_marks_add(job);
     compiler_observe(history, job);
     job->entry.signature = signature(call, job);
 }

@@ -1,53 +1,26 @@
-#include "bzwhy/record/compiler.h"
+#include "compiler.h"
 
 #include "bzwhy/base/program.h"
 #include "bzwhy/base/real_path.h"
-#include "bzwhy/bazel/invocation.h"
-#include "bzwhy/model/timeline.h"
-#include "bzwhy/record/client_env.h"
-#include "bzwhy/record/launcher.h"
+#include "bzwhy/rules/spawn.h"
 
-// Repository rules see --action_env too, until Bazel 9.
-static const char *repository_variable(const Facts *facts, const char *name) {
-    int version = invocation_version(facts->values[FACT_BAZEL_VERSION]);
-    const char *flags = version && version < 900 ? "repo_env action_env" : "repo_env";
-    const char *value = getenv(name);
-    vec_each (option, &facts->options) {
-        if (!str_is_one_of(str(option->name), flags) || !option_value(option))
-            continue;
-        Str setting = str(option_value(option));
-        if (str_skip(&setting, name) && str_skip(&setting, "="))
-            value = setting.data;
-    }
-    return value;
-}
-
-const char *compiler_expected(const Facts *facts, Arena *arena) {
-    const char *name = repository_variable(facts, "CC");
-    const char *folders = repository_variable(facts, "PATH");
-    Str path = str(folders ? folders : "");
-    if (name && name[0] == '/')
-        return name;
-    return launcher_search(&path, name && *name ? name : "gcc", arena);
-}
-
-static const char *last_compiler(const History *history, const Facts *facts) {
+static const char *last_compiler(const History *history, const Build *build) {
     const char *path = NULL;
     vec_each (entry, &history->entries)
-        if (entry->facts.values[FACT_COMPILER] && facts_same_place(&entry->facts, facts))
-            path = entry->facts.values[FACT_COMPILER];
+        if (entry->build.compiler.path && build_same_place(&entry->build, build))
+            path = entry->build.compiler.path;
     return path;
 }
 
 void compiler_observe(History *history, Job *job) {
-    const char *expected = compiler_expected(&job->entry.facts, &history->arena);
-    const char *last = last_compiler(history, &job->entry.facts);
+    const char *expected = shell_find_compiler(&job->entry.build, &history->arena);
+    const char *last = last_compiler(history, &job->entry.build);
     if (expected) {
         job->compilers[0] = (Compiler){expected, program_identity(expected, &history->arena)};
-        vec_push(&job->inherited, client_env_mark("CC", str(expected)));
+        vec_push(&job->inherited, shell_mark("CC", str(expected)));
         // Bazel runs clang by its real path.
         vec_push(&job->inherited,
-                 client_env_mark("CC", str(real_path_or_same(expected, &history->arena))));
+                 shell_mark("CC", str(real_path_or_same(expected, &history->arena))));
     }
     if (last && !(expected && strcmp(last, expected) == 0))
         job->compilers[1] = (Compiler){last, program_identity(last, &history->arena)};
@@ -55,11 +28,11 @@ void compiler_observe(History *history, Job *job) {
 
 // The program outside the workspace that most C++ compiles ran.
 static const char *find_compiler(const Run *run) {
-    Id compile = pool_find(run->pool, str("CppCompile"));
+
     Id leader = 0;
     size_t lead = 0;
     vec_each (spawn, &run->spawns) {
-        if (!compile || spawn->mnemonic != compile || !spawn->args.count ||
+        if (!spawn_compiles_c(run, spawn) || !spawn->args.count ||
             run_text(run, spawn->args.items[0])[0] != '/')
             continue;
         if (lead == 0)
@@ -69,12 +42,12 @@ static const char *find_compiler(const Run *run) {
     return leader ? run_text(run, leader) : NULL;
 }
 
-void compiler_settle(History *history, const Job *job, Run *run) {
-    Facts *facts = &run->facts;
-    if (facts->values[FACT_CONTAINER] || facts->values[FACT_COMPILER])
+void compiler_record(History *history, const Job *job, Run *run) {
+    Build *build = &run->build;
+    if (build->container.id || build->compiler.path)
         return;
     const char *path = find_compiler(run);
-    path = path ? path : last_compiler(history, facts);
+    path = path ? path : last_compiler(history, build);
     if (!path)
         return;
     const char *identity = NULL;
@@ -83,6 +56,6 @@ void compiler_settle(History *history, const Job *job, Run *run) {
             identity = seen->identity;
     if (!identity && archive_modified(path) < job->entry.finished)
         identity = program_identity(path, &history->arena);
-    facts_set(facts, FACT_COMPILER, path);
-    facts_set(facts, FACT_COMPILER_IDENTITY, identity);
+    build->compiler.path = build_keep(build, path);
+    build->compiler.identity = build_keep(build, identity);
 }

@@ -3,11 +3,8 @@
 #include "bzwhy/bazel/invocation.h"
 #include "bzwhy/store/store.h"
 
-static bool find_prefix(const Facts *facts, Str *prefix) {
-    const char *url = NULL;
-    vec_each (option, &facts->options)
-        if (str_is_one_of(str(option->name), "remote_cache remote_http_cache"))
-            url = option_value(option);
+static bool find_prefix(const Build *build, Str *prefix) {
+    const char *url = option_value(options_find(&build->options, "remote_cache"));
     Str rest = str(url ? url : "");
     if (!str_skip(&rest, "http://") && !str_skip(&rest, "https://"))
         return false;
@@ -15,10 +12,10 @@ static bool find_prefix(const Facts *facts, Str *prefix) {
     return store_prefix_parse(rest, prefix);
 }
 
-void fate_settle(Run *run) {
+void evictions_mark(Run *run) {
     Error ignored;
     Str prefix;
-    if (!run->spawns.count || !find_prefix(&run->facts, &prefix))
+    if (!run->spawns.count || !find_prefix(&run->build, &prefix))
         return;
     const char *directory = store_default_directory(&run->arena, &ignored);
     Store *store = directory && store_exists(directory) ? store_open(directory, &ignored) : NULL;
@@ -36,5 +33,6 @@ void fate_settle(Run *run) {
     }
     store_close(store);
     if (ours)
-        facts_set(&run->facts, FACT_OWN_CACHE, arena_copy(&run->arena, prefix.data, prefix.size));
+        run->build.own_cache =
+            build_keep(&run->build, arena_copy(&run->arena, prefix.data, prefix.size));
 }

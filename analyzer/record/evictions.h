@@ -5,7 +5,7 @@
 
 #include "bzwhy/model/run.h"
 
-// If the build used the default store, sets FACT_OWN_CACHE and marks the spawns it had evicted.
-void fate_settle(Run *run);
+// If the build used the default store, sets its `own_cache` and marks the spawns it had evicted.
+void evictions_mark(Run *run);
 
 #endif

@@ -51,7 +51,7 @@ static Str find_commit(const char *repository, const char *ref, Arena *arena) {
     return str("");
 }
 
-void git_describe(const char *directory, Facts *facts) {
+void git_describe(const char *directory, Build *build) {
     Arena arena = {0};
     const char *repository = find_repository(directory, &arena);
     Str head = repository ? read_text(repository, "HEAD", &arena) : str("");
@@ -59,10 +59,10 @@ void git_describe(const char *directory, Facts *facts) {
         Str branch = head;
         // A reftable repository has this stand-in.
         if (str_skip(&branch, "refs/heads/") && !str_is(branch, ".invalid"))
-            facts_set(facts, FACT_GIT_BRANCH, branch.data);
+            build->git_branch = build_keep(build, branch.data);
         head = find_commit(repository, head.data, &arena);
     }
     if (head.size >= 40 && strspn(head.data, "0123456789abcdef") == head.size)
-        facts_set(facts, FACT_GIT_COMMIT, arena_copy(&arena, head.data, head.size));
+        build->git_commit = build_keep(build, arena_copy(&arena, head.data, head.size));
     arena_close(&arena);
 }

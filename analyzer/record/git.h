@@ -3,9 +3,9 @@
 #ifndef BZWHY_RECORD_GIT_H
 #define BZWHY_RECORD_GIT_H
 
-#include "bzwhy/model/facts.h"
+#include "bzwhy/model/build.h"
 
-// Sets what it can of FACT_GIT_COMMIT and FACT_GIT_BRANCH.
-void git_describe(const char *directory, Facts *facts);
+// Sets what it can of the commit and the branch.
+void git_describe(const char *directory, Build *build);
 
 #endif

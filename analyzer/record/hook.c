@@ -8,6 +8,7 @@
 #include <uv.h>
 
 #include "bazelisk.h"
+#include "bzwhy/base/files.h"
 #include "bzwhy/base/real_path.h"
 #include "bzwhy/record/launcher.h"
 #include "hook_script.h"

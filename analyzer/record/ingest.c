@@ -1,29 +1,23 @@
 #include "bzwhy/record/ingest.h"
 
-#include <inttypes.h>
 #include <unistd.h>
 
+#include "base_state.h"
 #include "bzwhy/history/baseline.h"
 #include "bzwhy/history/params.h"
 #include "bzwhy/history/prune.h"
 #include "bzwhy/history/redact.h"
 #include "bzwhy/history/snapshot.h"
 #include "bzwhy/history/summary.h"
+#include "bzwhy/model/build_fields.h"
 #include "bzwhy/read/events.h"
 #include "bzwhy/read/log.h"
-#include "bzwhy/record/client_env.h"
-#include "bzwhy/record/compiler.h"
-#include "bzwhy/record/output_base.h"
+#include "compiler.h"
 #include "evictions.h"
+#include "shell_marks.h"
 
 // A log that kills whoever reads it must not block the queue for ever.
 enum { MOST_ATTEMPTS = 3 };
-
-void settle_timeline(History *history) {
-    history->timeline.count = 0;
-    vec_each (entry, &history->entries)
-        vec_push(&history->timeline, entry->facts);
-}
 
 static bool read_log(const char *path, Run *run, Error *error) {
     Stream *stream = stream_open(path, NULL, error);
@@ -79,35 +73,33 @@ static bool store_spawns(History *history, HistoryEntry *entry, Run *run, Runs *
 
 // Moves the job's entry into the index, with all that the job and its run know together.
 static HistoryEntry *add_entry(History *history, Job *job, Run *run) {
-    output_base_settle(history, job);
-    Facts logged = run->facts;
-    run->facts = (Facts){0};
-    facts_merge(&run->facts, &job->entry.facts);
-    facts_merge(&run->facts, &logged);
-    facts_close(&logged);
+    base_state_tell_cleaned(history, job);
+    Build logged = run->build;
+    run->build = (Build){0};
+    build_merge(&run->build, &job->entry.build);
+    build_merge(&run->build, &logged);
+    build_close(&logged);
 
     HistoryEntry entry = job->entry;
-    entry.facts = (Facts){0};
+    entry.build = (Build){0};
     entry.number = ++history->last_number;
-    facts_set(&run->facts, FACT_RUN_NUMBER,
-              arena_printf(&history->arena, "%" PRIu32, entry.number));
+    run->build.number = entry.number;
     vec_each (spawn, &run->spawns)
         spawn->run_number = entry.number;
-    compiler_settle(history, job, run);
-    client_env_settle(history, job, run);
-    fate_settle(run);
+    compiler_record(history, job, run);
+    shell_marks_keep(history, job, run);
+    evictions_mark(run);
     count_spawns(&entry, run);
-    facts_merge(&entry.facts, &run->facts);
-    facts_set(&entry.facts, FACT_SPAWNS_RUN,
-              entry.gap ? NULL : arena_printf(&history->arena, "%" PRIu32, entry.ran.spawns));
+    build_merge(&entry.build, &run->build);
+    entry.build.spawns_run = entry.gap ? (Number){0} : number_of(entry.ran.spawns);
     history->project = job->project;
     vec_push(&history->entries, entry);
-    settle_timeline(history);
+    history_refresh_timeline(history);
     return vec_last(&history->entries);
 }
 
 // After a failure, the index in memory is ahead of the one on disk.
-static bool settle_job(History *history, Job *job, const char *log, Error *error) {
+static bool ingest_job(History *history, Job *job, const char *log, Error *error) {
     Pool pool;
     Run run;
     pool_init(&pool);
@@ -122,10 +114,10 @@ static bool settle_job(History *history, Job *job, const char *log, Error *error
     Runs runs = {0};
     bool ok = !run.spawns.count || store_spawns(history, entry, &run, &runs, error);
     baseline_name_layers(history, &runs);
-    baseline_order_layers(&run.facts, &runs);
+    baseline_order_layers(&run.build, &runs);
     vec_push(&runs, run);
     if (ok && ran)
-        summary_settle(history, entry, &runs);
+        summary_add(history, entry, &runs);
     runs_close(&runs);
 
     bool pruned = prune_index(history);
@@ -138,7 +130,7 @@ static bool settle_job(History *history, Job *job, const char *log, Error *error
     return ok;
 }
 
-static bool settle_queued(History *history, Job *job, Error *error) {
+static bool ingest_queued(History *history, Job *job, Error *error) {
     // A crash may have come between writing the index and removing the job.
     vec_each (entry, &history->entries)
         if (strcmp(entry->job, job->entry.job) == 0)
@@ -148,7 +140,7 @@ static bool settle_queued(History *history, Job *job, Error *error) {
     const char *log = job_path(history, job, "log");
     if (!job_write(history, job, error))
         return false;
-    if (settle_job(history, job, access(log, F_OK) == 0 ? log : NULL, error))
+    if (ingest_job(history, job, access(log, F_OK) == 0 ? log : NULL, error))
         return true;
     // A failure that we lived to report, such as a full disk, is not the log's fault.
     Error ignored;
@@ -157,25 +149,25 @@ static bool settle_queued(History *history, Job *job, Error *error) {
     return false;
 }
 
-bool settle_queue(History *history, Error *error) {
+bool ingest_queue(History *history, Error *error) {
     if (!archive_lock(history, error))
         return false;
     Jobs jobs = {0};
     bool ok = true;
     queue_take(history, &jobs);
     vec_each (job, &jobs) {
-        ok = ok && settle_queued(history, job, error);
+        ok = ok && ingest_queued(history, job, error);
         if (ok)
             job_remove(history, job);
         job_close(job);
     }
     vec_close(&jobs);
-    settle_timeline(history);
+    history_refresh_timeline(history);
     return ok;
 }
 
-static void read_events(const char *path, Facts *facts) {
-    Facts events = {0};
+static void read_events(const char *path, Build *build) {
+    Build events = {0};
     Error ignored;
     Stream *stream = stream_open(path, NULL, &ignored);
     if (!stream)
@@ -183,27 +175,29 @@ static void read_events(const char *path, Facts *facts) {
     events_read(stream, &events, &ignored);
     stream_close(stream);
     // The spawns have the values that matter.
-    events.values[FACT_INHERITED_ENV] = NULL;
-    facts_merge(facts, &events);
-    facts_close(&events);
+    events.shell = (Variables){0};
+    build_merge(build, &events);
+    build_close(&events);
 }
 
-bool history_add(const HistoryBuild *build, Error *error) {
+bool ingest_build(const ObservedBuild *observed, Error *error) {
     History history;
-    Job job = {.project = build->project, .fd = -1};
-    job.entry = (HistoryEntry){
-        .job = "", .gap = build->gap, .finished = archive_now(), .wall_millis = build->wall_millis};
-    bool ok = archive_init(&history, build->project, error) && archive_create(&history, error) &&
-              settle_queue(&history, error);
+    Job job = {.project = observed->project, .fd = -1};
+    job.entry = (HistoryEntry){.job = "",
+                               .gap = observed->gap,
+                               .finished = archive_now(),
+                               .wall_millis = observed->wall_millis};
+    bool ok = archive_init(&history, observed->project, error) && archive_create(&history, error) &&
+              ingest_queue(&history, error);
     if (ok) {
-        Facts *facts = &job.entry.facts;
-        if (build->facts)
-            facts_merge(facts, build->facts);
-        if (build->events)
-            read_events(build->events, facts);
-        redact_facts(&history, facts);
+        Build *build = &job.entry.build;
+        if (observed->build)
+            build_merge(build, observed->build);
+        if (observed->events)
+            read_events(observed->events, build);
+        redact_build(&history, build);
         archive_mark_used(&history);
-        ok = settle_job(&history, &job, build->log, error);
+        ok = ingest_job(&history, &job, observed->log, error);
     }
     job_close(&job);
     history_close(&history);

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "bzwhy/base/files.h"
 #include "bzwhy/base/hash.h"
 #include "bzwhy/base/memory.h"
 #include "process.h"
@@ -12,18 +13,6 @@ enum { SCRIPT_LIMIT = 64 << 10, BAZELISK_LIMIT = 24 << 20 };
 
 static bool is_program(const char *path, struct stat *status) {
     return stat(path, status) == 0 && S_ISREG(status->st_mode) && access(path, X_OK) == 0;
-}
-
-const char *launcher_search(Str *folders, const char *name, Arena *arena) {
-    while (folders->size) {
-        Str folder = str_cut(folders, ':');
-        folder = folder.size ? folder : str(".");
-        const char *path = arena_printf(arena, "%.*s/%s", STR_ARG(folder), name);
-        struct stat status;
-        if (is_program(path, &status))
-            return path;
-    }
-    return NULL;
 }
 
 static Launcher launcher_at(const char *path, Arena *arena) {
@@ -49,7 +38,7 @@ bool launcher_find(Launcher *launcher, Arena *arena, Error *error) {
         Str name = str_cut(&names, '/');
         const char *wanted = arena_copy(arena, name.data, name.size);
         Str folders = str(search_path ? search_path : "/usr/bin:/bin");
-        for (const char *path; (path = launcher_search(&folders, wanted, arena));) {
+        for (const char *path; (path = files_search_path(&folders, wanted, arena));) {
             *launcher = launcher_at(path, arena);
             if (!str_contains(launcher->script, "bzwhy bazel"))
                 return true;
@@ -96,7 +85,7 @@ const char *launcher_parse_label(Str label, Arena *arena) {
     label = str_cut(&label, ' ');
     label.size -= str_ends(label, "-");
     const char *version = arena_copy(arena, label.data, label.size);
-    return invocation_version(version) ? version : "";
+    return version_number(version) ? version : "";
 }
 
 static const char *find_label(const Text *output, const char *prefix, Arena *arena) {

@@ -2,8 +2,9 @@
 
 #include <unistd.h>
 
+#include "base_state.h"
+#include "bzwhy/base/files.h"
 #include "bzwhy/bazel/log_options.h"
-#include "bzwhy/record/output_base.h"
 
 enum { NOTE_LIMIT = 16 << 10, WEEK_MILLIS = 7 * 24 * 60 * 60 * 1000 };
 
@@ -11,10 +12,10 @@ static bool read_output_base(Recorder *recorder, Text *messages) {
     Job job = {.fd = -1};
     Error ignored;
     archive_read_index(&recorder->history, &ignored);
-    output_base_observe(&recorder->history, &recorder->call, &job);
-    output_base_confirm(&recorder->history, &recorder->call, &job, recorder->started);
-    bool found = log_failure_messages(job.entry.facts.values[FACT_OUTPUT_BASE],
-                                      recorder->drain.offered, recorder->started / 1000, messages);
+    base_state_observe(&recorder->history, &recorder->call, &job);
+    base_state_confirm(&recorder->history, &recorder->call, &job, recorder->started);
+    bool found = log_failure_messages(job.entry.build.output_base, recorder->drain.offered,
+                                      recorder->started / 1000, messages);
     job_close(&job);
     return found;
 }

@@ -9,9 +9,10 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "bzwhy/base/files.h"
 #include "bzwhy/base/memory.h"
 
-static const Format FORMAT = {"bzwhy job", 1};
+static const Format FORMAT = {"bzwhy job", 2}; // it holds an entry, and so has the index's version
 
 enum { DEBRIS_AGE = 24 * 60 * 60 * 1000, HANDOVER_MILLIS = 2000 };
 

@@ -1,7 +1,6 @@
 #include "recorder.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/resource.h>
@@ -10,13 +9,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base_state.h"
+#include "bzwhy/base/files.h"
 #include "bzwhy/base/memory.h"
 #include "bzwhy/base/os.h"
 #include "bzwhy/base/units.h"
 #include "bzwhy/model/timeline.h"
-#include "bzwhy/predict/forecast.h"
 #include "bzwhy/record/ingest.h"
-#include "bzwhy/record/output_base.h"
+#include "bzwhy/record/prediction.h"
 
 enum { UNKNOWN_EXIT = -1, SIGNAL_MILLIS = 10, BACKGROUND_NICENESS = 5 };
 
@@ -35,16 +35,17 @@ static bool repeats_last_build(const Recorder *recorder) {
     const HistoryEntry *entry = &recorder->job.entry;
     return recorder->index_is_current && recorder->history.entries.count &&
            vec_last(&recorder->history.entries)->signature == entry->signature &&
-           facts_value_is(&entry->facts, FACT_OUTPUT_BASE_STATE, "kept");
+           entry->build.base_state == BASE_KEPT;
 }
 
 static void warn(Recorder *recorder) {
     int64_t costly = recorder->voice->costly_millis;
-    Prediction prediction = {0};
+    PredictionReport prediction;
     Error ignored;
     process_keep_only((int[]){STDERR_FILENO}, 1);
-    if (settle_queue(&recorder->history, &ignored) &&
-        forecast(&recorder->call, &recorder->history, &recorder->job, &prediction, &ignored) &&
+    if (ingest_queue(&recorder->history, &ignored) &&
+        prediction_for_job(&recorder->call, &recorder->history, &recorder->job, &prediction,
+                           &ignored) &&
         prediction.avoidable && !prediction.may_hit_cache && prediction.rerun.millis >= costly &&
         (!prediction.wall_millis || prediction.wall_millis >= costly))
         recorder->voice->warn(&prediction);
@@ -149,15 +150,15 @@ static bool collect_log(Recorder *recorder, int exit_code) {
 
 // A launcher can come to start another Bazel in ways that its fingerprint misses.
 static void check_version(Recorder *recorder, bool suspect) {
-    Facts *facts = &recorder->job.entry.facts;
+    Build *build = &recorder->job.entry.build;
     Arena *arena = &recorder->history.arena;
     Text label = {0};
     Error ignored;
-    files_read(arena_printf(arena, "%s/install/build-label.txt", facts->values[FACT_OUTPUT_BASE]),
-               256, &label, &ignored);
+    files_read(arena_printf(arena, "%s/install/build-label.txt", build->output_base), 256, &label,
+               &ignored);
     const char *version = launcher_parse_label(text_str(&label), arena);
     if (*version && strcmp(version, recorder->call.version) != 0) {
-        facts_set(facts, FACT_BAZEL_VERSION, version);
+        build->bazel_version = build_keep(build, version);
         suspect = true;
     }
     if (suspect)
@@ -171,8 +172,7 @@ static void begin_job(Recorder *recorder) {
     recorder->index_is_current = queue_length(&recorder->history) == 1;
     archive_read_index(&recorder->history, &ignored);
     call_describe(&recorder->call, &recorder->history, job);
-    facts_set(&job->entry.facts, FACT_START_TIME,
-              arena_printf(&recorder->history.arena, "%" PRId64, recorder->started / 1000));
+    job->entry.build.start_seconds = number_of(recorder->started / 1000);
     job->entry.finished = recorder->started;
     job_write(&recorder->history, job, &ignored);
 }
@@ -183,10 +183,9 @@ static void finish_job(Recorder *recorder, int exit_code) {
     job->entry.finished = archive_now();
     job->entry.wall_millis = job->entry.finished - recorder->started;
     if (exit_code != UNKNOWN_EXIT)
-        facts_set(&job->entry.facts, FACT_EXIT_CODE,
-                  arena_printf(&history->arena, "%d", exit_code));
+        job->entry.build.exit_code = number_of(exit_code);
     bool logged = collect_log(recorder, exit_code);
-    output_base_confirm(history, &recorder->call, job, recorder->started);
+    base_state_confirm(history, &recorder->call, job, recorder->started);
     check_version(recorder, recorder->flag && !logged &&
                                 (exit_code == BAZEL_BAD_USAGE || exit_code == UNKNOWN_EXIT));
     Error ignored;
@@ -212,8 +211,8 @@ static const char *verdict(History *history, const char *job, int64_t costly_mil
         const HistoryCause *worst = NULL;
         Cost lost = {0};
         vec_each (cause, &entry->causes) {
-            if (cause->only_tests ||
-                str_is_one_of(str(cause->kind), "source generated new_target no_baseline"))
+            if (cause->only_tests || cause->kind == CAUSE_SOURCE ||
+                cause->kind == CAUSE_GENERATED || cause_is_first_run(cause->kind))
                 continue;
             worst = worst ? worst : cause;
             lost.spawns += cause->cost.spawns;
@@ -259,7 +258,7 @@ void recorder_run(Recorder *recorder) {
 
     Error ignored;
     History *history = &recorder->history;
-    bool settled = settle_queue(history, &ignored);
+    bool settled = ingest_queue(history, &ignored);
     history_release(history);
     const char *line =
         settled && awaited ? verdict(history, name, recorder->voice->costly_millis) : NULL;

@@ -7,8 +7,8 @@
 // Less than Bazel takes from one command to the next, and more than a reconnection does.
 enum { PAUSE_MICROS = 100000 };
 
-Build *builds_join(Builds *builds, uint64_t space, const char *peer) {
-    Build *build =
+ClientBuild *builds_join(Builds *builds, uint64_t space, const char *peer) {
+    ClientBuild *build =
         &builds->table[hash_pair(space, hash_bytes(peer, strlen(peer))) % COUNT_OF(builds->table)];
     int64_t now = store_now();
     pthread_mutex_lock(&builds->lock);
@@ -18,7 +18,7 @@ Build *builds_join(Builds *builds, uint64_t space, const char *peer) {
     return build;
 }
 
-void builds_leave(Builds *builds, Build *build) {
+void builds_leave(Builds *builds, ClientBuild *build) {
     if (!build)
         return;
     pthread_mutex_lock(&builds->lock);

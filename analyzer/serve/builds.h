@@ -9,16 +9,16 @@
 typedef struct {
     int64_t started, left; // microseconds since 1970
     uint32_t connections;
-} Build;
+} ClientBuild;
 
-// Clients whose hashes collide share a Build, which at worst makes it seem to start early.
+// Clients whose hashes collide share a ClientBuild, which at worst makes it seem to start early.
 typedef struct {
     pthread_mutex_t lock;
-    Build table[1024];
+    ClientBuild table[1024];
 } Builds;
 
-Build *builds_join(Builds *builds, uint64_t space, const char *peer);
+ClientBuild *builds_join(Builds *builds, uint64_t space, const char *peer);
 // `build` may be NULL.
-void builds_leave(Builds *builds, Build *build);
+void builds_leave(Builds *builds, ClientBuild *build);
 
 #endif

@@ -92,7 +92,7 @@ struct Connection {
     bool is_confined, has_space, has_answered;
     Pass pass;
     StoreSpace space;
-    Build *build;
+    ClientBuild *build;
     Site site;
 
     Phase phase;

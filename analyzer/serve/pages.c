@@ -52,19 +52,26 @@ static void add_home(const Connection *connection, Text *out) {
     store_samples(server->store, &samples);
     CachePage page = {.stats = &stats, .samples = &samples};
     Misses misses;
+    Report report;
     Error error;
     if (!may_see_commands(connection))
         page.no_misses = "Commands are shown only to a client that sends a token.";
     else if (stats.results == 0)
         page.no_misses = "No build has uploaded a result yet.";
-    else if (misses_explain(&misses, &(MissesOptions){.directory = server->options->directory},
+    else if (misses_explain(&misses,
+                            &(MissesOptions){.directory = server->options->directory,
+                                             .explain.detailed = true},
                             &error))
-        page.misses = &misses.report;
+        page.misses = &report;
     else
         page.no_misses = error.message;
-    view_cache_page(&page, out);
     if (page.misses)
+        report_init(&report, &misses.explanation, NULL);
+    view_cache_page(&page, out);
+    if (page.misses) {
+        report_close(&report);
         misses_close(&misses);
+    }
     vec_close(&samples);
 }
 

@@ -2,6 +2,7 @@
 #include "bzwhy/read/entries.h"
 
 #include "bzwhy/cause/explain.h"
+#include "bzwhy/viewer/report.h"
 #include "bzwhy/viewer/view_evidence.h"
 #include "support/support.h"
 
@@ -51,15 +52,19 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     EntrySource cache = {"input", list, load, messages};
     Pool pool;
     Run runs[2];
-    Report report;
+    Explanation explanation;
     ExplainOptions options = {.contents = {load_contents, messages}};
     Error error;
     pool_init(&pool);
     run_init(&runs[0], &pool, "before");
     run_init(&runs[1], &pool, "after");
     if (entries_read_latest(&cache, 0, &runs[0], &runs[1], &error) &&
-        explain(runs, 2, &options, &report, &error))
-        explain_close(&report);
+        explain(runs, 2, &options, &explanation, &error)) {
+        Report report;
+        report_init(&report, &explanation, NULL);
+        report_close(&report);
+        explanation_close(&explanation);
+    }
     run_close(&runs[0]);
     run_close(&runs[1]);
     pool_close(&pool);

@@ -2,6 +2,7 @@
 #include "bzwhy/read/events.h"
 
 #include "bzwhy/cause/explain.h"
+#include "bzwhy/viewer/report.h"
 #include "read/explain_file.h"
 #include "support/support.h"
 
@@ -12,7 +13,7 @@ static bool read_bytes(Str bytes, Run *run) {
     Error error;
     run->lacks = LACKS_SPAWNS | LACKS_TIMES;
     bool ok = explain_file_detect(bytes) ? explain_file_read(stream, run, &error)
-                                         : events_read(stream, &run->facts, &error);
+                                         : events_read(stream, &run->build, &error);
     stream_close(stream);
     return ok;
 }
@@ -23,15 +24,19 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Str first = {input.data, split ? (size_t)(split - input.data) : size};
     Pool pool;
     Run runs[2];
-    Report report;
+    Explanation explanation;
     Error error;
     pool_init(&pool);
     run_init(&runs[0], &pool, "before");
     run_init(&runs[1], &pool, "after");
     if (read_bytes(first, &runs[0]) &&
         read_bytes(split ? str_from(input, first.size + 4) : input, &runs[1]) &&
-        explain(runs, 2, &(ExplainOptions){0}, &report, &error))
-        explain_close(&report);
+        explain(runs, 2, &(ExplainOptions){0}, &explanation, &error)) {
+        Report report;
+        report_init(&report, &explanation, NULL);
+        report_close(&report);
+        explanation_close(&explanation);
+    }
     run_close(&runs[0]);
     run_close(&runs[1]);
     pool_close(&pool);

@@ -14,18 +14,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     // A reference could then name any file on the machine.
     if (str_contains(rest, ".."))
         return 0;
-    Facts facts = {0};
+    Build build = {0};
     Error error;
-    Arena *arena = &facts.arena;
+    Arena *arena = &build.arena;
     assert_ok(files_make_directories(arena_printf(arena, "%s/.git/refs/heads", root), &error),
               &error);
     for (size_t i = 0; i < COUNT_OF(names); i++)
         support_overwrite(arena_printf(arena, "%s/.git/%s", root, names[i]),
                           support_cut(&rest, "--NEXT--"));
-    git_describe(root, &facts);
-    const char *commit = facts.values[FACT_GIT_COMMIT];
+    git_describe(root, &build);
+    const char *commit = build.git_commit;
     if (commit && commit[strspn(commit, "0123456789abcdef")])
         abort();
-    facts_close(&facts);
+    build_close(&build);
     return 0;
 }

@@ -31,17 +31,20 @@ static void use_runs(History *history, Runs *runs, Str param_file) {
     runs_close(&folded);
 
     ExplainOptions options = {0};
+    Explanation explanation;
     Report report;
     Error error;
     Text out = {0};
     history_inform(history, &options);
     options.contents = (Contents){load_param_file, &param_file};
     baseline_name_layers(history, runs);
-    if (!explain(runs->items, runs->count, &options, &report, &error))
+    if (!explain(runs->items, runs->count, &options, &explanation, &error))
         abort();
+    report_init(&report, &explanation, &history->headlines);
     view_text(&report, &(ViewOptions){0}, &out);
     text_close(&out);
-    explain_close(&report);
+    report_close(&report);
+    explanation_close(&explanation);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -67,7 +70,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Runs runs = {0};
     pool_init(&pool);
     archive_read_index(&history, &error);
-    settle_timeline(&history);
+    history_refresh_timeline(&history);
     baseline_load(&history, 1, &pool, &runs, &error);
     if (snapshot_load(archive_run_path(&history, 1), &pool, &runs, &error) && runs.count)
         use_runs(&history, &runs, part);

@@ -14,11 +14,13 @@ static bool read_log(Str bytes, Run *run) {
 }
 
 static void draw(Run *runs) {
+    Explanation explanation;
     Report report;
     Error error;
-    if (!explain(runs, 2, &(ExplainOptions){0}, &report, &error))
+    if (!explain(runs, 2, &(ExplainOptions){0}, &explanation, &error))
         abort();
-    vec_each (action, &report.actions)
+    report_init(&report, &explanation, NULL);
+    vec_each (action, &explanation.actions)
         if (action->reran && action->causes.count == 0)
             abort();
     Text out = {0};
@@ -27,7 +29,8 @@ static void draw(Run *runs) {
     view_run(&runs[1], &(ViewOptions){0}, &out);
     view_spawns(&runs[1], "//app/...", &(ViewOptions){0}, &out);
     text_close(&out);
-    explain_close(&report);
+    report_close(&report);
+    explanation_close(&explanation);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

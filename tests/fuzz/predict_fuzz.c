@@ -1,8 +1,8 @@
 // The input is a Bazel version's label and a command, a word to a line. It is predicted against a
 // stored sample, which takes it through the parsers of options, target patterns and file filters.
-#include "bzwhy/model/timeline.h"
-#include "bzwhy/predict/forecast.h"
-#include "bzwhy/record/ingest.h"
+#include "bzwhy/model/build_fields.h"
+#include "bzwhy/record/prediction.h"
+#include "record/shell_marks.h"
 #include "support/support.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -10,19 +10,19 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static void predict_call(const Call *call, const char *version) {
     History history;
     Job job = {.fd = -1};
-    Prediction prediction = {0};
+    PredictionReport prediction;
     Error error;
     archive_init_at(&history, TEST_DATA "/history/2");
     assert_ok(archive_read_index(&history, &error), &error);
-    settle_timeline(&history);
-    call_describe_options(&call->invocation, &history, &job.entry.facts);
-    facts_set(&job.entry.facts, FACT_BAZEL_VERSION, version);
-    facts_merge(&job.entry.facts, &vec_last(&history.entries)->facts);
-    client_env_add_marks(&job);
-    assert_ok(forecast(call, &history, &job, &prediction, &error), &error);
+    history_refresh_timeline(&history);
+    invocation_describe(&call->invocation, &job.entry.build);
+    job.entry.build.bazel_version = build_keep(&job.entry.build, version);
+    build_merge(&job.entry.build, &vec_last(&history.entries)->build);
+    shell_marks_add(&job);
+    assert_ok(prediction_for_job(call, &history, &job, &prediction, &error), &error);
     if (prediction.rerun.spawns > prediction.actions)
         abort();
-    prediction_close(&prediction);
+    prediction_report_close(&prediction);
     job_close(&job);
     history_close(&history);
 }

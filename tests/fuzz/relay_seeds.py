@@ -17,7 +17,7 @@ def message(*items: str) -> bytes:
 
 
 def seeds() -> Iterator[bytes]:
-    began = message("began", "1", "user", "dev", "option", "copt", "--copt=-O2", "/.bazelrc", "run")
+    began = message("began", "1", "user", "dev", "option", "--copt=-O2", "/.bazelrc", "run")
     yield message("note", "text") + message("ready", "3") + message("failed", "why")
     yield began + message("learned", "1", "output_base", "/base") + message("gap", "1", "why")
     yield began + message("dropped", "1")

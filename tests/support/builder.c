@@ -10,8 +10,10 @@ void story_init(Story *story, size_t count) {
 }
 
 void story_close(Story *story) {
-    if (story->explained)
-        explain_close(&story->report);
+    if (story->explained) {
+        report_close(&story->report);
+        explanation_close(&story->explanation);
+    }
     for (size_t i = 0; i < story->count; i++)
         run_close(&story->runs[i]);
     pool_close(&story->pool);
@@ -86,10 +88,12 @@ Spawn *story_add_compile(Story *story, size_t run, const char *name, const char 
 
 const Report *story_explain(Story *story) {
     Error error;
-    assert_ok(explain(story->runs, story->count, &(ExplainOptions){0}, &story->report, &error),
+    assert_ok(explain(story->runs, story->count, &(ExplainOptions){.detailed = true},
+                      &story->explanation, &error),
               &error);
+    report_init(&story->report, &story->explanation, NULL);
     story->explained = true;
-    vec_each (action, &story->report.actions)
+    vec_each (action, &story->explanation.actions)
         assert_true(!action->reran || action->causes.count > 0);
     return &story->report;
 }

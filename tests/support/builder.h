@@ -3,6 +3,7 @@
 #define BZWHY_TESTS_BUILDER_H
 
 #include "bzwhy/cause/explain.h"
+#include "bzwhy/viewer/report.h"
 
 #define BIN "bazel-out/k8-fastbuild/bin/"
 
@@ -19,6 +20,7 @@ typedef struct {
     Run runs[3];
     size_t count;
     Arena arena; // for the test's own strings
+    Explanation explanation;
     Report report;
     bool explained;
 } Story;

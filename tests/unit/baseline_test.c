@@ -37,9 +37,9 @@ static void check(const Runs *layers, const uint32_t *last_build, const uint32_t
                 &layer->sets.items[layer->sets.items[spawn->inputs].sets.items[0]];
             assert_int_equal(layer->files.items[inner->files.items[0]].digest,
                              spawn->args.items[0]);
-            if (layer->facts.has_options)
+            if (layer->build.options.known)
                 assert_int_equal(
-                    strtoul(strchr(layer->facts.options.items->text, 'D') + 1, NULL, 10),
+                    strtoul(strchr(layer->build.options.items->text, 'D') + 1, NULL, 10),
                     flag_of_build[build]);
         }
     }
@@ -59,9 +59,11 @@ static void fold_random_builds(uint64_t seed, uint32_t flags, size_t most_layers
         Run run;
         run_init(&run, &pool, "");
         flag_of_build[build] = support_random(&seed, flags);
-        option_add(&run.facts, arena_printf(&run.arena, "--copt=-D%u", flag_of_build[build]), NULL,
-                   NULL);
-        option_add(&run.facts, arena_printf(&run.arena, "--jobs=%u", build), NULL, NULL);
+        build_add_option(&run.build,
+                         option_make(arena_printf(&run.arena, "--copt=-D%u", flag_of_build[build]),
+                                     NULL, NULL, &run.arena));
+        build_add_option(&run.build, option_make(arena_printf(&run.arena, "--jobs=%u", build), NULL,
+                                                 NULL, &run.arena));
         for (uint32_t action = 0; action < ACTIONS; action++) {
             if (action == build % ACTIONS || support_random(&seed, 40) == 0) {
                 add_action(&run, action, build);

@@ -1,6 +1,7 @@
 #include "bzwhy/read/events.h"
 
 #include "bzwhy/base/files.h"
+#include "bzwhy/model/build_fields.h"
 #include "support/support.h"
 
 #define SAMPLE TEST_DATA "/evidence/copt/after/"
@@ -12,15 +13,15 @@ static Text load(const char *path) {
     return bytes;
 }
 
-static bool read_bytes(Str bytes, Facts *facts, Error *error) {
+static bool read_bytes(Str bytes, Build *build, Error *error) {
     Stream *stream = stream_open_bytes(bytes);
-    bool ok = events_read(stream, facts, error);
+    bool ok = events_read(stream, build, error);
     stream_close(stream);
     return ok;
 }
 
-static const Option *find(const Facts *facts, const char *text) {
-    vec_each (option, &facts->options)
+static const Option *find(const Build *build, const char *text) {
+    vec_each (option, &build->options)
         if (strcmp(option->text, text) == 0)
             return option;
     support_fail(text, __FILE__, __LINE__);
@@ -28,24 +29,25 @@ static const Option *find(const Facts *facts, const char *text) {
 
 static void check_sample(const char *path) {
     Text bytes = load(path);
-    Facts facts = {0};
+    Build build = {0};
     Error error;
     assert_true(events_detect(text_str(&bytes)));
-    assert_ok(read_bytes(text_str(&bytes), &facts, &error), &error);
-    assert_string_equal(facts.values[FACT_BAZEL_VERSION], "7.7.1");
-    assert_string_equal(facts.values[FACT_USER], "dev");
-    assert_string_equal(facts.values[FACT_EXIT_CODE], "0");
-    assert_string_equal(facts.values[FACT_SPAWNS_RUN], "13");
-    assert_string_equal(facts.values[FACT_ANALYSIS_MILLIS], "283");
-    assert_string_equal(facts.values[FACT_ANALYSIS_DISCARDED], "Build option --copt has changed");
-    assert_string_equal(facts.values[FACT_INHERITED_ENV], "PATH=/usr/bin:/bin\n");
-    assert_contains(facts.values[FACT_OUTPUT_BASE], "/_bazel_dev/15fe7234");
-    assert_string_equal(find(&facts, "--copt=-march=ivybridge")->source, "command line");
-    assert_string_equal(find(&facts, "--jobs=2")->source, "/home/dev/ws/rc/common.rc");
-    assert_string_equal(find(&facts, "--jobs=2")->section, "build");
+    assert_ok(read_bytes(text_str(&bytes), &build, &error), &error);
+    assert_string_equal(build.bazel_version, "7.7.1");
+    assert_string_equal(build.user, "dev");
+    assert_true(number_is(build.exit_code, 0));
+    assert_true(number_is(build.spawns_run, 13));
+    assert_true(number_is(build.analysis_millis, 283));
+    assert_string_equal(build.analysis_discarded, "Build option --copt has changed");
+    assert_string_equal(build_field_get(&build, build_field_find("inherited_env"), &build.arena),
+                        "PATH=/usr/bin:/bin\n");
+    assert_contains(build.output_base, "/_bazel_dev/15fe7234");
+    assert_string_equal(find(&build, "--copt=-march=ivybridge")->source, "command line");
+    assert_string_equal(find(&build, "--jobs=2")->source, "/home/dev/ws/rc/common.rc");
+    assert_string_equal(find(&build, "--jobs=2")->section, "build");
     // The rc file has it under its older name.
-    assert_string_equal(find(&facts, "--repository_disable_download")->section, "common");
-    facts_close(&facts);
+    assert_string_equal(find(&build, "--repository_disable_download")->section, "common");
+    build_close(&build);
     text_close(&bytes);
 }
 
@@ -58,12 +60,12 @@ static void check_prefixes(const char *path) {
     Text bytes = load(path);
     size_t with_options = 0;
     for (size_t size = 0; size < bytes.size; size += 211) {
-        Facts facts = {0};
+        Build build = {0};
         Error error;
-        assert_ok(read_bytes((Str){bytes.data, size}, &facts, &error), &error);
-        assert_int_equal(facts.options.count, facts.has_options ? 13 : 0);
-        with_options += facts.has_options;
-        facts_close(&facts);
+        assert_ok(read_bytes((Str){bytes.data, size}, &build, &error), &error);
+        assert_int_equal(build.options.count, build.options.known ? 13 : 0);
+        with_options += build.options.known;
+        build_close(&build);
     }
     assert_true(with_options > 0);
     text_close(&bytes);
@@ -95,29 +97,30 @@ TEST(options_are_traced_through_configs_and_only_useful_variables_are_kept) {
         HIDDEN("client_env", "B_TOKEN=swordfish99") HIDDEN("client_env", "EDITOR=vi")
         "{}]}}]}}\r\n";
     // clang-format on
-    Facts facts = {0};
+    Build build = {0};
     Error error;
-    assert_ok(read_bytes(str(json), &facts, &error), &error);
+    assert_ok(read_bytes(str(json), &build, &error), &error);
     const char *sections[] = {"build",   "run",     "run",   NULL,
                               "build:a", "build:a", "run:b", "build:b"};
-    assert_int_equal(facts.options.count, 8);
+    assert_int_equal(build.options.count, 8);
     for (size_t i = 0; i < 8; i++)
         if (sections[i])
-            assert_string_equal(facts.options.items[i].section, sections[i]);
-    assert_string_equal(vec_last(&facts.options)->name, "//flags:fast");
-    assert_string_equal(facts.values[FACT_INHERITED_ENV], "FLAVOR=blue\nA_TOKEN=hunter2hunter2\n");
-    assert_string_equal(facts.values[FACT_COMMAND_LINE], "run --config=a");
-    facts_close(&facts);
+            assert_string_equal(build.options.items[i].section, sections[i]);
+    assert_string_equal(vec_last(&build.options)->name, "//flags:fast");
+    assert_string_equal(build_field_get(&build, build_field_find("inherited_env"), &build.arena),
+                        "FLAVOR=blue\nA_TOKEN=hunter2hunter2\n");
+    assert_string_equal(build.command_line, "run --config=a");
+    build_close(&build);
 }
 
 TEST(a_corrupt_event_is_located_and_not_quoted) {
-    Facts facts = {0};
+    Build build = {0};
     Error error;
     assert_false(
-        read_bytes(str("{\"id\":{\"started\":{}}}\n{\"started\":hunter2}\n"), &facts, &error));
+        read_bytes(str("{\"id\":{\"started\":{}}}\n{\"started\":hunter2}\n"), &build, &error));
     assert_contains(error.message, "at byte 22");
     assert_null(strstr(error.message, "hunter2"));
-    facts_close(&facts);
+    build_close(&build);
 }
 
 int main(void) {

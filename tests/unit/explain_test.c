@@ -10,7 +10,8 @@ static Story story;
 static const char *tell_only_cause(CauseKind kind) {
     const Report *report = story_explain(&story);
     assert_int_equal(report->causes.count, 1);
-    assert_string_equal(cause_kind_name(report->causes.items[0].kind), cause_kind_name(kind));
+    assert_string_equal(cause_kind_name(report->causes.items[0].diagnosis->kind),
+                        cause_kind_name(kind));
     return story_tell(&story, 0);
 }
 
@@ -141,7 +142,7 @@ TEST(overlapping_causes_say_what_each_alone_would_save) {
         story_add_compile(&story, run, "b", run ? "-O3" : "-O2", "1", "1");
     }
     const Report *report = story_explain(&story);
-    assert_int_equal(report->causes.items[0].sole.millis, 1000);
+    assert_int_equal(report->causes.items[0].diagnosis->cost.sole.millis, 1000);
     assert_contains(story_tell(&story, 0),
                     "overlaps with cause 2: removing it alone would save only 1.0s");
     assert_contains(story_tell(&story, 1), "would save nothing");
@@ -156,7 +157,7 @@ TEST(a_change_passes_through_a_cache_hit_at_no_cost) {
               (SpawnText){.inputs = "in=2", .outputs = BIN "middle=2", .cache_hit = true});
     story_add(&story, 1, (SpawnText){.inputs = BIN "middle=2", .outputs = BIN "end=2"});
     assert_contains(tell_only_cause(CAUSE_SOURCE), "Source edited: in");
-    assert_int_equal(story.report.causes.items[0].total.spawns, 1);
+    assert_int_equal(story.report.causes.items[0].diagnosis->cost.total.spawns, 1);
     story_close(&story);
 }
 

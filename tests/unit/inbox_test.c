@@ -46,16 +46,16 @@ TEST(a_container_claims_only_its_own_facts) {
     open_ends(&ends);
     tunnel_send_message(&ends.relay, WORDS("began\0"
                                            "1\0user\0dev\0container\0other\0compiler\0/etc/shadow\0"
-                                           "option\0copt\0--copt=-O2\0command line\0"));
+                                           "option\0--copt=-O2\0command line\0"));
     tunnel_send_message(&ends.relay, WORDS("gap\0"
                                            "1\0why"));
     assert_ok(deliver(&ends), &ends.error);
     const Arrival *arrival = inbox_next(&ends.inbox);
     assert_string_equal(arrival->gap, "why");
-    assert_string_equal(arrival->facts.values[FACT_USER], "dev");
-    assert_null(arrival->facts.values[FACT_CONTAINER]);
-    assert_null(arrival->facts.values[FACT_COMPILER]);
-    assert_string_equal(arrival->facts.options.items[0].text, "--copt=-O2");
+    assert_string_equal(arrival->build.user, "dev");
+    assert_null(arrival->build.container.id);
+    assert_null(arrival->build.compiler.path);
+    assert_string_equal(arrival->build.options.items[0].text, "--copt=-O2");
     close_ends(&ends);
 }
 

@@ -19,14 +19,12 @@ TEST(the_chain_passes_through_symlinks_and_skips_cache_hits) {
     add(&story, 140, (SpawnText){.inputs = BIN "link=3", .outputs = BIN "c=4", .millis = 20});
     vec_push(&story.runs[0].symlinks, (Symlink){pool_intern(&story.pool, str(BIN "link")),
                                                 pool_intern(&story.pool, str(BIN "b"))});
-    Schedule schedule;
-    schedule_init(&schedule, story_explain(&story));
+    Schedule schedule = story_explain(&story)->found->schedule;
     assert_int_equal(schedule.chain.count, 2);
     assert_int_equal(schedule.chain.items[0], 0);
     assert_int_equal(schedule.chain.items[1], 3);
     assert_int_equal(schedule.chain_millis, 50);
     assert_int_equal(schedule.millis, 159);
-    schedule_close(&schedule);
     story_close(&story);
 }
 
@@ -35,12 +33,10 @@ TEST(a_cycle_ends_and_an_action_without_a_start_has_no_lane) {
     story_init(&story, 1);
     add(&story, 1, (SpawnText){.inputs = BIN "b=2", .outputs = BIN "a=1", .millis = 5});
     add(&story, 0, (SpawnText){.inputs = BIN "a=1", .outputs = BIN "b=2", .millis = 7});
-    Schedule schedule;
-    schedule_init(&schedule, story_explain(&story));
+    Schedule schedule = story_explain(&story)->found->schedule;
     assert_int_equal(schedule.chain_millis, 12);
     assert_int_equal(schedule.lanes, 1);
     assert_int_equal(schedule.lane_by_action.items[1], 0);
-    schedule_close(&schedule);
     story_close(&story);
 }
 
@@ -67,8 +63,7 @@ TEST(random_builds_get_the_fewest_lanes_and_the_longest_chain) {
         Story story;
         story_init(&story, 1);
         int64_t longest = add_random_build(&story, &(uint64_t){round});
-        Schedule schedule;
-        schedule_init(&schedule, story_explain(&story));
+        Schedule schedule = story_explain(&story)->found->schedule;
         assert_int_equal(schedule.chain_millis, longest);
 
         const Spawn *spawns = story.runs[0].spawns.items;
@@ -85,7 +80,6 @@ TEST(random_builds_get_the_fewest_lanes_and_the_longest_chain) {
             busiest = running > busiest ? running : busiest;
         }
         assert_int_equal(schedule.lanes, busiest);
-        schedule_close(&schedule);
         story_close(&story);
     }
 }

@@ -13,6 +13,11 @@ TEST(paths_split_in_both_repository_layouts) {
     assert_true(str_is(path_repository(str(BIN "external/zlib/z.a")), "zlib"));
 }
 
+static bool matches(Story *story, const Spawn *spawn, const char *pattern) {
+    SpawnFilter filter = spawn_filter_parse(pattern, &story->arena);
+    return spawn_matches(story->runs, spawn, &filter);
+}
+
 TEST(patterns_match_with_and_without_a_logged_label) {
     const char *matching[] = {"//app/util",
                               "//app/util:all",
@@ -28,13 +33,14 @@ TEST(patterns_match_with_and_without_a_logged_label) {
     story_init(&story, 1);
     Spawn *spawn = story_add(&story, 0,
                              (SpawnText){.label = "@//app/util:util",
+                                         .mnemonic = "CppCompile",
                                          .args = "cc|-c|app/util/a.c",
                                          .outputs = BIN "app/util/_objs/util/a.o=1"});
     for (int pass = 0; pass < 2; pass++, spawn->label = 0) {
         for (size_t i = 0; i < COUNT_OF(matching); i++)
-            assert_true(spawn_matches(story.runs, spawn, matching[i]));
+            assert_true(matches(&story, spawn, matching[i]));
         for (size_t i = 0; i < COUNT_OF(others); i++)
-            assert_false(spawn_matches(story.runs, spawn, others[i]));
+            assert_false(matches(&story, spawn, others[i]));
     }
     story_close(&story);
 }

@@ -1,77 +1,75 @@
-// What the steps in this folder share.
-#ifndef BZWHY_CAUSE_EVIDENCE_H
-#define BZWHY_CAUSE_EVIDENCE_H
+// The sources of evidence. What a group's spawns show is diagnosed first, in shown/. Then each
+// other source may propose a diagnosis of its own, which can start from a copy of that one. The
+// best supported wins: no source sees another's proposal, and none changes one.
+#ifndef BZWHY_CAUSE_EVIDENCE_EVIDENCE_H
+#define BZWHY_CAUSE_EVIDENCE_EVIDENCE_H
 
-#include "../describe.h"
-#include "../steps.h"
+#include "../inquiry.h"
 
-// evidence.c
-// Calls `visit` for each cause that has been described and has spawns.
-void each_cause(Inquiry *inquiry, void (*visit)(const Scope *scope, void *context), void *context);
-// The latest Run that the scope's spawns were compared with, else the one before AFTER, or NULL.
-const Run *scope_earlier_run(const Scope *scope);
-// Whether only a hash, or Bazel's word, shows what changed.
-bool scope_is_opaque(const Scope *scope);
-// Whether the spawns are new by Bazel's word, with no paths to show if their configuration is.
-bool scope_may_have_moved(const Scope *scope);
-// Removes the details that guess at the setting behind a change. False if there were none.
-bool cause_drop_guesses(Cause *cause);
-// Whether both Runs know `fact`, and disagree. `before` may be NULL.
-bool fact_differs(const Run *before, const Run *after, Fact fact);
-// A fact that is a count, or -1.
-int64_t fact_number(const Run *run, Fact fact);
-
-// option_changes.c. `before` is NULL for an option that came, and `after` for one that went.
-typedef struct {
-    const Option *before, *after;
-} OptionChange;
-typedef VEC(OptionChange) OptionChanges;
-
-// Empty unless both Runs know their options. `before` may be NULL. The caller closes the result.
-OptionChanges option_changes_find(const Run *before, const Run *after);
-
-static inline const Option *option_change_either(OptionChange change) {
-    return change.after ? change.after : change.before;
-}
-
-// option_ties.c
 typedef enum {
-    TIE_NONE,
-    TIE_POSSIBLE, // it can change any action, through a select() or a transition
-    TIE_NAMED,    // the same, and the change resembles it
-    TIE_LIKELY,   // it changes actions like these, in a way that the evidence hides
-    TIE_SURE,
-} Tie;
+    SUPPORT_NONE,     // the source has nothing to add
+    SUPPORT_INDIRECT, // it rules other reasons out, or makes one probable
+    SUPPORT_RECORDED, // it records a difference that reaches these actions
+    SUPPORT_MATCHED,  // and that difference shows in the change itself
+} Support;
 
-// Whether an option is of a kind that can make actions run again.
-bool option_can_matter(const Option *option);
-bool option_sets_variables(const Option *option);
-// Whether its value, as NAME or NAME=VALUE, is about one of the cause's changes.
-bool option_names_change(const Option *option, const Cause *cause);
-bool option_reaches(const Option *option, const Run *run, const Spawn *spawn);
-// Keeps the changes that best explain the cause, and says how well.
-Tie option_ties_select(const Scope *scope, OptionChanges *changes);
-// Keeps the changes to options whose effect we do not know.
-void option_ties_select_unknown(OptionChanges *changes);
+typedef Support Source(const Group *group, const Diagnosis *shown, Diagnosis *proposal);
 
-// option_words.c
-const char *options_say_list(Inquiry *inquiry, const OptionChanges *changes);
-// Whether they only say how to run tests.
-bool options_are_for_tests(const OptionChanges *changes);
-// The --config that all the changes came with, or NULL.
-const Option *options_common_config(const Scope *scope, const Run *before,
-                                    const OptionChanges *changes);
-// "Option added: --copt=-O2", with the subject and the changes.
-void options_title(const Scope *scope, const OptionChanges *changes);
-// Says where each was set, and how to keep it from changing.
-void options_say_origins(const Scope *scope, const Run *before, const OptionChanges *changes);
-void options_say_fix(const Scope *scope, const Run *before, const OptionChanges *changes);
+Source first_run_propose, overwritten_propose, upload_propose, interruption_propose;
+Source branch_propose, carried_over_propose, two_keys_propose, shell_propose, options_propose;
+Source cache_switch_propose, output_base_propose, container_propose, version_propose;
+Source repeated_option_propose, replaced_compiler_propose;
 
-// inherited.c. Describes the cause by the client's variables that changed. False if none did.
-bool inherited_describe(const Scope *scope, const Run *before);
+// Circumstances that hold whichever diagnosis won. These only add notes to it.
+typedef void Remark(const Group *group, Diagnosis *winner);
 
-// surroundings.c
-void version_describe(const Scope *scope, const Run *before);
-void output_base_describe(const Scope *scope, const Run *before);
+Remark entries_remark, turns_remark, interruption_remark, container_remark;
+
+// proposal.c
+
+// With the group's extent, and the latest Run that its spawns were compared with.
+Diagnosis proposal_start(const Group *group, Reason reason);
+// A copy that can be added to.
+Diagnosis proposal_copy(const Diagnosis *shown);
+// The same, without its guesses at the setting behind the change. Says whether it had any.
+Diagnosis proposal_without_guesses(const Group *group, const Diagnosis *shown, bool *guessed);
+// The same files, targets and packages under another reason.
+Diagnosis proposal_recast(const Group *group, const Diagnosis *shown, Reason reason);
+
+void note_add(const Group *group, Diagnosis *diagnosis, Note note);
+void change_add(const Group *group, Diagnosis *diagnosis, BuildChange change);
+// A list of one.
+BuildChanges changes_of(const Group *group, BuildChange change);
+
+// Adds the line "COMMAND OPTIONVALUE", unless an rc file cannot hold the value or it is masked.
+void remedy_add_line(const Group *group, Diagnosis *diagnosis, const char *command,
+                     const char *option, const char *value);
+// A disk cache keeps every variant of every action.
+void remedy_add_disk_cache(const Group *group, Diagnosis *diagnosis);
+
+// What differs between that Run's Build and AFTER's; nothing if it is NULL.
+const BuildChanges *evidence_changes(const Group *group, const Run *before);
+// Those of one kind.
+BuildChanges evidence_changes_of(const Group *group, const Run *before, ChangeKind kind);
+
+// Whether the Bazel that wrote AFTER is known to be at least `version`, such as 704.
+bool evidence_bazel_at_least(const Group *group, int version);
+// Whether only a hash, or Bazel's word, shows what changed.
+bool evidence_is_hashed(const Group *group);
+// Whether the spawns ran with nothing changed, and had not failed before.
+bool evidence_is_unchanged(const Group *group);
+// Whether AFTER is one entry of a cache.
+bool evidence_is_one_key(const Inquiry *inquiry);
+
+// These also serve where there are no spawns.
+Diagnosis options_diagnose(const Group *group, const Run *before, BuildChanges options);
+Diagnosis version_diagnose(const Group *group, const Run *before);
+Diagnosis output_base_diagnose(const Group *group, const Run *before);
+
+// fingerprint.c
+uint64_t fingerprint_of(const Run *after, const Diagnosis *diagnosis);
+
+// without_spawns.c. Diagnoses a build of which there are only the events.
+void diagnose_without_spawns(Inquiry *inquiry);
 
 #endif

@@ -1,220 +1,237 @@
-// Names the options behind each cause, or says that there are none.
-#include "bzwhy/bazel/option_reach.h"
-#include "evidence.h"
+// Names the options behind a group, or shows that there are none.
+#include "../past.h"
+#include "bzwhy/bazel/changes.h"
+#include "bzwhy/bazel/option.h"
+#include "bzwhy/rules/c_flags.h"
+#include "option_ties.h"
 
-static void say_unreached(const Scope *scope, const OptionChanges *changes) {
-    size_t others = 0;
-    for (size_t i = 0; i < scope->spawns.count; i++) {
-        bool reached = false;
-        for (size_t k = 0; k < changes->count && !reached; k++)
-            reached = option_reaches(option_change_either(changes->items[k]), scope->inquiry->after,
-                                     scope_spawn(scope, i));
-        others += !reached;
+enum { MOST_LINES = 6 };
+
+static bool all_have(const BuildChanges *options, FlagTraits trait) {
+    vec_each (change, options)
+        if (!(option_flag(change_option(change))->traits & trait))
+            return false;
+    return true;
+}
+
+static bool all_set_variables(const BuildChanges *options) {
+    vec_each (change, options)
+        if (option_flag(change_option(change))->effect != EFFECT_VARIABLE)
+            return false;
+    return true;
+}
+
+static const Option *find_common_config(const BuildChanges *options) {
+    const Option *root = options->items[0].origin.root;
+    vec_each (change, options)
+        if (change->origin.root != root)
+            return NULL;
+    return strcmp(root->name, "config") == 0 ? root : NULL;
+}
+
+// Keeps what was added; if nothing was, restores what was dropped.
+static void pin_options(const Group *group, Diagnosis *diagnosis) {
+    const BuildChanges *options = &diagnosis->options;
+    bool added = false, permanent = true;
+    vec_each (change, options) {
+        added |= change->after != NULL;
+        permanent &= option_is_permanent(change->origin.root);
     }
-    if (others)
-        say_detail(scope,
-                   "It does not itself reach %zu of these actions: they followed, or "
-                   "something else changed too.",
-                   others);
+    diagnosis->remedy = (Remedy){.kind = all_have(options, FLAG_FOR_TESTS) ? REMEDY_TEST_OPTIONS
+                                         : permanent                       ? REMEDY_RC_EDITED
+                                                                           : REMEDY_PIN};
+    vec_each (change, options) {
+        const Option *root = change->origin.root;
+        if (diagnosis->remedy.kind == REMEDY_PIN && (change->after != NULL) == added &&
+            !option_is_permanent(root) && diagnosis->remedy.bazelrc.count < MOST_LINES)
+            remedy_add_line(group, diagnosis,
+                            option_flag(root)->traits & FLAG_FOR_TESTS ? "test" : "build", "",
+                            root->text);
+    }
 }
 
-static void replace_description(const Scope *scope, const OptionChanges *changes) {
-    Cause *cause = scope->cause;
-    bool variables = true;
-    vec_each (change, changes)
-        variables &= option_sets_variables(option_change_either(*change));
-    inquiry_reset_cause(cause, cause->kind == CAUSE_PARAM_FILE ? CAUSE_PARAM_FILE
-                               : scope_may_have_moved(scope)   ? CAUSE_CONFIGURATION
-                               : variables                     ? CAUSE_ENV
-                                                               : CAUSE_FLAG);
-    options_title(scope, changes);
+Diagnosis options_diagnose(const Group *group, const Run *before, BuildChanges options) {
+    Diagnosis diagnosis = proposal_start(group, REASON_OPTIONS);
+    diagnosis.before = before;
+    diagnosis.tie = TIE_LIKELY;
+    diagnosis.changes = diagnosis.options = options;
+    diagnosis.changes.capacity = 0;
+    pin_options(group, &diagnosis);
+    return diagnosis;
 }
 
-static bool has_instrumentation(const Scope *scope) {
-    vec_each (finding, &scope->findings)
-        if (flag_is_instrumentation(flag_text(scope->inquiry, *finding)))
+static bool has_instrumentation(const Group *group) {
+    vec_each (finding, &group->findings)
+        if (c_flag_is_instrumentation(finding_argument(group->inquiry, *finding)))
             return true;
     return false;
 }
 
-// A repeated flag, a sanitizer, an absolute path and a variable each have a better fix of their
+// A repeated flag, a sanitizer, an absolute path and a variable each have a better remedy of their
 // own.
-static bool has_own_fix(const Scope *scope, Tie tie, bool guessed, const Option *config) {
-    CauseKind kind = scope->cause->kind;
-    if (scope->findings.items[0]->what.repeated || has_instrumentation(scope))
+static bool has_own_remedy(const Group *group, const Diagnosis *diagnosis, bool guessed) {
+    if (group_difference(group)->repeated || has_instrumentation(group))
         return true;
-    if (tie != TIE_SURE || kind == CAUSE_CONFIGURATION)
+    if (diagnosis->tie != TIE_SURE || group->kind == CAUSE_CONFIGURATION)
         return false;
-    if (kind == CAUSE_FLAG)
-        return !guessed && !config;
-    return kind != CAUSE_ENV || !config;
+    if (group->kind == CAUSE_FLAG)
+        return !guessed && !diagnosis->config;
+    return group->kind != CAUSE_ENV || !diagnosis->config;
 }
 
 // Nobody knows --test_filter by the variable that Bazel turns it into, or the fixed PATH by its
 // value.
-static bool is_better_known(const OptionChanges *changes) {
-    return options_are_for_tests(changes) ||
-           (changes->count == 1 &&
-            str_ends(str(option_change_either(changes->items[0])->name), "strict_action_env"));
+static bool are_better_known(const BuildChanges *options) {
+    return all_have(options, FLAG_FOR_TESTS) ||
+           (options->count == 1 && option_flag(change_option(options->items))->marks);
 }
 
-static void name_options(const Scope *scope, const Run *before, const OptionChanges *changes,
-                         Tie tie) {
-    Inquiry *inquiry = scope->inquiry;
-    Cause *cause = scope->cause;
-    const Option *config = options_common_config(scope, before, changes);
+// The options stand in for a change that the evidence hides, or that people know by their name.
+static Diagnosis in_place_of(const Group *group, const Diagnosis *shown, BuildChanges options,
+                             bool hidden) {
+    Diagnosis diagnosis = options_diagnose(group, shown->before, options);
+    diagnosis.packages = shown->packages;
+    diagnosis.kind = group->kind == CAUSE_PARAM_FILE ? CAUSE_PARAM_FILE
+                     : group_may_have_moved(group)   ? CAUSE_CONFIGURATION
+                     : all_set_variables(&options)   ? CAUSE_ENV
+                                                     : CAUSE_FLAG;
+    bool seen = shown->reason == REASON_PARAM_ARGUMENTS;
+    if (hidden && !seen)
+        note_add(group, &diagnosis, (Note){.kind = NOTE_HIDDEN_BY_EVIDENCE});
+    uint32_t unreached = hidden ? option_ties_count_unreached(group, &options) : 0;
+    if (unreached)
+        note_add(group, &diagnosis, (Note){.kind = NOTE_NOT_REACHED, .count = unreached});
+    if (seen)
+        note_add(group, &diagnosis,
+                 (Note){.kind = NOTE_PARAM_ARGUMENTS, .changes = shown->changes});
+    return diagnosis;
+}
+
+// The recorded build whose results the group's options replaced, or NULL.
+static const Build *find_overwritten(const Group *group, const Diagnosis *diagnosis) {
+    const Inquiry *inquiry = group->inquiry;
+    const Build *now = &inquiry->after->build,
+                *then = past_baseline(inquiry, group_action(group, 0));
+    bool overwrites = diagnosis->kind != CAUSE_CONFIGURATION && diagnosis->kind != CAUSE_STAMP;
+    return past_is_known(inquiry) && overwrites && diagnosis->tie > TIE_POSSIBLE && then &&
+                   then->number && then->options.known && build_same_place(then, now) &&
+                   !changes_no_option(then, now)
+               ? then
+               : NULL;
+}
+
+// An option that the remedy would put in .bazelrc, and that this build had on its command line.
+static const Option *find_typed(const Remedy *remedy, const Build *build) {
+    vec_each (line, &remedy->bazelrc)
+        vec_each (option, &build->options)
+            if (option_was_typed(option) && str_ends(str(*line), option->text))
+                return option;
+    return NULL;
+}
+
+static void move_from_command_line(const Group *group, Diagnosis *diagnosis) {
+    const Build *then = find_overwritten(group, diagnosis);
+    const Option *dropped = then ? find_typed(&diagnosis->remedy, then) : NULL;
+    const Option *added =
+        then ? find_typed(&diagnosis->remedy, &group->inquiry->after->build) : NULL;
+    if (!dropped == !added)
+        return;
+    diagnosis->remedy.kind = option_accumulates(dropped ? dropped : added)
+                                 ? REMEDY_PIN_AND_STOP_TYPING
+                                 : REMEDY_PIN_TYPED;
+    if (dropped)
+        note_add(group, diagnosis, (Note){.kind = NOTE_FIX_REBUILDS, .build = then});
+}
+
+static Diagnosis name_options(const Group *group, const Diagnosis *shown, BuildChanges options,
+                              Tie tie) {
     bool hidden =
-        scope_is_opaque(scope) || cause->kind == CAUSE_PARAM_FILE || scope_may_have_moved(scope);
-    bool replaced = hidden || is_better_known(changes);
-    if (replaced)
-        replace_description(scope, changes);
-    bool guessed = cause_drop_guesses(cause);
-    if (cause->kind == CAUSE_FLAG || cause->kind == CAUSE_PARAM_FILE)
-        cause->subject = config ? config->text : options_say_list(inquiry, changes);
-    if (config || tie == TIE_NAMED)
-        cause->title = say(inquiry, "%s (%s)", cause->title,
-                           config ? say_brief(inquiry, str(config->text), 60)
-                                  : options_say_list(inquiry, changes));
-    options_say_origins(scope, before, changes);
-    if (tie == TIE_NAMED)
-        say_detail(scope, "A select() or rule probably turns that option into this change.");
-    if (hidden) {
-        say_detail(scope, "The evidence hides the change itself, but this is the option that "
-                          "reaches such actions.");
-        say_unreached(scope, changes);
-    }
-    if (replaced || !has_own_fix(scope, tie, guessed, config))
-        options_say_fix(scope, before, changes);
+        evidence_is_hashed(group) || group->kind == CAUSE_PARAM_FILE || group_may_have_moved(group);
+    bool replaced = hidden || are_better_known(&options), guessed = false;
+    Diagnosis diagnosis = replaced ? in_place_of(group, shown, options, hidden)
+                                   : proposal_without_guesses(group, shown, &guessed);
+    diagnosis.tie = tie;
+    diagnosis.options = options;
+    diagnosis.config = find_common_config(&options);
+    if (tie == TIE_SURE)
+        diagnosis.confidence = CONFIDENCE_CERTAIN;
+    if (!replaced && !has_own_remedy(group, &diagnosis, guessed))
+        pin_options(group, &diagnosis);
+    move_from_command_line(group, &diagnosis);
+    return diagnosis;
 }
 
-// A fix that rests on a guess falls with it.
-static bool retract_guess(Cause *cause, bool suspects) {
-    if (!cause_drop_guesses(cause))
-        return false;
-    cause->fix.text = suspects ? "If no BUILD file changed, give build, run and test the same "
-                                 "options, best in .bazelrc."
-                               : FIX_NONE;
-    cause->fix.bazelrc.count = 0;
-    return true;
-}
-
-static void say_suspects(const Scope *scope, const Run *before, const OptionChanges *changes) {
-    options_say_origins(scope, before, changes);
-    say_detail(scope, "%s may be the reason, unless a BUILD or source file changed.",
-               changes->count == 1 ? "That option" : "One of those options");
+// A remedy that rests on a guess falls with it.
+static Diagnosis name_suspects(const Group *group, const Diagnosis *shown, BuildChanges suspects,
+                               bool *guessed) {
+    Diagnosis diagnosis = proposal_without_guesses(group, shown, guessed);
+    diagnosis.tie = suspects.count ? TIE_POSSIBLE : TIE_NONE;
+    diagnosis.options = suspects;
+    if (*guessed)
+        diagnosis.remedy = (Remedy){.kind = suspects.count ? REMEDY_SAME_OPTIONS : REMEDY_INTENDED};
+    return diagnosis;
 }
 
 // An option such as --action_env=NAME stays the same while the shell changes its value.
-static bool comes_from_shell(const Scope *scope) {
-    vec_each (option, &scope->inquiry->after->facts.options)
-        if (option_sets_variables(option) && option_names_change(option, scope->cause))
+static bool comes_from_shell(const Group *group, const Diagnosis *shown) {
+    vec_each (option, &group->inquiry->after->build.options)
+        if (option_flag(option)->effect == EFFECT_VARIABLE &&
+            option_names_change(option, &shown->changes))
             return true;
     return false;
 }
 
-static bool changes_standard(const Cause *cause) {
-    vec_each (change, &cause->changes)
-        if (strcmp(change->name, "-std") == 0)
-            return true;
-    return false;
+static bool all_baselines_know_options(const Group *group) {
+    for (size_t i = 0; i < group->spawns.count; i++) {
+        const Run *run = group_action(group, i)->baseline_run;
+        if (!run || !run->build.options.known)
+            return false;
+    }
+    return true;
 }
 
 // A shared list of copts, or the `defines` of a common library, looks just like a --copt.
-static void blame_build_files(const Scope *scope, const Run *before) {
-    CauseKind kind = scope->cause->kind;
-    if (kind != CAUSE_FLAG && (kind != CAUSE_ENV || comes_from_shell(scope)))
-        return;
-    vec_each (spawn, &scope->spawns) {
-        const Run *run = scope->inquiry->report->actions.items[*spawn].baseline_run;
-        if (!run || !run->facts.has_options)
-            return;
-    }
-    OptionChanges changes = option_changes_find(before, scope->inquiry->after);
-    option_ties_select_unknown(&changes);
-    bool guessed = retract_guess(scope->cause, changes.count > 0);
-    if (guessed && changes.count)
-        say_suspects(scope, before, &changes);
-    else if (guessed)
-        say_detail(scope, "No option explains it, so probably a BUILD or .bzl file was edited%s.",
-                   changes_standard(scope->cause) ? ", or the shell's BAZEL_CXXOPTS changed" : "");
-    vec_close(&changes);
+static Support blame_build_files(const Group *group, const Diagnosis *shown, Diagnosis *proposal) {
+    if ((group->kind != CAUSE_FLAG &&
+         (group->kind != CAUSE_ENV || comes_from_shell(group, shown))) ||
+        !all_baselines_know_options(group))
+        return SUPPORT_NONE;
+    BuildChanges options = evidence_changes_of(group, shown->before, CHANGE_OPTION), unknown = {0};
+    vec_each (change, &options)
+        if (option_flag(change_option(change))->effect == EFFECT_UNKNOWN)
+            arena_push(group->inquiry->arena, &unknown, *change);
+    bool guessed;
+    *proposal = name_suspects(group, shown, unknown, &guessed);
+    Note note = {.kind = NOTE_NO_OPTION};
+    vec_each (change, &shown->changes)
+        note.text = strcmp(change->name, "-std") == 0 ? "BAZEL_CXXOPTS" : note.text;
+    if (!unknown.count)
+        note_add(group, proposal, note);
+    return guessed ? SUPPORT_INDIRECT : SUPPORT_NONE;
 }
 
-static bool uses_cache(const Run *run) {
-    bool disk = false, remote = false;
-    vec_each (option, &run->facts.options) {
-        bool set = !str_ends(str(option->text), "=");
-        disk = strcmp(option->name, "disk_cache") == 0 ? set : disk;
-        remote = str_is_one_of(str(option->name), "remote_cache remote_executor") ? set : remote;
-    }
-    return disk || remote;
+Support options_propose(const Group *group, const Diagnosis *shown, Diagnosis *proposal) {
+    if (!group->inquiry->after->build.options.known)
+        return SUPPORT_NONE;
+    BuildChanges options;
+    Tie tie = option_ties_find(group, shown, &options);
+    if (tie == TIE_NONE)
+        return blame_build_files(group, shown, proposal);
+    bool guessed;
+    *proposal = tie == TIE_POSSIBLE ? name_suspects(group, shown, options, &guessed)
+                                    : name_options(group, shown, options, tie);
+    return tie == TIE_POSSIBLE ? SUPPORT_INDIRECT
+           : tie == TIE_LIKELY ? SUPPORT_RECORDED
+                               : SUPPORT_MATCHED;
 }
 
-// From Bazel 9, whether there is a cache at all is part of every entry in the action cache.
-static void describe_cache_switch(const Scope *scope, const Run *before) {
-    Inquiry *inquiry = scope->inquiry;
-    Cause *cause = scope->cause;
-    bool now = uses_cache(inquiry->after);
-    if ((cause->kind != CAUSE_UNKNOWN && cause->kind != CAUSE_SAME_KEY) ||
-        !inquiry_bazel_at_least(inquiry, 900) || now == uses_cache(before))
-        return;
-    inquiry_reset_cause(cause, CAUSE_FLAG);
-    cause->subject = "--disk_cache or --remote_cache";
-    cause->title = say(inquiry, "Cache turned %s: %s", now ? "on" : "off", cause->subject);
-    say_detail(scope, "Bazel 9 discards its local results whenever a cache is turned on or off.");
-    cause->fix.text = "Set the cache in .bazelrc, so that every command uses it.";
-}
-
-// For each cause, the --config that it was put down to, or NULL.
-typedef struct {
-    const Option *configs[MOST_CAUSES];
-    bool merged;
-} Bundles;
-
-// One --config that changes compiles, links and tests is one thing that the user did.
-static bool join_bundle(const Scope *scope, const Run *before, const OptionChanges *changes,
-                        Bundles *bundles) {
-    Inquiry *inquiry = scope->inquiry;
-    Cause *causes = inquiry->report->causes.items;
-    const Option *config = options_common_config(scope, before, changes);
-    for (Cause *first = causes; config && first < scope->cause; first++) {
-        if (bundles->configs[first - causes] != config)
-            continue;
-        vec_each (change, &scope->cause->changes)
-            if (first->changes_told && scope->cause->kind != CAUSE_PARAM_FILE)
-                vec_push(&first->changes, *change);
-        vec_push(&first->details,
-                 say(inquiry, "That --config also sets %s.", options_say_list(inquiry, changes)));
-        inquiry_merge(inquiry, scope->cause, first);
-        return bundles->merged = true;
-    }
-    bundles->configs[scope->cause - causes] = config;
-    return false;
-}
-
-static void tie_cause(const Scope *scope, void *context) {
-    const Run *before = scope_earlier_run(scope);
-    OptionChanges changes = option_changes_find(before, scope->inquiry->after);
-    bool open = changes.count && scope->cause->kind != CAUSE_BAZEL_VERSION;
-    Tie tie = open ? option_ties_select(scope, &changes) : TIE_NONE;
-    if (tie == TIE_POSSIBLE) {
-        retract_guess(scope->cause, true);
-        say_suspects(scope, before, &changes);
-    } else if (tie > TIE_POSSIBLE) {
-        if (!join_bundle(scope, before, &changes, context))
-            name_options(scope, before, &changes, tie);
-    } else {
-        blame_build_files(scope, before);
-        if (open)
-            describe_cache_switch(scope, before);
-    }
-    vec_close(&changes);
-}
-
-void options_step(Inquiry *inquiry) {
-    Bundles bundles = {0};
-    if (inquiry->after->facts.has_options)
-        each_cause(inquiry, tie_cause, &bundles);
-    if (bundles.merged)
-        inquiry_tally(inquiry);
+// Bazel keeps only the latest result of each action, so two commands that take turns each rebuild
+// what the other replaced. Going there and back once is only a trial.
+void turns_remark(const Group *group, Diagnosis *winner) {
+    enum { HABITUAL_SWITCHES = 3 };
+    const Build *then = find_overwritten(group, winner);
+    uint32_t switches = then ? past_switches(group->inquiry, then, changes_no_option) : 0;
+    if (switches >= HABITUAL_SWITCHES)
+        note_add(group, winner,
+                 (Note){.kind = NOTE_TAKING_TURNS, .build = then, .count = switches});
 }

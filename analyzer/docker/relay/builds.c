@@ -10,7 +10,7 @@
 // How long a server may go on writing after its client was killed.
 enum { ORPHAN_MILLIS = 30 * 1000 };
 
-typedef struct Build {
+typedef struct WatchedBuild {
     Plan plan;
     uint32_t id; // while the host awaits its log, or 0
     const char *rc;
@@ -18,7 +18,7 @@ typedef struct Build {
     struct timespec began;
     int64_t ended_millis; // of the client, or 0
     bool is_marked;
-} Build;
+} WatchedBuild;
 
 static Text start_message(const char *verb, uint32_t id) {
     Text words = {0};
@@ -32,7 +32,7 @@ static void send_message(Builds *builds, Text *words) {
     text_close(words);
 }
 
-static void announce(Builds *builds, Build *build) {
+static void announce(Builds *builds, WatchedBuild *build) {
     build->id = ++builds->last_id;
     Text words = start_message("began", build->id);
     size_t size = words.size;
@@ -43,7 +43,7 @@ static void announce(Builds *builds, Build *build) {
 }
 
 // `gap` is NULL for a build that ran nothing.
-static void conclude(Builds *builds, Build *build, const char *gap) {
+static void conclude(Builds *builds, WatchedBuild *build, const char *gap) {
     Text words = start_message(gap ? "gap" : "dropped", build->id);
     if (gap)
         words_add(&words, gap);
@@ -60,10 +60,10 @@ bool builds_open(Builds *builds, Tunnel *tunnel, Error *error) {
 }
 
 // Settles what `build` and those already running have to do with each other.
-static void meet_others(Builds *builds, Build *build) {
+static void meet_others(Builds *builds, WatchedBuild *build) {
     Plan *plan = &build->plan;
     vec_each (each, &builds->running) {
-        Build *other = *each;
+        WatchedBuild *other = *each;
         if (plan->workspace && other->plan.workspace &&
             strcmp(plan->workspace, other->plan.workspace) == 0)
             plan->base.has_unseen_build = false;
@@ -80,12 +80,12 @@ static void meet_others(Builds *builds, Build *build) {
         plan->gap = "too many builds ran at once";
 }
 
-static void report_unseen_build(Builds *builds, Build *build) {
+static void report_unseen_build(Builds *builds, WatchedBuild *build) {
     build->id = ++builds->last_id;
     Text words = start_message("began", build->id);
-    words_add(&words, fact_name(FACT_WORKSPACE));
+    words_add(&words, "workspace");
     words_add(&words, build->plan.workspace);
-    words_add(&words, fact_name(FACT_OUTPUT_BASE));
+    words_add(&words, "output_base");
     words_add(&words, build->plan.base.path);
     send_message(builds, &words);
     conclude(builds, build, "Bazel ran while bzwhy was not attached");
@@ -112,8 +112,8 @@ static bool avoid_obstacle(Builds *builds, Plan *plan) {
 }
 
 const char *builds_add(Builds *builds, const Plan *taken) {
-    Build *build = memory_alloc(1, sizeof *build);
-    *build = (Build){.plan = *taken, .log = NO_LOG_FILE};
+    WatchedBuild *build = memory_alloc(1, sizeof *build);
+    *build = (WatchedBuild){.plan = *taken, .log = NO_LOG_FILE};
     Plan *plan = &build->plan;
     clock_gettime(CLOCK_REALTIME_COARSE, &build->began);
     meet_others(builds, build);
@@ -139,7 +139,7 @@ const char *builds_add(Builds *builds, const Plan *taken) {
 }
 
 // Notes the output base as soon as there is one, so that a killed build leaves a true mark.
-static void mark_output_base(Builds *builds, Build *build) {
+static void mark_output_base(Builds *builds, WatchedBuild *build) {
     Plan *plan = &build->plan;
     if (!plan->is_known)
         return;
@@ -147,7 +147,7 @@ static void mark_output_base(Builds *builds, Build *build) {
     Arena scratch = {0};
     const char *path = plan->base.path;
     if (!path)
-        path = output_base_find(&plan->client, &plan->invocation, plan->workspace, &scratch).path;
+        path = output_base_find(&plan->invocation, &plan->surroundings, &scratch).path;
     if (path)
         output_base_mark(path, plan->caching);
     identity_assume(NULL);
@@ -156,7 +156,7 @@ static void mark_output_base(Builds *builds, Build *build) {
         plan->base.path = arena_strdup(&plan->client.arena, path);
         output_base_remember(path, &plan->client.identity);
         Text words = start_message("learned", build->id);
-        words_add(&words, fact_name(FACT_OUTPUT_BASE));
+        words_add(&words, "output_base");
         words_add(&words, path);
         if (build->id)
             tunnel_send_message(builds->tunnel, text_str(&words));
@@ -165,7 +165,7 @@ static void mark_output_base(Builds *builds, Build *build) {
     arena_close(&scratch);
 }
 
-static void send_log(Builds *builds, Build *build) {
+static void send_log(Builds *builds, WatchedBuild *build) {
     // After a cache eviction, Bazel may build again within one command.
     if (!build->id)
         announce(builds, build);
@@ -200,7 +200,7 @@ static void read_notifications(Builds *builds) {
 }
 
 // Returns false if the build's server may still be writing its log.
-static bool finish(Builds *builds, Build *build) {
+static bool finish(Builds *builds, WatchedBuild *build) {
     bool is_open = build->id && log_file_was_begun(&build->log, &build->plan.client, build->began);
     if (is_open && clock_millis() - build->ended_millis < ORPHAN_MILLIS)
         return false;
@@ -222,7 +222,7 @@ static bool finish(Builds *builds, Build *build) {
     return true;
 }
 
-static void tend_log(Builds *builds, Build *build) {
+static void tend_log(Builds *builds, WatchedBuild *build) {
     const char *gap = log_file_tend(&build->log, &build->plan.client);
     if (gap && build->id)
         conclude(builds, build, gap);
@@ -231,7 +231,7 @@ static void tend_log(Builds *builds, Build *build) {
 // The client of `bazel run` becomes the program, but in batch mode any client becomes the JVM.
 static bool is_running(const Plan *plan) {
     const Options *startup = &plan->invocation.startup;
-    bool batch = option_is_on(options_find(startup->items, startup->count, "batch"), false);
+    bool batch = option_is_on(options_find(startup, "batch"), false);
     return client_is_running(&plan->client, !batch);
 }
 

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "bzwhy/base/memory.h"
+#include "bzwhy/bazel/output_base.h"
 #include "relay.h"
 
 #define MARK_NAME "bzwhy-last-build"
@@ -15,16 +16,6 @@
 static const char *const caching_words[] = {[CACHING_OFF] = "without a cache\n",
                                             [CACHING_ON] = "with a cache\n",
                                             [CACHING_NEEDS_RELAY] = "with bzwhy's cache only\n"};
-
-// Empty unless it is a plain file.
-static Str read_small_file(const char *directory, const char *name, Arena *arena) {
-    int fd = open(arena_printf(arena, "%s/%s", directory, name), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    char contents[PATH_MAX];
-    ssize_t size = fd >= 0 ? pread(fd, contents, sizeof contents, 0) : 0;
-    if (fd >= 0)
-        close(fd);
-    return size > 0 ? (Str){arena_copy(arena, contents, (size_t)size), (size_t)size} : str("");
-}
 
 // The paths in a directory. The caller closes the list.
 static Strings list_paths(const char *directory, const char *name, Arena *arena) {
@@ -37,17 +28,6 @@ static Strings list_paths(const char *directory, const char *name, Arena *arena)
     return paths;
 }
 
-// Every build writes the status file, and `bazel clean` removes it.
-static bool is_warm(const char *path, Arena *arena) {
-    Strings roots = list_paths(path, "execroot", arena);
-    bool warm = false;
-    struct stat status;
-    vec_each (root, &roots)
-        warm |= stat(arena_printf(arena, "%s/bazel-out/stable-status.txt", *root), &status) == 0;
-    vec_close(&roots);
-    return warm;
-}
-
 static int64_t modified_millis(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0)
@@ -56,8 +36,8 @@ static int64_t modified_millis(const char *path) {
 }
 
 static OutputBase examine(const char *path, Arena *arena) {
-    OutputBase base = {.path = path, .is_warm = is_warm(path, arena)};
-    Str mark = read_small_file(path, MARK_NAME, arena);
+    OutputBase base = {.path = path, .is_warm = output_base_execroot(path, arena) != NULL};
+    Str mark = output_base_read(path, MARK_NAME, arena);
     base.was_built = mark.size > 0;
     for (Caching caching = 0; caching < COUNT_OF(caching_words); caching++)
         if (str_is(mark, caching_words[caching]))
@@ -71,56 +51,10 @@ static OutputBase examine(const char *path, Arena *arena) {
     return base;
 }
 
-// Each output base names its workspace in a file.
-static const char *search_root(const char *parent, const char *name, const char *workspace,
-                               Arena *arena) {
-    if (!parent)
-        return NULL;
-    Strings paths = list_paths(parent, name, arena);
-    const char *found = NULL;
-    vec_each (path, &paths)
-        if (str_is(read_small_file(*path, "DO_NOT_BUILD_HERE", arena), workspace))
-            found = *path;
-    vec_close(&paths);
-    return found;
-}
-
-static const char *startup_path(const Client *client, const Invocation *invocation,
-                                const char *name, Arena *arena) {
-    const Options *startup = &invocation->startup;
-    const char *path = option_value(options_find(startup->items, startup->count, name));
-    const char *home = client_variable(client, "HOME");
-    if (path && home && str_starts(str(path), "~/"))
-        return arena_printf(arena, "%s%s", home, path + 1);
-    return !path || path[0] == '/' ? path : arena_printf(arena, "%s/%s", client->directory, path);
-}
-
-static const char *locate(Client *client, const Invocation *invocation, const char *workspace,
-                          Arena *arena) {
-    const char *path = startup_path(client, invocation, "output_base", arena);
-    if (path)
-        return read_small_file(path, "DO_NOT_BUILD_HERE", arena).size ? path : NULL;
-    const char *root = startup_path(client, invocation, "output_user_root", arena);
-    if (root)
-        return search_root(root, ".", workspace, arena);
-
-    const char *user = client_user_name(client);
-    static const char *const places[][2] = {
-        {"TEST_TMPDIR", ""}, {"XDG_CACHE_HOME", "bazel/"}, {"HOME", ".cache/bazel/"}};
-    for (size_t i = 0; user && !path && i < COUNT_OF(places); i++)
-        path =
-            search_root(client_variable(client, places[i][0]),
-                        arena_printf(arena, "%s_bazel_%s", places[i][1], user), workspace, arena);
-    return path;
-}
-
-OutputBase output_base_find(Client *client, const Invocation *invocation, const char *workspace,
+OutputBase output_base_find(const Invocation *invocation, const Surroundings *surroundings,
                             Arena *arena) {
-    const char *path = locate(client, invocation, workspace, arena);
-    char real[PATH_MAX];
-    if (!path || !realpath(path, real))
-        return (OutputBase){0};
-    return examine(arena_strdup(arena, real), arena);
+    const char *path = output_base_search(invocation, surroundings, arena);
+    return path ? examine(path, arena) : (OutputBase){0};
 }
 
 void output_base_mark(const char *path, Caching caching) {
@@ -182,9 +116,9 @@ const char *output_base_at_risk(Arena *arena) {
     glob("{/root,/home/*}/.cache/bazel/_bazel_*/*", GLOB_BRACE, NULL, &paths);
     for (size_t i = 0; i < paths.gl_pathc && !found; i++) {
         OutputBase base = examine(arena_strdup(arena, paths.gl_pathv[i]), arena);
-        Str label = read_small_file(base.path, "install/build-label.txt", arena);
+        Str label = output_base_read(base.path, "install/build-label.txt", arena);
         if (base.is_warm && base.caching == CACHING_OFF &&
-            invocation_version(label.data) >= VERSION_WITH_SALT)
+            version_number(label.data) >= VERSION_WITH_CACHE_SALT)
             found = base.path;
     }
     globfree(&paths);

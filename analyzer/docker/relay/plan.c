@@ -7,34 +7,16 @@
 
 #include "bzwhy/base/hash.h"
 #include "bzwhy/bazel/log_options.h"
+#include "bzwhy/model/build_fields.h"
 #include "relay.h"
 
-// The last option with one of these names, which are separated by spaces.
-static const Option *find_option(const Plan *plan, const char *names) {
-    const Option *found = NULL;
-    vec_each (option, &plan->invocation.options)
-        if (str_is_one_of(str(option->name), names))
-            found = option;
-    return found;
-}
-
-// The same, unless an empty value has turned it off.
-static const Option *find_set_option(const Plan *plan, const char *names) {
-    const Option *option = find_option(plan, names);
-    const char *value = option_value(option);
-    return value && !*value ? NULL : option;
-}
-
-#define CACHE_OPTIONS "remote_cache remote_http_cache"
-
 static const Option *find_obstacle(const Plan *plan) {
-    const Option *option = find_option(plan, CACHE_OPTIONS);
+    const Options *options = &plan->invocation.options;
+    const Option *option = options_find(options, "remote_cache");
     if (!option)
-        option = find_set_option(plan, "remote_executor");
-    if (!option)
-        option = find_set_option(plan, "remote_proxy remote_cache_proxy");
+        option = cache_options_find(options, "remote_executor remote_proxy");
     if (!option && plan->client.version < 100)
-        option = find_set_option(plan, "disk_cache");
+        option = cache_options_find(options, "disk_cache");
     return option;
 }
 
@@ -51,25 +33,23 @@ static void use_cache(Plan *plan, const char *url) {
                 version < 100 ? "remote_http_cache" : "remote_cache", url, RELAY_TOOLS_DIGITS,
                 hash_bytes(plan->tools, strlen(plan->tools)));
     // From 7 on, Bazel leaves outputs in the cache by default, and fails once that has gone.
-    const Option *own = find_option(
-        plan, "remote_download_outputs remote_download_minimal remote_download_toplevel");
+    const Option *own = cache_options_download_choice(&plan->invocation.options);
     if (!own && version >= 700)
         text_add(&lines, str("build --remote_download_outputs=all\n"));
-    else if (own && !str_ends(str(own->text), "=all"))
+    else if (own && !cache_options_download_all(&plan->invocation.options, version))
         plan->cache_note = arena_printf(
             &plan->client.arena,
             "with --%s, outputs stay in the host's cache, and a build can fail once that is gone",
             own->name);
     if (!plan->cache_note && loses_dotd_files(version) &&
-        !find_option(plan, "experimental_inmemory_dotd_files"))
+        !options_find(&plan->invocation.options, "experimental_inmemory_dotd_files"))
         plan->analysis_lines = "build --noexperimental_inmemory_dotd_files\n";
     plan->cache_lines = text_finish(&lines, &plan->client.arena);
 }
 
 static void plan_cache(Plan *plan, const Settings *settings, const char *url) {
-    bool has_own = find_set_option(plan, CACHE_OPTIONS) || find_set_option(plan, "disk_cache") ||
-                   find_set_option(plan, "remote_executor");
-    bool is_decisive = plan->client.version >= VERSION_WITH_SALT && !has_own;
+    bool has_own = cache_options_in_use(&plan->invocation.options);
+    bool is_decisive = plan->client.version >= VERSION_WITH_CACHE_SALT && !has_own;
     bool must_stay = is_decisive && plan->base.is_warm && !settings->may_invalidate;
     const Option *obstacle = find_obstacle(plan);
     if (obstacle && !settings->no_cache)
@@ -104,15 +84,19 @@ static bool read_invocation(Plan *plan) {
     Arena *arena = &client->arena;
     if (client->directory)
         plan->workspace = invocation_find_workspace(client->directory, arena);
-    Surroundings surroundings = {.directory = client->directory,
-                                 .workspace = plan->workspace,
-                                 .home = client_variable(client, "HOME"),
-                                 .system_rc = SYSTEM_RC,
-                                 .named_rcs = client_variable(client, "BAZELRC"),
-                                 .skipped_import = GATE_PATH,
-                                 .version = client->version};
+    plan->surroundings = (Surroundings){.directory = client->directory,
+                                        .workspace = plan->workspace,
+                                        .home = client_variable(client, "HOME"),
+                                        .user = client_user_name(client),
+                                        .cache_home = client_variable(client, "XDG_CACHE_HOME"),
+                                        .test_directory = client_variable(client, "TEST_TMPDIR"),
+                                        .system_rc = SYSTEM_RC,
+                                        .named_rcs = client_variable(client, "BAZELRC"),
+                                        .skipped_import = GATE_PATH,
+                                        .version = client->version,
+                                        .patch = version_patch(client->label)};
     Error error;
-    bool parsed = invocation_parse(&plan->invocation, &surroundings, client->arguments.items,
+    bool parsed = invocation_parse(&plan->invocation, &plan->surroundings, client->arguments.items,
                                    client->arguments.count, &error);
     if (!analyses(&plan->invocation) || (client->directory && !plan->workspace))
         return false;
@@ -129,8 +113,8 @@ static bool read_invocation(Plan *plan) {
 
     plan->is_known = true;
     plan->tools = tools_list(client, &plan->invocation);
-    plan->base = output_base_find(client, &plan->invocation, plan->workspace, arena);
-    plan->own_log = invocation_own_log(&plan->invocation, &surroundings);
+    plan->base = output_base_find(&plan->invocation, &plan->surroundings, arena);
+    plan->own_log = invocation_own_log(&plan->invocation, &plan->surroundings);
     if (!plan->own_log)
         plan->gap = log_objection(&plan->invocation, client->version);
     return true;
@@ -150,7 +134,7 @@ bool plan_make(Plan *plan, pid_t pid, const Settings *settings, const char *cach
 
 // Where turning the cache off would make every action run again, it stays on and is left unused.
 void plan_pause_cache(Plan *plan) {
-    if (*plan->cache_lines && plan->client.version >= VERSION_WITH_SALT)
+    if (*plan->cache_lines && plan->client.version >= VERSION_WITH_CACHE_SALT)
         plan->cache_lines =
             arena_printf(&plan->client.arena,
                          "%sbuild --noremote_accept_cached --noremote_upload_local_results\n",
@@ -185,40 +169,41 @@ const char *plan_write_rc(Plan *plan, const char *log) {
     return ok ? path : NULL;
 }
 
-static void add_fact(Text *words, Fact fact, const char *value) {
-    if (!value)
-        return;
-    words_add(words, fact_name(fact));
-    words_add(words, value);
-}
-
-void plan_describe(Plan *plan, Text *words) {
+static void describe(Plan *plan, Build *build) {
     Client *client = &plan->client;
     Text typed = {0};
     // What precedes the command is mostly a launcher's doing.
     for (size_t i = plan->invocation.command_index; i < client->arguments.count; i++)
         text_printf(&typed, typed.size ? " %s" : "%s", client->arguments.items[i]);
-    add_fact(words, FACT_COMMAND_LINE, text_finish(&typed, &client->arena));
-    add_fact(words, FACT_COMMAND, plan->invocation.command);
-    add_fact(words, FACT_BAZEL_VERSION, client->version ? client->label : NULL);
-    add_fact(words, FACT_USER, client_user_name(client));
-    add_fact(words, FACT_WORKSPACE, plan->workspace);
+    build->command_line = text_finish(&typed, &build->arena);
+    build->command = plan->invocation.command;
+    build->bazel_version = client->version ? client->label : NULL;
+    build->user = client_user_name(client);
+    build->workspace = plan->workspace;
     if (!plan->is_known)
         return;
-    add_fact(words, FACT_CONTAINER_TOOLS, plan->tools);
-    Text targets = {0};
-    vec_each (target, &plan->invocation.targets)
-        text_printf(&targets, "%s\n", *target);
-    add_fact(words, FACT_TARGETS, text_finish(&targets, &client->arena));
+    invocation_describe(&plan->invocation, build);
+    build_field_set(build, build_field_find("container_tools"), plan->tools);
     const OutputBase *base = &plan->base;
-    add_fact(words, FACT_OUTPUT_BASE, base->path);
-    add_fact(words, FACT_OUTPUT_BASE_STATE,
-             base->is_warm ? "kept" : (base->was_built ? "cleaned" : "missing"));
-    vec_each (option, &plan->invocation.options) {
+    build->output_base = base->path;
+    build->base_state = base->is_warm ? BASE_KEPT : base->was_built ? BASE_CLEANED : BASE_MISSING;
+}
+
+void plan_describe(Plan *plan, Text *words) {
+    Build build = {0};
+    describe(plan, &build);
+    for (const BuildField *field = build_fields; field->name; field++) {
+        const char *text = build_field_get(&build, field, &build.arena);
+        if (text) {
+            words_add(words, field->name);
+            words_add(words, text);
+        }
+    }
+    vec_each (option, &build.options) {
         words_add(words, "option");
-        words_add(words, option->name);
         words_add(words, option->text);
         words_add(words, option->source ? option->source : "");
         words_add(words, option->section ? option->section : "");
     }
+    build_close(&build);
 }

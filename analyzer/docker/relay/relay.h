@@ -21,6 +21,8 @@
 
 #include "../protocol.h"
 #include "../tunnel.h"
+#include "bzwhy/base/files.h"
+#include "bzwhy/bazel/cache_options.h"
 #include "bzwhy/bazel/invocation.h"
 #include "bzwhy/bazel/log_failure.h"
 #include "bzwhy/bazel/private_log.h"
@@ -31,9 +33,6 @@
 #define CONTROL_PATH RELAY_HOME "/control"
 #define FAILURE_PATH RELAY_HOME "/failure"
 #define BASES_PATH RELAY_HOME "/output-bases"
-
-// From this version on, turning a cache on or off makes every action run again.
-enum { VERSION_WITH_SALT = 900 };
 
 typedef struct {
     bool no_cache;
@@ -118,7 +117,7 @@ typedef struct {
 } OutputBase;
 
 // These two run as the client's user.
-OutputBase output_base_find(Client *client, const Invocation *invocation, const char *workspace,
+OutputBase output_base_find(const Invocation *invocation, const Surroundings *surroundings,
                             Arena *arena);
 void output_base_mark(const char *path, Caching caching);
 
@@ -133,7 +132,7 @@ void output_base_unmark_all(void);
 
 // tools.c
 
-// The value of FACT_CONTAINER_TOOLS. Runs as the client's user.
+// The value of the Build's container_tools field. Runs as the client's user.
 const char *tools_list(Client *client, const Invocation *invocation);
 
 // survey.c
@@ -149,6 +148,7 @@ void survey_offer(Tunnel *tunnel, const Identity *identity);
 
 typedef struct {
     Client client;
+    Surroundings surroundings;
     Invocation invocation;
     const char *workspace, *tools;
     OutputBase base;
@@ -217,7 +217,7 @@ void log_file_close(LogFile *log, const Client *client);
 typedef struct {
     Tunnel *tunnel;
     int notifications; // to poll
-    VEC(struct Build *) running;
+    VEC(struct WatchedBuild *) running;
     uint32_t last_id;
     size_t logs_in_transit, seen;
     Obstacles obstacles;

@@ -44,7 +44,7 @@ static bool read_entries(int program, Str entries, off_t zip_start, Arena *arena
         has_server |= str_is(name, "A-server.jar");
         if (str_is(name, "build-label.txt")) {
             *label = read_label(program, entry, zip_start, arena);
-            *version = invocation_version(*label);
+            *version = version_number(*label);
         }
         entries = str_from(entries, size);
     }

@@ -31,6 +31,20 @@ void *arena_copy(Arena *arena, const void *data, size_t size);
 char *arena_strdup(Arena *arena, const char *string);
 __attribute__((format(printf, 2, 3))) char *arena_printf(Arena *arena, const char *format, ...);
 
+// vec_push for a VEC that lives in an arena, and so is never closed. A copy of such a VEC may be
+// pushed to once its `capacity` is set to 0.
+#define arena_push(arena, vec, ...)                                                                \
+    do {                                                                                           \
+        if ((vec)->count >= (vec)->capacity)                                                       \
+            (vec)->items = arena_double(arena, (vec)->items, (vec)->count, &(vec)->capacity,       \
+                                        sizeof *(vec)->items);                                     \
+        (vec)->items[(vec)->count] = __VA_ARGS__;                                                  \
+        (vec)->count++;                                                                            \
+    } while (0)
+
+__attribute__((returns_nonnull)) void *arena_double(Arena *arena, const void *items, size_t count,
+                                                    size_t *capacity, size_t item_size);
+
 // Forgets the contents but keeps the newest block for reuse.
 void arena_reset(Arena *arena);
 void arena_close(Arena *arena);

@@ -7,7 +7,6 @@
 #include "bzwhy/base/vec.h"
 
 typedef enum { FILES_CACHE, FILES_STATE } FilesHome;
-typedef VEC(const char *) Strings;
 
 // bzwhy's folder under $XDG_CACHE_HOME or $XDG_STATE_HOME. It is not created.
 char *files_home(FilesHome home, Arena *arena, Error *error);
@@ -24,6 +23,9 @@ bool files_replace(const char *path, Str contents, Error *error);
 
 // Appends the sorted names in a directory, without "." and "..".
 bool files_list(const char *path, Arena *arena, Strings *names, Error *error);
+
+// The next program of this name in `*folders`, a PATH, which it advances. NULL if there is none.
+const char *files_search_path(Str *folders, const char *name, Arena *arena);
 
 // Follows no links. A missing path is no error.
 bool files_remove_tree(const char *path, Error *error);

@@ -10,8 +10,14 @@
 #endif
 #include <xxhash.h>
 
+#include "bzwhy/base/str.h"
+
 static inline uint64_t hash_bytes(const void *data, size_t size) {
     return XXH3_64bits(data, size);
+}
+
+static inline uint64_t hash_str(Str s) {
+    return hash_bytes(s.data, s.size);
 }
 
 // Depends on the order of its arguments.

@@ -48,6 +48,16 @@ static inline bool str_skip(Str *s, const char *prefix) {
     return true;
 }
 
+// For strings that may be NULL, which equals only itself.
+static inline bool strings_equal(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+// Whether both are known, and are not the same.
+static inline bool strings_differ(const char *a, const char *b) {
+    return a && b && strcmp(a, b) != 0;
+}
+
 bool str_contains(Str s, const char *part);
 
 // Without white space at either end.
@@ -56,9 +66,10 @@ Str str_trim(Str s);
 // Returns what precedes the first `separator`, or all there is, and leaves the rest in `*s`.
 Str str_cut(Str *s, char separator);
 
-// Whether `s` starts with, or ends with, one of `words`, which are separated by spaces.
+// Whether `s` starts with, ends with or contains one of `words`, which are separated by spaces.
 bool str_starts_one_of(Str s, const char *words);
 bool str_ends_one_of(Str s, const char *words);
+bool str_contains_one_of(Str s, const char *words);
 
 // Whether `s` equals one of `words`, which are separated by spaces.
 bool str_is_one_of(Str s, const char *words);

@@ -15,6 +15,7 @@
     }
 
 typedef VEC(uint32_t) Indexes;
+typedef VEC(const char *) Strings;
 
 // Makes room for `extra` more elements.
 #define vec_reserve(vec, extra)                                                                    \

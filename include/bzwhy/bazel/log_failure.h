@@ -6,8 +6,9 @@
 #include <time.h>
 
 #include "bzwhy/base/text.h"
+#include "bzwhy/model/build.h"
 
-enum { BAZEL_BAD_USAGE = 2, BAZEL_INTERRUPTED = 8, BAZEL_LOCAL_ERROR = 36, BAZEL_CRASHED = 37 };
+enum { BAZEL_LOCAL_ERROR = 36, BAZEL_CRASHED = 37 };
 
 typedef struct {
     const char *reason; // a clause for the user

@@ -2,26 +2,37 @@
 #ifndef BZWHY_BAZEL_OPTION_H
 #define BZWHY_BAZEL_OPTION_H
 
-#include "bzwhy/base/str.h"
-#include "bzwhy/model/facts.h"
+#include "bzwhy/bazel/flags.h"
+#include "bzwhy/model/build.h"
 
-// The name in "--copt=-O2", "--stamp" or "--nostamp". Their values are "-O2", "1" and "0". If
-// `text` ends in a NUL, so does the value.
-Str option_split(Str text, Str *value);
+// Names an option after its text: "--copt=-O2", "--stamp" or "--nostamp".
+Option option_make(const char *text, const char *source, const char *section, Arena *arena);
+
+static inline const Flag *option_flag(const Option *option) {
+    return flag_find(str(option->name));
+}
+
+// What follows the "=", or NULL. `option` may be NULL.
+const char *option_value(const Option *option);
 
 // The value, with every spelling of a boolean as "1" or "0".
-Str option_meaning(const char *text);
+const char *option_meaning(const Option *option);
 
-// Whether each copy counts, as with --copt. Of other options the last one wins.
-bool option_accumulates(Str name);
+// The NAME of --define=NAME=VALUE or --action_env=NAME.
+Str option_key(const Option *option);
 
-// Whether it only spells out what Bazel does anyway.
-bool option_is_default(const char *text);
+// The state of a boolean option, which may be NULL.
+bool option_is_on(const Option *option, bool by_default);
 
-// Whether the C++ toolchain that Bazel finds by itself takes flags from this variable.
-bool option_is_flags_variable(Str name);
+// Whether each copy adds to the others, as with --copt.
+bool option_accumulates(const Option *option);
 
-// Adds an option under the name that its text gives.
-void option_add(Facts *facts, const char *text, const char *source, const char *section);
+bool option_was_typed(const Option *option);
+
+// Whether it is on an rc line that every building command reads.
+bool option_is_permanent(const Option *option);
+
+// The last option with one of these names, old or new, which are separated by spaces; or NULL.
+const Option *options_find(const Options *options, const char *names);
 
 #endif

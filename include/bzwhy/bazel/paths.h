@@ -18,6 +18,14 @@ Str path_configuration(Str path);
 // Whether a configuration builds tools that the build itself runs.
 bool configuration_is_tool(Str configuration);
 
+// "fastbuild", "opt" or "dbg"; empty if the name has none of them.
+Str configuration_mode(Str configuration);
+
+// Whether a rule's transition changed its settings, which the name then has a hash of.
+static inline bool configuration_has_transition(Str configuration) {
+    return str_contains(configuration, "-ST-");
+}
+
 Str path_short(Str path);
 Str path_base(Str path);
 

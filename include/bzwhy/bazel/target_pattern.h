@@ -1,21 +1,37 @@
-// Matching a command's target patterns against recorded spawns.
+// Labels and target patterns.
 #ifndef BZWHY_BAZEL_TARGET_PATTERN_H
 #define BZWHY_BAZEL_TARGET_PATTERN_H
 
-#include "bzwhy/model/run.h"
+#include "bzwhy/base/arena.h"
+#include "bzwhy/bazel/paths.h"
 
 typedef struct {
-    const char *text;
-    const char *repository; // "" for the main one
-    const char *package;
+    Str repository; // empty for the main one
+    Str package, name;
+} Label;
+
+typedef struct {
+    const char *repository, *package;
     const char *name; // NULL for all of the package
     bool recursive, negative;
 } TargetPattern;
 
-// `here` is the current directory's path from the workspace root.
+Label label_parse(Str text);
+
+// Bazel 6 writes the main repository as "@", and later versions sometimes as "@@".
+Str label_plain(Str text);
+
+// Bzlmod's canonical names add to the name that users write: zlib+, zlib~1.3.
+Str repository_apparent_name(Str repository);
+
+// The path of `directory` from the root of the workspace that holds it.
+const char *target_pattern_here(const char *directory, const char *workspace);
+
+// A relative pattern starts from `here`.
 TargetPattern target_pattern_parse(const char *text, const char *here, Arena *arena);
 
-// Logs before Bazel 6 have no labels, so there it goes by where the outputs are.
-bool target_pattern_matches(const TargetPattern *pattern, const Run *run, const Spawn *spawn);
+// These ignore whether it is negative.
+bool target_pattern_matches(const TargetPattern *pattern, Label label);
+bool target_pattern_covers(const TargetPattern *pattern, const TargetPattern *other);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "bzwhy/base/error.h"
 #include "bzwhy/base/text.h"
-#include "bzwhy/model/report.h"
+#include "bzwhy/model/explanation.h"
 
 // Where the bytes behind a digest may be found: a cache, or the files that history kept.
 typedef struct {
@@ -16,17 +16,18 @@ typedef struct {
 typedef struct {
     const char *target; // explain only the actions that match this label or output pattern
     bool show_secrets;
+    bool detailed;     // also lay the actions out in time, and compare their arguments in place
     Contents contents; // optional
-    // From a history: every recorded command, oldest first. The earlier Runs are then not builds in
-    // order of time, but layers that together hold each action's last run.
-    const Facts *timeline;
-    size_t timeline_count;
+    // From a history. The earlier Runs are then not builds in order of time, but layers that
+    // together hold each action's last run.
+    Timeline timeline;
 } ExplainOptions;
 
-// `runs` are oldest first, on one pool, and must outlive the report. Their secrets are masked in
-// place before anything is compared, so no later step can print one. On failure there is nothing
-// to close.
-bool explain(Run *runs, size_t count, const ExplainOptions *options, Report *report, Error *error);
-void explain_close(Report *report);
+// `runs` are oldest first, on one pool, and must outlive the explanation. Their secrets are masked
+// in place before anything is compared, so no later step can print one. On failure there is
+// nothing to close.
+bool explain(Run *runs, size_t count, const ExplainOptions *options, Explanation *explanation,
+             Error *error);
+void explanation_close(Explanation *explanation);
 
 #endif

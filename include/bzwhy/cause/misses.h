@@ -14,7 +14,7 @@ typedef struct {
 } MissesOptions;
 
 typedef struct {
-    Report report;
+    Explanation explanation;
 
     EntrySource source;
     Pool pool;

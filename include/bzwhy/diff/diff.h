@@ -50,7 +50,6 @@ typedef struct {
     uint32_t producer;
     bool passed_on; // the producer's output changed too, so this is its effect
     bool stale;     // a Run after the baseline already had the file as it is now
-    bool ignored;   // a history shows that it is not why anything ran
 } InputChange;
 
 // Indexes into `changes`, and into `deltas` below this one. Delta 0 is empty.
@@ -65,7 +64,6 @@ typedef struct {
     uint32_t delta;    // of its inputs
     Id changed_output; // the first whose digest differs from the baseline's, or 0
     bool same_outputs; // known to be all equal
-    bool stale_env;    // a history shows that it did not run when its options last changed
 } Comparison;
 
 typedef struct Diff {

@@ -1,17 +1,17 @@
-// The recorded actions as one graph, to find those that a command needs and those that a changed
-// output reaches. Input sets are vertices too, so it has as many edges as the logs have, rather
-// than one for each input of each action.
+// The actions of one or more Runs as one graph: who produces what, and who uses it. Input sets are
+// vertices too, so it has as many edges as the logs have, rather than one for each input of each
+// action.
 #ifndef BZWHY_GRAPH_GRAPH_H
 #define BZWHY_GRAPH_GRAPH_H
 
 #include "bzwhy/base/map.h"
-#include "bzwhy/history/history.h"
-#include "bzwhy/record/client_env.h"
+#include "bzwhy/bazel/environment.h"
+#include "bzwhy/model/run.h"
 
 typedef struct {
-    const Run *layer;
+    const Run *run;
     const Spawn *spawn;
-    Scope scope;
+    Audience audience;
 } Node;
 
 typedef struct {
@@ -23,10 +23,11 @@ typedef struct {
     VEC(Edge) links;
 } Edges;
 
-// The nodes are the first vertices.
+// The nodes are the first vertices. A spawn without outputs is none.
 typedef struct {
     VEC(Node) nodes;
-    Map producers; // from graph_key to a node plus one
+    Map producers; // from an output's key to a node plus one
+    bool across_modes;
     size_t vertex_count;
     Edges inputs, users;
 } Graph;
@@ -34,13 +35,18 @@ typedef struct {
 // Equal for one output under different compilation modes.
 uint64_t graph_key(Str path);
 
-// An action that several layers have is taken from the first of them.
-void graph_init(Graph *graph, const Run *const *layers, size_t count);
+// The Runs share a pool. Where there are several, an action that more than one has, in whatever
+// mode, is taken from the first.
+void graph_init(Graph *graph, const Run *const *runs, size_t count, bool across_modes);
 void graph_close(Graph *graph);
 
 // Marks every vertex that can be reached from a marked one by at least one edge. With
 // `among_tools`, a path starts at a tool's node and ends at the first that is none.
 void graph_spread(const Graph *graph, const Edges *edges, const bool *marked, bool among_tools,
                   bool *reached);
+
+// Appends the nodes of the slowest chain, first to last, and returns its time. `millis` has one
+// for each node; a node with a negative time is passed through.
+int64_t graph_longest_chain(const Graph *graph, const int64_t *millis, Indexes *chain);
 
 #endif

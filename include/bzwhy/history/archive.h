@@ -4,7 +4,7 @@
 //   run-N        the snapshot of entry N
 //   baseline-N   every action's last run, as layers; see baseline.h
 //   params/      param files, named by digest
-//   queue/       builds that are running, or waiting to be settled; see queue.h
+//   queue/       builds that are running, or waiting to be taken in; see queue.h
 //   lock         held to change anything but the queue, or to read several files that must agree
 //
 // No live file is ever changed. New ones are written first, and replacing the index commits them,
@@ -44,6 +44,7 @@ const char *archive_path(History *history, const char *name);
 const char *archive_run_path(History *history, uint32_t number);
 const char *archive_baseline_path(History *history, uint32_t number);
 
+// entry.c
 void entry_code(Codec *codec, HistoryEntry *entry);
 void entry_close(HistoryEntry *entry);
 

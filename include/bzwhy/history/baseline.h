@@ -27,6 +27,6 @@ void baseline_name_layers(const History *history, Runs *layers);
 
 // Puts last the layers of the output base in `facts`: it is their results that a build there finds.
 // Before them come the same user's others.
-void baseline_order_layers(const Facts *facts, Runs *layers);
+void baseline_order_layers(const Build *build, Runs *layers);
 
 #endif

@@ -9,7 +9,7 @@
 
 #include "bzwhy/base/pool.h"
 #include "bzwhy/base/text.h"
-#include "bzwhy/model/facts.h"
+#include "bzwhy/model/build.h"
 #include "bzwhy/read/stream.h"
 
 // A file begins "NAME VERSION". The newest version is written, and every one since 1 is read:
@@ -53,8 +53,8 @@ void codec_index(Codec *codec, uint32_t *value, size_t bound);
 void codec_id(Codec *codec, Id *id);
 // May be NULL. What is read lives in the pool.
 void codec_string(Codec *codec, const char **string);
-// By name, so that facts can be added without a new format.
-void codec_facts(Codec *codec, Facts *facts);
+// By name, so that fields can be added without a new format. Returns those read that a Build lacks.
+Variables codec_build(Codec *codec, Build *build);
 
 // Writes `count`, or returns the one that was written.
 size_t codec_count(Codec *codec, size_t count);

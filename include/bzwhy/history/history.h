@@ -4,30 +4,15 @@
 #define BZWHY_HISTORY_HISTORY_H
 
 #include "bzwhy/cause/explain.h"
-
-// A build that something other than the wrapper saw. Its files are untrusted, and are only read.
-typedef struct {
-    // The workspace's real path on this machine, or, if it has none here, any stable name that
-    // does not begin with "/". Builds of one project are each other's baseline.
-    const char *project;
-    const char *log;     // an execution log of any format; NULL if nothing ran, or for a gap
-    const char *events;  // a build event file, or NULL. Only its Facts are kept.
-    const Facts *facts;  // these win over what the files say
-    const char *gap;     // why the build was not captured, or NULL
-    int64_t wall_millis; // 0 if unknown
-} HistoryBuild;
-
-// Safe from any thread or process, and takes about as long as explaining the build. A log that
-// cannot be read becomes a gap.
-bool history_add(const HistoryBuild *build, Error *error);
-
-// Says that a build is on its way to history_add, so that history_open waits a while for it.
-// Returns a descriptor to close when it has been added, or -1.
-int history_announce(void);
+#include "bzwhy/predict/shell.h"
+#include "bzwhy/viewer/report.h"
 
 // Each action counts for its costliest cause alone, so that costs add up.
 typedef struct {
-    const char *kind, *title;
+    CauseKind kind;
+    uint64_t fingerprint;
+    const char *title;
+    const char *subject; // NULL in what format 1 stored
     Cost cost;
     bool only_tests; // not stored: it is for the verdict that follows the build
 } HistoryCause;
@@ -36,7 +21,7 @@ typedef struct {
 typedef struct {
     uint32_t number; // counts up from 1, and is never used again
     const char *job; // its name while it was queued
-    Facts facts;
+    Build build;
     const char *gap;
     const char *default_base; // the output base, unless a launcher moved it
     uint64_t signature;       // equal for commands that ask for the same work
@@ -46,6 +31,9 @@ typedef struct {
     uint32_t cache_hits;
     uint64_t bytes; // 0 if it had no spawns, or they were pruned
     VEC(HistoryCause) causes;
+    HistoryCause only_change; // if just one thing had changed; else it has no title
+    Indexes baselines;        // the builds that last ran its actions
+    bool knows_baselines;
 } HistoryEntry;
 
 typedef struct {
@@ -56,32 +44,35 @@ typedef struct {
     uint32_t last_number;
     uint32_t baseline;                    // every action's last run; 0 if there is none
     uint32_t last_ran, last_ran_baseline; // the last entry that ran anything, and what preceded it
-    VEC(uint64_t) inherited;              // see client_env.h
-    VEC(Facts) timeline;                  // views of the entries' facts
+    ShellMarks inherited;
+    VEC(Build) timeline; // views of the entries' Builds, with their summaries
+    Headlines headlines; // of their only changes
     int lock;
     Pool pool;
     Arena arena;
 } History;
 
-typedef VEC(Run) Runs;
-
-// The new Run is valid until the next is added.
-Run *runs_add(Runs *runs, Pool *pool, const char *name);
-void runs_close(Runs *runs);
-
-// Opens the history of the current directory, or else the one last added to: inside a workspace,
-// only that of a container. With none, it has no entries. It includes every build that has
-// finished, and keeps others from changing it until history_release. Close it even if this fails.
-bool history_open(History *history, Error *error);
+// Others may change the history again.
 void history_release(History *history);
 void history_close(History *history);
+
+// Brings the timeline and headlines up to date with the entries.
+void history_refresh_timeline(History *history);
+
+static inline Timeline history_timeline(const History *history) {
+    return (Timeline){history->timeline.items, history->timeline.count};
+}
 
 // Whether `operand` has the form "@3". @1 is the latest entry.
 bool history_is_operand(const char *operand);
 
 // The entry that "@3" names, or with NULL, the last that ran anything.
 const HistoryEntry *history_find(const History *history, const char *operand, Error *error);
-size_t history_position(const History *history, const HistoryEntry *entry);
+
+// The 3 of "@3".
+static inline size_t history_position(const History *history, const HistoryEntry *entry) {
+    return history->entries.items + history->entries.count - entry;
+}
 
 // Appends the entry's Run.
 bool history_load(History *history, const HistoryEntry *entry, Pool *pool, Runs *runs,

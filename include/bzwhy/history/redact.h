@@ -12,6 +12,6 @@ const char *redact_word(const History *history, const Option *options, size_t co
                         const char *word, Arena *arena);
 
 // The options and the command line.
-void redact_facts(const History *history, Facts *facts);
+void redact_build(const History *history, Build *build);
 
 #endif

@@ -5,6 +5,6 @@
 #include "bzwhy/history/history.h"
 
 // Explains the last of `runs`, and fills in its entry. It masks their secrets, so save them first.
-void summary_settle(History *history, HistoryEntry *entry, Runs *runs);
+void summary_add(History *history, HistoryEntry *entry, Runs *runs);
 
 #endif

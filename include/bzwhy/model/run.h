@@ -8,7 +8,7 @@
 #define BZWHY_MODEL_RUN_H
 
 #include "bzwhy/base/pool.h"
-#include "bzwhy/model/facts.h"
+#include "bzwhy/model/build.h"
 
 // A list in the Run's arena: of Ids, or of indexes into one of the Run's tables.
 typedef struct {
@@ -106,7 +106,7 @@ typedef struct {
     const char *partial; // why the evidence ends early, or NULL
     // Bazel versions that can write this evidence, as major * 100 + minor. 0 is unbounded.
     int oldest_bazel, newest_bazel;
-    Facts facts;
+    Build build;
 
     VEC(Spawn) spawns;
     VEC(File) files;
@@ -118,10 +118,16 @@ typedef struct {
     Arena arena;
 } Run;
 
+typedef VEC(Run) Runs;
+
 List list_copy(Arena *arena, const uint32_t *items, size_t count);
 
 void run_init(Run *run, Pool *pool, const char *name);
 void run_close(Run *run);
+
+// The new Run is valid until the next is added.
+Run *runs_add(Runs *runs, Pool *pool, const char *name);
+void runs_close(Runs *runs);
 
 // These copy their arguments into the Run. Those that add return the new index.
 List run_list(Run *run, const uint32_t *items, size_t count);
@@ -134,6 +140,15 @@ void run_move_to_pool(Run *run, Pool *pool);
 
 // The value of `name` in `pairs`, or 0.
 Id run_lookup(const Run *run, Pairs pairs, const char *name);
+
+static inline bool spawn_failed(const Spawn *spawn) {
+    return spawn->exit_code != 0 || spawn->status != 0;
+}
+
+static inline void cost_add(Cost *cost, const Spawn *spawn) {
+    cost->spawns++;
+    cost->millis += spawn->millis;
+}
 
 static inline Str run_str(const Run *run, Id id) {
     return pool_str(run->pool, id);

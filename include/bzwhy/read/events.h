@@ -2,11 +2,11 @@
 // build's options, where each was set, and which Bazel ran them.
 //
 // They also hold the client's whole environment. Only the variables that can reach an action, or
-// whose secret value is part of an option, are kept, so Facts are safe to store.
+// whose secret value is part of an option, are kept, so the Build is safe to store.
 #ifndef BZWHY_READ_EVENTS_H
 #define BZWHY_READ_EVENTS_H
 
-#include "bzwhy/model/facts.h"
+#include "bzwhy/model/build.h"
 #include "bzwhy/read/stream.h"
 
 enum { EVENTS_OPTION_LIMIT = 10000 };
@@ -16,8 +16,8 @@ bool events_detect(Str start);
 bool events_are_binary(Str start);
 
 // Reads as far as the stream goes, so the file may be empty, torn or still being written. Then
-// `facts->has_options` says whether the options have arrived, and FACT_EXIT_CODE whether the build
+// `build->options.known` says whether the options have arrived, and its exit code whether the build
 // has ended. Messages do not name the file.
-bool events_read(Stream *stream, Facts *facts, Error *error);
+bool events_read(Stream *stream, Build *build, Error *error);
 
 #endif

@@ -26,15 +26,7 @@ bool call_parse(Call *call, Error *error);
 // Asking takes longer than the wrapper may, so the answer is kept in the history's directory.
 bool call_learn_version(Call *call, History *history, Error *error);
 
-const char *call_user(void);
-
-// Sets the Facts that come from the invocation alone, with secrets masked.
-void call_describe_options(const Invocation *invocation, const History *history, Facts *facts);
-
 // Fills in all that the job can know before the build. The history's index must have been read.
 void call_describe(const Call *call, History *history, Job *job);
-
-// Appends `word` as a shell would need it, after a space unless it is the first.
-void call_add_word(Text *text, const char *word);
 
 #endif

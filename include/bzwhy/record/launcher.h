@@ -9,9 +9,6 @@ typedef struct {
     Str script; // its text; empty for a binary
 } Launcher;
 
-// The next program of this name in `*folders`, a PATH, which it advances. NULL if there is none.
-const char *launcher_search(Str *folders, const char *name, Arena *arena);
-
 // $BZWHY_BAZEL, or the first `bazel` or `bazelisk` on PATH that would not lead back here.
 bool launcher_find(Launcher *launcher, Arena *arena, Error *error);
 

@@ -1,9 +1,9 @@
 // Builds on their way into the index. Reading a log and updating the baseline take longer than a
 // user should wait, so the wrapper only leaves NAME.log and NAME.job in the queue, and whoever
-// next holds the history's lock settles them.
+// next holds the history's lock takes them in.
 //
 // A job is locked while its build runs. The lock goes with its holder, so the build of a recorder
-// that was killed is settled too, with what was known by then.
+// that was killed is taken in too, with what was known by then.
 #ifndef BZWHY_RECORD_QUEUE_H
 #define BZWHY_RECORD_QUEUE_H
 
@@ -16,10 +16,10 @@ typedef struct {
 typedef struct {
     HistoryEntry entry;
     const char *project;
-    int64_t base_created;    // see output_base.h
-    Compiler compilers[2];   // those it was likely to use, as they were when it began
-    VEC(uint64_t) inherited; // see client_env.h
-    uint32_t attempts;       // to settle it, that never finished
+    int64_t base_created;  // when its output base was, or 0
+    Compiler compilers[2]; // those it was likely to use, as they were when it began
+    ShellMarks inherited;
+    uint32_t attempts; // to take it in, that never finished
     int fd;
 } Job;
 

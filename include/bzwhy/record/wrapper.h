@@ -10,12 +10,12 @@
 #include <stdint.h>
 
 #include "bzwhy/base/error.h"
-#include "bzwhy/predict/predict.h"
+#include "bzwhy/viewer/prediction.h"
 
 // These may be called in another process, which shares standard error with this one.
 typedef struct {
     int64_t costly_millis; // a rebuild that takes less gets no warning and no verdict
-    void (*warn)(const Prediction *prediction);
+    void (*warn)(const PredictionReport *prediction);
     void (*verdict)(const char *line);
     void (*repeat)(const char *line);
     void (*unrecorded)(const Error *why);

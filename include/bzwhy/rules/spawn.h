@@ -2,33 +2,47 @@
 #ifndef BZWHY_RULES_SPAWN_H
 #define BZWHY_RULES_SPAWN_H
 
+#include "bzwhy/bazel/environment.h"
+#include "bzwhy/bazel/target_pattern.h"
 #include "bzwhy/model/run.h"
+#include "bzwhy/rules/rule_set.h"
+
+static inline const ActionType *spawn_type(const Run *run, const Spawn *spawn) {
+    return action_type_find(run_str(run, spawn->mnemonic));
+}
 
 // The output that people would name: the object file rather than its dependency list.
 Id spawn_main_output(const Run *run, const Spawn *spawn);
 
-// The file that a C-like compiler is given, or 0.
+// The one file that its compiler is given, or 0.
 Id spawn_main_source(const Run *run, const Spawn *spawn);
 
 Str spawn_configuration(const Run *run, const Spawn *spawn);
 bool spawn_builds_tool(const Run *run, const Spawn *spawn);
+bool spawn_compiles_c(const Run *run, const Spawn *spawn);
 bool spawn_is_test(const Run *run, const Spawn *spawn);
+Audience spawn_audience(const Run *run, const Spawn *spawn);
 
 // The second spawn of a test, which only turns its log into test.xml.
 bool spawn_is_test_report(const Run *run, const Spawn *spawn);
 
-static inline bool spawn_failed(const Spawn *spawn) {
-    return spawn->exit_code != 0 || spawn->status != 0;
-}
-
 // The label, or the short path of the main output where the log has no labels.
 Str spawn_owner(const Run *run, const Spawn *spawn);
+
+// The same as a label. Logs before Bazel 6 have none, so there it is guessed from the outputs.
+Label spawn_label(const Run *run, const Spawn *spawn);
 
 // What tells it from its owner's other spawns: the main source or the short main output.
 Str spawn_subject(const Run *run, const Spawn *spawn);
 
-// `pattern` is a label (//app, //app:all, //app/...), the end of an output path, a main source,
-// or a glob over those.
-bool spawn_matches(const Run *run, const Spawn *spawn, const char *pattern);
+// What a user gives --target: a label (//app, //app:all, //app/...), the end of an output path, a
+// main source, or a glob over those.
+typedef struct {
+    const char *text;
+    TargetPattern pattern; // its package is NULL unless the text is a label
+} SpawnFilter;
+
+SpawnFilter spawn_filter_parse(const char *text, Arena *arena);
+bool spawn_matches(const Run *run, const Spawn *spawn, const SpawnFilter *filter);
 
 #endif

@@ -7,7 +7,7 @@
 #include "bzwhy/viewer/viewer.h"
 
 // Who ran which Bazel, and each option with its source. Mask the Run first.
-void view_facts(const Run *run, const ViewOptions *options, Text *out);
+void view_build(const Run *run, const ViewOptions *options, Text *out);
 
 // A count for each configuration. With `all`, or a `pattern` that is part of their paths, the
 // entries themselves.

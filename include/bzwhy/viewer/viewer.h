@@ -4,8 +4,8 @@
 #define BZWHY_VIEWER_VIEWER_H
 
 #include "bzwhy/base/text.h"
-#include "bzwhy/model/report.h"
 #include "bzwhy/store/store_stats.h"
+#include "bzwhy/viewer/report.h"
 
 typedef struct {
     bool all;       // every cause, change and action, rather than one screen
@@ -19,7 +19,7 @@ void view_json(const Report *report, const ViewOptions *options, Text *out);
 // At most 60,000 bytes, which a GitHub comment can hold.
 void view_markdown(const Report *report, const ViewOptions *options, Text *out);
 
-// One page that needs no other file and no network.
+// One page that needs no other file and no network. This and the trace take a detailed explanation.
 void view_html(const Report *report, const ViewOptions *options, Text *out);
 
 // For Perfetto and chrome://tracing. It takes evidence that says when actions ran.

@@ -1,0 +1,132 @@
+// What every source of evidence builds its proposal with.
+#include "bzwhy/base/utf8.h"
+#include "bzwhy/bazel/bazelrc.h"
+#include "bzwhy/bazel/changes.h"
+#include "bzwhy/bazel/version.h"
+#include "bzwhy/rules/spawn.h"
+#include "evidence.h"
+
+static const Run *find_earlier_run(const Group *group) {
+    const Run *latest = NULL;
+    for (size_t i = 0; i < group->spawns.count; i++) {
+        const Run *run = group_action(group, i)->baseline_run;
+        if (run && (!latest || run > latest) &&
+            (run->build.options.known || run->build.bazel_version))
+            latest = run;
+    }
+    return latest ? latest : group->inquiry->before;
+}
+
+Diagnosis proposal_start(const Group *group, Reason reason) {
+    Diagnosis proposal = diagnosis_of(reason);
+    proposal.extent = group->extent;
+    proposal.before = find_earlier_run(group);
+    return proposal;
+}
+
+Diagnosis proposal_copy(const Diagnosis *shown) {
+    Diagnosis copy = *shown;
+    copy.changes.capacity = copy.notes.capacity = copy.remedy.bazelrc.capacity = 0;
+    return copy;
+}
+
+Diagnosis proposal_without_guesses(const Group *group, const Diagnosis *shown, bool *guessed) {
+    Diagnosis copy = proposal_copy(shown);
+    copy.notes.count = 0;
+    vec_each (note, &shown->notes)
+        if (note->kind != NOTE_INFERRED_OPTION && note->kind != NOTE_INFERRED_BUILD_EDIT &&
+            note->kind != NOTE_INFERRED_SWITCH)
+            note_add(group, &copy, *note);
+    *guessed = copy.notes.count < shown->notes.count;
+    return copy;
+}
+
+Diagnosis proposal_recast(const Group *group, const Diagnosis *shown, Reason reason) {
+    Diagnosis proposal = proposal_start(group, reason);
+    proposal.changes = proposal_copy(shown).changes;
+    proposal.file_costs = shown->file_costs;
+    proposal.packages = shown->packages;
+    return proposal;
+}
+
+void note_add(const Group *group, Diagnosis *diagnosis, Note note) {
+    arena_push(group->inquiry->arena, &diagnosis->notes, note);
+}
+
+void change_add(const Group *group, Diagnosis *diagnosis, BuildChange change) {
+    arena_push(group->inquiry->arena, &diagnosis->changes, change);
+}
+
+BuildChanges changes_of(const Group *group, BuildChange change) {
+    return (BuildChanges){arena_copy(group->inquiry->arena, &change, sizeof change), 1, 0};
+}
+
+void remedy_add_line(const Group *group, Diagnosis *diagnosis, const char *command,
+                     const char *option, const char *value) {
+    // A longer line would be cut on the screen, and then be pasted so.
+    enum { LONGEST_VALUE = 110 };
+    Arena *arena = group->inquiry->arena;
+    Text line = {0};
+    utf8_add_printable(&line, str(value));
+    bool usable = str_is(text_str(&line), value) && line.size <= LONGEST_VALUE &&
+                  !secrets_is_masked(str(value));
+    text_truncate(&line, 0);
+    text_printf(&line, "%s %s", command, option);
+    bazelrc_quote(&line, value);
+    vec_each (known, &diagnosis->remedy.bazelrc)
+        usable &= strcmp(*known, line.data) != 0;
+    if (usable)
+        arena_push(arena, &diagnosis->remedy.bazelrc, text_finish(&line, arena));
+    text_close(&line);
+}
+
+void remedy_add_disk_cache(const Group *group, Diagnosis *diagnosis) {
+    remedy_add_line(group, diagnosis, "build", "--disk_cache=", "~/.cache/bazel-disk");
+}
+
+const BuildChanges *evidence_changes(const Group *group, const Run *before) {
+    static const BuildChanges none;
+    Inquiry *inquiry = group->inquiry;
+    if (!before)
+        return &none;
+    BuildChanges **known = &inquiry->changes_by_run[before - inquiry->diff->runs];
+    if (!*known) {
+        BuildChanges changes =
+            changes_between(&before->build, &inquiry->after->build, inquiry->arena);
+        *known = arena_copy(inquiry->arena, &changes, sizeof changes);
+    }
+    return *known;
+}
+
+BuildChanges evidence_changes_of(const Group *group, const Run *before, ChangeKind kind) {
+    const BuildChanges *all = evidence_changes(group, before);
+    BuildChanges found = {0};
+    vec_each (change, all)
+        if (change->kind == kind)
+            arena_push(group->inquiry->arena, &found, *change);
+    return found;
+}
+
+bool evidence_bazel_at_least(const Group *group, int version) {
+    const Run *after = group->inquiry->after;
+    const char *stated = after->build.bazel_version;
+    return (stated ? version_number(stated) : after->oldest_bazel) >= version;
+}
+
+bool evidence_is_hashed(const Group *group) {
+    DifferenceKind what = group_difference(group)->kind;
+    return what == DIFFERENCE_COMMAND_DIGEST || what == DIFFERENCE_ENV_DIGEST ||
+           what == DIFFERENCE_INPUTS_DIGEST || what == DIFFERENCE_KEY;
+}
+
+bool evidence_is_unchanged(const Group *group) {
+    return group->kind == CAUSE_SAME_KEY && group_difference(group)->kind == DIFFERENCE_NONE;
+}
+
+// A Run for one key is named after it.
+bool evidence_is_one_key(const Inquiry *inquiry) {
+    const Run *after = inquiry->after;
+    return inquiry->before && (after->lacks & (LACKS_INPUTS | LACKS_COMMANDS)) == LACKS_INPUTS &&
+           after->spawns.count == 1 &&
+           str_starts(str(after->name), run_text(after, after->spawns.items->key));
+}

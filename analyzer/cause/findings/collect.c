@@ -1,0 +1,24 @@
+// Every spawn that ran ends up with a finding of its own, or with a link to one upstream.
+#include "bzwhy/base/memory.h"
+#include "findings.h"
+
+void findings_collect(Inquiry *inquiry) {
+    Collector collector = {
+        .inquiry = inquiry,
+        .freshness = memory_alloc(inquiry->diff->changes.count, sizeof(Freshness)),
+        .env_was_passed_over = memory_alloc(inquiry->action_count, sizeof(bool)),
+    };
+    passed_over_find(&collector);
+    new_spawns_find(&collector);
+    input_findings_collect(&collector);
+    spawn_findings_collect(&collector);
+    inferred_links_follow(inquiry);
+    history_findings_collect(&collector);
+
+    free(collector.freshness);
+    free(collector.env_was_passed_over);
+    map_close(&collector.finding_by_hash);
+    vec_close(&collector.is_new);
+    vec_close(&collector.new_reader_by_path);
+    vec_close(&collector.source_by_object);
+}

@@ -1,0 +1,73 @@
+// Decides which unpaired spawns are new. An incremental log holds only what ran, so a spawn's
+// absence from it proves nothing; it takes evidence.
+#include "bzwhy/bazel/paths.h"
+#include "bzwhy/rules/spawn.h"
+#include "findings.h"
+
+static bool existed(Inquiry *inquiry, const Spawn *spawn) {
+    return diff_was_known(inquiry->diff, spawn_main_output(inquiry->after, spawn));
+}
+
+static bool baseline_is_complete(Inquiry *inquiry) {
+    const Diff *diff = inquiry->diff;
+    for (const Run *run = diff->runs; run < diff->after; run++) {
+        BaseState state = run->build.base_state;
+        if ((run->lacks & LACKS_EVENTS) || state == BASE_CLEANED || state == BASE_MISSING)
+            return true;
+    }
+    size_t paired = 0;
+    for (size_t i = 0; i < diff->after->spawns.count; i++) {
+        if (diff->comparisons[i].baseline)
+            paired++;
+        else if (existed(inquiry, &diff->after->spawns.items[i]))
+            return false;
+    }
+    return paired * 2 > diff->after->spawns.count;
+}
+
+static void mark_new(Collector *collector, uint32_t spawn, Indexes *pending) {
+    Inquiry *inquiry = collector->inquiry;
+    if (spawn != ABSENT && !inquiry->diff->comparisons[spawn].baseline &&
+        !existed(inquiry, &inquiry->after->spawns.items[spawn]) &&
+        indexes_visit(&collector->is_new, spawn, true))
+        vec_push(pending, spawn);
+}
+
+// What a new spawn reads, and no earlier Run has, is new too.
+static void mark_inputs(Collector *collector, uint32_t spawn, Indexes *seen, Indexes *pending) {
+    Inquiry *inquiry = collector->inquiry;
+    const Run *run = inquiry->after;
+    Indexes stack = {0};
+    vec_push(&stack, run->spawns.items[spawn].inputs);
+    while (stack.count) {
+        uint32_t set = vec_pop(&stack);
+        if (!indexes_visit(seen, set, true))
+            continue;
+        vec_each (member, &run->sets.items[set].sets)
+            vec_push(&stack, *member);
+        vec_each (file, &run->sets.items[set].files) {
+            Id path = run->files.items[*file].path;
+            if (path_is_output(run_str(run, path)))
+                mark_new(collector, diff_producer(inquiry->diff, path), pending);
+            else if (!diff_was_known(inquiry->diff, path))
+                *indexes_at(&collector->new_reader_by_path, path) = spawn + 1;
+        }
+    }
+    vec_close(&stack);
+}
+
+void new_spawns_find(Collector *collector) {
+    Inquiry *inquiry = collector->inquiry;
+    Indexes pending = {0}, seen = {0};
+    // A known spawn that gained its output as an input.
+    vec_each (change, &inquiry->diff->changes)
+        if (change->before == ABSENT)
+            mark_new(collector, change->producer, &pending);
+    if (baseline_is_complete(inquiry))
+        for (uint32_t i = 0; i < inquiry->after->spawns.count; i++)
+            mark_new(collector, i, &pending);
+    for (size_t i = 0; i < pending.count; i++)
+        mark_inputs(collector, pending.items[i], &seen, &pending);
+    vec_close(&pending);
+    vec_close(&seen);
+}

@@ -1,0 +1,99 @@
+#include "past.h"
+
+#include "bzwhy/bazel/changes.h"
+#include "bzwhy/bazel/target_pattern.h"
+#include "bzwhy/rules/file_roles.h"
+
+bool past_is_known(const Inquiry *inquiry) {
+    return inquiry->options->timeline.count && inquiry->after->build.number;
+}
+
+Timeline past_builds(const Inquiry *inquiry) {
+    return timeline_between(inquiry->options->timeline, NULL, &inquiry->after->build);
+}
+
+const Build *past_baseline(const Inquiry *inquiry, const Action *action) {
+    if (!action->baseline)
+        return NULL;
+    const Build *own = timeline_find(inquiry->options->timeline, action->baseline->run_number);
+    return own ? own : &action->baseline_run->build;
+}
+
+static bool built_targets_of(const Build *earlier, const Build *now) {
+    if (!now->targets.count || build_same_targets(earlier, now))
+        return now->targets.count > 0;
+    Arena scratch = {0};
+    bool all = true;
+    vec_each (target, &now->targets) {
+        TargetPattern wanted = target_pattern_parse(*target, "", &scratch);
+        bool built = wanted.negative;
+        vec_each (text, &earlier->targets) {
+            TargetPattern pattern = target_pattern_parse(*text, "", &scratch);
+            all &= !pattern.negative;
+            built |= target_pattern_covers(&pattern, &wanted);
+        }
+        all &= built;
+    }
+    arena_close(&scratch);
+    return all;
+}
+
+// `bazel run` leaves no status.
+static bool succeeded(const Build *build) {
+    Number status = build->exit_code;
+    return !status.known || status.value == 0 || status.value == BAZEL_TESTS_FAILED;
+}
+
+const Build *past_last_success(const Inquiry *inquiry, const Build *then) {
+    const Build *now = &inquiry->after->build;
+    for (Timeline past = past_builds(inquiry); past.count;) {
+        const Build *build = &past.items[--past.count];
+        if (build->number != now->number && build_same_place(build, now) && succeeded(build) &&
+            built_targets_of(build, now) && changes_no_option(build, then))
+            return build;
+    }
+    return NULL;
+}
+
+const Build *past_loss(const Inquiry *inquiry, const Build *then) {
+    const Build *now = &inquiry->after->build;
+    return build_same_place(then, now) ? timeline_find_loss(inquiry->options->timeline, then, now)
+                                       : NULL;
+}
+
+uint32_t past_switches(const Inquiry *inquiry, const Build *then,
+                       bool (*same)(const Build *, const Build *)) {
+    const Build *now = &inquiry->after->build, *last = NULL;
+    Timeline past = past_builds(inquiry);
+    uint32_t switches = 0;
+    vec_each (build, &past) {
+        if (!build_same_place(build, now) || build_is_command(build, "clean"))
+            continue;
+        const Build *side = same(build, now) ? now : same(build, then) ? then : last;
+        switches += last && side != last;
+        last = side;
+    }
+    return switches;
+}
+
+bool compiler_was_replaced(const Build *then, const Build *now) {
+    return strings_equal(then->compiler.path, now->compiler.path) &&
+           strings_differ(then->compiler.identity, now->compiler.identity);
+}
+
+bool spawn_runs_compiler(const Run *run, const Spawn *spawn) {
+    return spawn->args.count &&
+           strings_equal(run->build.compiler.path, run_text(run, spawn->args.items[0]));
+}
+
+bool finding_shows_replacement(const Inquiry *inquiry, const Finding *finding) {
+    const Run *after = inquiry->after;
+    const Action *action = &inquiry->actions[finding->spawn];
+    if (!action->baseline_run ||
+        !compiler_was_replaced(&action->baseline_run->build, &after->build))
+        return false;
+    if (finding->what.kind == DIFFERENCE_OUTPUT)
+        return spawn_runs_compiler(after, action->spawn);
+    return finding->what.kind == DIFFERENCE_INPUT &&
+           repository_is_detected_compiler(path_repository(run_str(after, finding->what.name)));
+}

@@ -1,0 +1,36 @@
+// What a group's spawns show by themselves. Each kind of finding has a file here.
+#ifndef BZWHY_CAUSE_SHOWN_SHOWN_H
+#define BZWHY_CAUSE_SHOWN_SHOWN_H
+
+#include "../evidence/evidence.h"
+
+// shown.c
+Diagnosis shown_diagnose(const Group *group);
+
+// finding_changes.c
+// A finding's difference, as it is.
+BuildChange finding_change(const Group *group, const Finding *finding);
+// The first finding for each name, of those of one kind.
+BuildChanges findings_by_name(const Group *group, CauseKind kind);
+// Adds the argument findings, pairing the old and new values of one flag.
+void arguments_add(const Group *group, Diagnosis *diagnosis);
+
+Diagnosis arguments_diagnose(const Group *group);
+Diagnosis sources_diagnose(const Group *group);
+Diagnosis toolchain_diagnose(const Group *group);
+Diagnosis configuration_diagnose(const Group *group);
+Diagnosis param_file_diagnose(const Group *group);
+Diagnosis new_targets_diagnose(const Group *group);
+Diagnosis no_baseline_diagnose(const Group *group);
+Diagnosis nondeterministic_diagnose(const Group *group);
+Diagnosis hashed_diagnose(const Group *group);
+// `everywhere`: the evidence does not say which actions have them.
+Diagnosis variables_diagnose(const Group *group, BuildChanges variables, bool everywhere);
+
+// inferred_option.c. The option that gives a flag to exactly the group's spawns, or NULL.
+const char *option_infer(const Group *group);
+
+// partings.c. Adds where the two versions of its outputs part, if a cache holds both.
+void partings_find(const Group *group, Diagnosis *diagnosis);
+
+#endif

@@ -1,0 +1,134 @@
+// Findings that cost no re-run.
+#include "bzwhy/rules/spawn.h"
+#include "evidence/evidence.h"
+#include "past.h"
+
+static void warn(Inquiry *inquiry, Warning warning) {
+    arena_push(inquiry->arena, &inquiry->explanation->warnings, warning);
+}
+
+static void warn_about_output_base(Inquiry *inquiry) {
+    const Explanation *explanation = inquiry->explanation;
+    const Run *after = inquiry->after;
+    bool blamed = false;
+    vec_each (diagnosis, &explanation->diagnoses)
+        blamed |= diagnosis->kind == CAUSE_OUTPUT_BASE;
+    // In a history, the Run before AFTER need not be the previous build.
+    if (!blamed && (explanation->reran.spawns || after->build.spawns_run.value > 0) &&
+        !explanation->uses_cache && !(after->lacks & LACKS_SPAWNS) && !past_is_known(inquiry) &&
+        inquiry->before &&
+        strings_differ(inquiry->before->build.output_base, after->build.output_base))
+        warn(inquiry, (Warning){.kind = WARNING_OTHER_OUTPUT_BASE});
+}
+
+static void warn_about_analysis(Inquiry *inquiry) {
+    const char *message = inquiry->after->build.analysis_discarded;
+    BuildChanges all =
+        evidence_changes_of(&(Group){.inquiry = inquiry}, inquiry->before, CHANGE_OPTION);
+    Warning warning = {.kind = WARNING_ANALYSIS_DISCARDED};
+    vec_each (change, &all)
+        if (strstr(message, arena_printf(inquiry->arena, "--%s", change->name)))
+            arena_push(inquiry->arena, &warning.changes, *change);
+    warn(inquiry, warning);
+}
+
+// The state that the user is in: that of this build, or of the last to follow it without running
+// anything, since such a build is never the one that is explained.
+static const Build *find_present(const Inquiry *inquiry) {
+    const Build *present = &inquiry->after->build;
+    Timeline later = timeline_between(inquiry->options->timeline, present, NULL);
+    for (size_t i = 0; i < later.count && number_is(later.items[i].spawns_run, 0); i++)
+        if (build_same_place(&later.items[i], present) &&
+            !build_is_command(&later.items[i], "clean"))
+            present = &later.items[i];
+    return present;
+}
+
+static uint32_t count_stale_results(const Inquiry *inquiry, const Build *present) {
+    const Run *after = inquiry->after;
+    // After a clean, a build that ran nothing has either taken them from a cache or not needed
+    // them.
+    if (!inquiry->explanation->uses_cache &&
+        timeline_find_loss(inquiry->options->timeline, &after->build, present))
+        return 0;
+    uint32_t stale = 0;
+    vec_each (action, &inquiry->explanation->actions) {
+        const Run *built = action->reran || !action->baseline_run ? after : action->baseline_run;
+        stale += compiler_was_replaced(&built->build, present) &&
+                 spawn_runs_compiler(after, action->spawn);
+    }
+    for (const Run *run = inquiry->diff->runs; run < after; run++) {
+        if (!compiler_was_replaced(&run->build, present) ||
+            !build_same_place(&run->build, present) || past_loss(inquiry, &run->build))
+            continue;
+        vec_each (spawn, &run->spawns)
+            stale += spawn_runs_compiler(run, spawn) &&
+                     diff_producer(inquiry->diff, spawn_main_output(run, spawn)) == ABSENT;
+    }
+    return stale;
+}
+
+static void warn_about_history(Inquiry *inquiry) {
+    const Build *present = find_present(inquiry), *gap = NULL;
+    uint32_t stale = count_stale_results(inquiry, present), oldest = UINT32_MAX;
+    if (stale)
+        warn(inquiry, (Warning){.kind = WARNING_STALE_RESULTS, .build = present, .count = stale});
+    vec_each (action, &inquiry->explanation->actions)
+        if (action->reran && action->baseline && action->baseline->run_number < oldest)
+            oldest = action->baseline->run_number;
+    Timeline past = past_builds(inquiry);
+    vec_each (build, &past)
+        gap = build->number > oldest && !build->spawns_run.known ? build : gap;
+    if (gap)
+        warn(inquiry, (Warning){.kind = WARNING_GAP, .build = gap});
+}
+
+static void warn_about_failures(Inquiry *inquiry) {
+    uint32_t failed = 0;
+    bool stops = false; // Bazel carries on after a test fails
+    vec_each (spawn, &inquiry->after->spawns) {
+        failed += spawn_failed(spawn);
+        stops |= spawn_failed(spawn) && !spawn_is_test(inquiry->after, spawn);
+    }
+    if (failed)
+        warn(inquiry, (Warning){.kind = stops ? WARNING_FAILED_ACTIONS : WARNING_FAILED_TESTS,
+                                .count = failed});
+}
+
+// 0 if no spawn ran at a known time. A cache hit has the time of the original run.
+static int64_t first_start(const Run *run) {
+    vec_each (spawn, &run->spawns)
+        if (spawn->start_millis && !spawn->cache_hit)
+            return spawn->start_millis;
+    return 0;
+}
+
+static void warn_about_order(Inquiry *inquiry) {
+    const Run *before = inquiry->before, *after = inquiry->after;
+    int64_t start = first_start(after);
+    if (!before || inquiry->options->timeline.count || !start ||
+        !inquiry->explanation->reran.spawns)
+        return;
+    if (start < first_start(before))
+        warn(inquiry, (Warning){.kind = WARNING_WRONG_ORDER});
+    else if (start == first_start(before) && before->spawns.count == after->spawns.count)
+        warn(inquiry, (Warning){.kind = WARNING_SAME_BUILD});
+}
+
+void warnings_collect(Inquiry *inquiry) {
+    const Explanation *explanation = inquiry->explanation;
+    const Run *after = inquiry->after;
+    warn_about_output_base(inquiry);
+    if (inquiry->before && (after->lacks & (LACKS_INPUTS | LACKS_COMMANDS)) == LACKS_INPUTS &&
+        explanation->outcome == OUTCOME_ACTIONS)
+        warn(inquiry, (Warning){.kind = WARNING_MISSES_ONLY});
+    if (explanation->outcome == OUTCOME_ANALYSIS_ONLY)
+        warn_about_analysis(inquiry);
+    if (past_is_known(inquiry))
+        warn_about_history(inquiry);
+    for (const Run *run = explanation->runs; run <= after; run++)
+        if (run->partial)
+            warn(inquiry, (Warning){.kind = WARNING_PARTIAL, .run = run});
+    warn_about_failures(inquiry);
+    warn_about_order(inquiry);
+}

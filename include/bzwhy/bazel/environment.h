@@ -1,0 +1,36 @@
+// How a build's options, and the shell that starts it, give variables to actions.
+#ifndef BZWHY_BAZEL_ENVIRONMENT_H
+#define BZWHY_BAZEL_ENVIRONMENT_H
+
+#include "bzwhy/model/build.h"
+
+// The actions that one environment is for.
+typedef enum { AUDIENCE_TARGET, AUDIENCE_TOOL, AUDIENCE_TEST, AUDIENCE_COUNT } Audience;
+
+typedef struct {
+    enum { ENV_ABSENT, ENV_FIXED, ENV_INHERITED } kind;
+    const char *value; // if fixed; NULL for the PATH that Bazel chooses
+} EnvRule;
+
+// PATH and its like, which actions inherit unless the environment is strict.
+bool environment_inherits_by_default(const char *name);
+
+// Whether Bazel sets the variable itself, from a target's attributes and options.
+bool environment_is_set_by_bazel(const char *name);
+
+// What the options make of one variable, for the actions that take Bazel's environment.
+EnvRule environment_rule(const Build *build, Audience audience, const char *name);
+
+// Whether any action gets the shell's value.
+bool environment_inherits(const Build *build, const char *name);
+
+// Appends, without repeats, the variables that the options may give to actions.
+void environment_names(const Build *build, Arena *arena, Strings *names);
+
+// The value that the options give a variable for repository rules, or NULL to take the shell's.
+const char *environment_for_repositories(const Build *build, const char *name);
+
+// What parts the entries of a search path: on Windows, where they hold colons, a semicolon.
+char environment_path_separator(const char *value);
+
+#endif

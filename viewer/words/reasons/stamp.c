@@ -1,0 +1,19 @@
+// A workspace status file changed.
+#include "../wording.h"
+#include "bzwhy/rules/file_roles.h"
+
+void word_stamp(Wording *w) {
+    Str path = str(w->diagnosis->changes.items->name);
+    w->cause->changes_told = true;
+    w->cause->subject = path_base(path).data;
+    w->cause->title =
+        say(w, "Build stamp changed: %s, read by %s", w->cause->subject, say_extent(w));
+    if (file_stamp(path) == STAMP_VOLATILE)
+        say_detail(w, "It holds BUILD_TIMESTAMP. Bazel ignores it between incremental builds, but "
+                      "it is part of the cache key, so a clean build never gets a hit.");
+    else
+        say_detail(w, "It holds BUILD_USER, BUILD_HOST and the STABLE_ values that "
+                      "--workspace_status_command prints, such as the commit.");
+    w->cause->fix.text = "Stamp only releases. A rule with stamp = 1 ignores this option: change "
+                         "it to -1, or have --workspace_status_command print constants.";
+}

@@ -1,0 +1,97 @@
+// An environment variable of the actions changed.
+#include "../wording.h"
+
+enum { TITLE_ROOM = 64, MOST_ENTRIES = 1000 }; // the search for entries is quadratic
+
+static bool has_entry(const char *path, Str entry) {
+    char separator = environment_path_separator(path);
+    for (Str list = str(path); list.size;)
+        if (str_equal(str_cut(&list, separator), entry))
+            return true;
+    return false;
+}
+
+// The entries of one search path that the other lacks, or NULL.
+static const char *say_entries_only_in(const Wording *w, const char *path, const char *other) {
+    char separator = environment_path_separator(path);
+    Strings names = {0};
+    Str rest = str(path);
+    for (int i = 0; rest.size && i < MOST_ENTRIES; i++) {
+        Str entry = str_cut(&rest, separator);
+        if (!has_entry(other, entry))
+            arena_push(w->arena, &names,
+                       entry.size ? say(w, "%.*s", STR_ARG(entry)) : "an empty entry");
+    }
+    return names.count ? say_list(w, names, 3) : NULL;
+}
+
+static bool is_search_path(const BuildChange *change) {
+    return str_ends(str(change->name), "PATH") && change->before && change->after;
+}
+
+static const char *say_entries(const Wording *w, const BuildChange *change) {
+    const char *gained = say_entries_only_in(w, change->after, change->before);
+    const char *lost = say_entries_only_in(w, change->before, change->after);
+    if (gained && lost)
+        return say(w, "%s gained %s, and lost %s", change->name, gained, lost);
+    if (gained || lost)
+        return say(w, "%s %s %s", change->name, gained ? "gained" : "lost", gained ? gained : lost);
+    return say(w, "%s has the same entries, reordered or repeated", change->name);
+}
+
+static void say_one(Wording *w, const BuildChange *change, const char *place) {
+    const char *what = is_search_path(change) ? say_entries(w, change)
+                       : change->before && change->after
+                           ? say(w, "%s=%s → %s", change->name, change->before, change->after)
+                           : say(w, "%s=%s", change->name, change_value(change));
+    bool fits = strlen(what) <= TITLE_ROOM;
+    w->cause->changes_told = fits || is_search_path(change);
+    if (!fits && is_search_path(change))
+        say_detail(w, "%s.", what);
+    w->cause->title = say(w, "Environment variable %s%s: %s", say_verb(change), place,
+                          fits ? what : change->name);
+}
+
+static void say_several(Wording *w, const BuildChanges *changes, const char *place) {
+    w->cause->title = say(w, "Environment variables changed%s: %s", place, w->cause->subject);
+    size_t told = 0;
+    vec_each (change, changes)
+        if (is_search_path(change) && told < 2) {
+            say_detail(w, "%s.", say_entries(w, change));
+            told++;
+        }
+    w->cause->changes_told = told == changes->count;
+}
+
+void word_variables(Wording *w) {
+    const Diagnosis *diagnosis = w->diagnosis;
+    const char *option = diagnosis->inferred_option;
+    bool inherited = has_note(w, NOTE_FROM_SHELL);
+    const char *place = inherited                 ? ""
+                        : diagnosis->extent.label ? say(w, " in %s", say_extent(w))
+                        : diagnosis->extent.tests ? " for tests"
+                                                  : "";
+    w->cause->subject = say_list(w, changes_names(w, &diagnosis->changes), 3);
+    if (diagnosis->changes.count == 1)
+        say_one(w, diagnosis->changes.items, place);
+    else
+        say_several(w, &diagnosis->changes, place);
+    if (inherited)
+        say_detail(w, "Actions inherit it from the shell that starts Bazel, so an IDE, SSH, sudo "
+                      "or a virtualenv each rebuild everything.");
+    if (has_note(w, NOTE_SET_BY_BAZEL))
+        say_detail(w, "Bazel sets it itself, from the target's attributes and from options such as "
+                      "--test_filter.");
+    if (has_note(w, NOTE_INFERRED_OPTION) && diagnosis->extent.label)
+        say_detail(w, "This looks like --%s, or an edit to this target's attributes.", option);
+    else if (has_note(w, NOTE_INFERRED_OPTION))
+        say_detail(
+            w,
+            "This is what --%s looks like. Without a value, that option takes it from the shell.",
+            option);
+    if (option)
+        w->cause->fix.text = say(w,
+                                 "Remove it from --%s unless the actions need it: every new value "
+                                 "reruns them. --repo_env reaches only repository rules.",
+                                 option);
+}

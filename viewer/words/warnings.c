@@ -1,0 +1,71 @@
+// Findings that cost no re-run. The kinds are part of the JSON report.
+#include "wording.h"
+
+static const char *say_other_output_base(const Wording *w) {
+    const char *then = w->found->before->build.user, *now = w->run->build.user;
+    return say(w,
+               "The builds used different output bases%s, so the later could reuse nothing of the "
+               "earlier.",
+               strings_differ(then, now) ? say(w, " (users %s and %s)", then, now) : "");
+}
+
+static const char *say_analysis(const Wording *w, const BuildChanges *options) {
+    const Build *build = &w->run->build;
+    int64_t millis = build->analysis_millis.value;
+    return say(w,
+               "%s%s, so Bazel analysed every target again%s. Put the option on a `build` line "
+               "of .bazelrc, or give the other workflow its own --output_base.",
+               say_brief(w, str(build->analysis_discarded), 120),
+               options->count ? say(w, " (%s)", say_options(w, options)) : "",
+               millis > 0 ? say(w, ", which cost %s", units_duration(millis).text) : "");
+}
+
+static const char *say_failures(const Wording *w, uint32_t count, bool stops) {
+    Strings failed = {0};
+    vec_each (spawn, &w->run->spawns)
+        if (spawn_failed(spawn))
+            arena_push(w->arena, &failed, say(w, "%.*s", STR_ARG(spawn_owner(w->run, spawn))));
+    return say(w, "%s failed (%s)%s.", units_of(count, stops ? "action" : "test run").text,
+               say_list(w, failed, 2), stops ? ", so the build may have stopped early" : "");
+}
+
+Notice say_warning(const Wording *w, const Warning *warning) {
+    const Run *before = w->found->before, *after = w->run;
+    switch (warning->kind) {
+    case WARNING_OTHER_OUTPUT_BASE:
+        return (Notice){"output_base", say_other_output_base(w)};
+    case WARNING_MISSES_ONLY:
+        return (Notice){
+            "misses_only",
+            say(w, "This is what missed the cache, in %s; hits leave no entry.", after->name)};
+    case WARNING_ANALYSIS_DISCARDED:
+        return (Notice){"analysis_discarded", say_analysis(w, &warning->changes)};
+    case WARNING_STALE_RESULTS:
+        return (Notice){
+            "stale_hits",
+            say(w,
+                "Stale results: the compiler %s was replaced in place, but Bazel still uses "
+                "%s of the old one. Run `bazel clean --expunge`%s.",
+                warning->build->compiler.path, units_of(warning->count, "result").text,
+                w->found->uses_cache ? ", and switch to an empty cache" : "")};
+    case WARNING_GAP:
+        return (Notice){
+            "gap", say(w, "%s was not captured. What it ran is compared here with an older run.",
+                       say_build(w, warning->build))};
+    case WARNING_PARTIAL:
+        return (Notice){"partial", say(w, "This report is partial: %s is incomplete (%s).",
+                                       warning->run->name, warning->run->partial)};
+    case WARNING_FAILED_ACTIONS:
+    case WARNING_FAILED_TESTS:
+        return (Notice){"failed",
+                        say_failures(w, warning->count, warning->kind == WARNING_FAILED_ACTIONS)};
+    case WARNING_WRONG_ORDER:
+        return (Notice){"order", say(w,
+                                     "%s is older than %s, so the changes above may be the wrong "
+                                     "way round. Give the older log first.",
+                                     after->name, before->name)};
+    default:
+        return (Notice){"order",
+                        say(w, "%s and %s are the same build.", before->name, after->name)};
+    }
+}
