@@ -17,7 +17,7 @@ enum { WINDOW = 128 << 10, NOTES_REACH = 4096, MOUNTS_LIMIT = 1 << 20 };
 #define PACKAGE_FOLDERS "lib{,64}/{python*/{site,dist}-packages,node_modules}"
 
 // Walking all of /usr would take a second. A package that changes deeper files than these nearly
-// always changes one of these too, such as Python's RECORD or Node's package.json.
+// always changes one of these too, such as Python's RECORD or dpkg's status.
 static const struct {
     char part;
     int depth;
@@ -25,10 +25,12 @@ static const struct {
 } places[] = {
     {PART_LIBRARIES, 1, "{usr/,,usr/local/,usr/local/*/,opt/*/}" LIBRARY_FOLDERS},
     {PART_LIBRARIES, 1, "usr/{,local/}" COMPILER_FOLDERS},
+    {PART_LIBRARIES, 0, "usr/{lib/{*-linux-*/{*,*/*},*/lib},local/lib/*}/lib*.{a,so}"},
     {PART_HEADERS, WALK_ANY_DEPTH, "usr/{,local/}include"},
     {PART_MODULES, 2, "usr/{,local/}" PACKAGE_FOLDERS},
     {PART_MODULES, 2, "usr/local/{share,libexec,etc}"},
     {PART_MODULES, 1, "usr/share/java"},
+    {PART_MODULES, 0, "{var/lib/dpkg/status,lib/apk/db/installed}"},
 };
 
 static void walk_prefix(Walk *walk, Str folder) {

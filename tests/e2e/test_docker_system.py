@@ -34,7 +34,8 @@ def bazel(tmp_path):
 def test_removed_containers_that_install_or_mount_files(host, bazel, tmp_path):
     def build(script, *mounts, image="skeleton", **versions):
         done = host.bzwhy("docker", "run", "--rm", "--network=none", *BORROWED,
-                          *(mounts or ["--tmpfs=/usr/local:exec"]), *bazel_mounts(bazel), image, "sh", "-c",
+                          *(mounts or ["--tmpfs=/usr/local:exec"]), *bazel_mounts(bazel),
+                          image, "sh", "-c",
                           f"{script}\nbazel --batch {' '.join(BUILD)} && cat {OUTPUT}")
         assert done.stdout == expected(**versions)
         return counts(done.stderr)[0]
