@@ -130,9 +130,11 @@ def test_the_death_of_the_drain(user, version, tmp_path):
         f'genrule(name = "waits", outs = ["o"], local = True, cmd = "touch {tmp_path}/began $@; '
         f'until [ -e {tmp_path}/go ]; do sleep 0.05; done")')
     build = user.start("build", "//waits")
-    wait_until((tmp_path / "began").exists)
-    os.kill(drain_of(build), signal.SIGKILL)
-    (tmp_path / "go").touch()
+    try:
+        wait_until((tmp_path / "began").exists)
+        os.kill(drain_of(build), signal.SIGKILL)
+    finally:
+        (tmp_path / "go").touch()
     said = build.communicate()[1]
     assert build.returncode == 0 and "ERROR" not in said
     last = user.runs()[0]

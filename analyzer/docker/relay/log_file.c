@@ -49,7 +49,7 @@ const char *log_file_open(LogFile *log, Plan *plan, int notifications) {
     identity_assume(&plan->client.identity);
     log->path = plan->own_log;
     const char *gap = log->path ? NULL : create(log, plan);
-    if (!gap)
+    if (log->path && !gap)
         gap = watch(log, notifications, &plan->client.arena);
     identity_assume(NULL);
     return gap;
