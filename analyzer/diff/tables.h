@@ -47,7 +47,7 @@ void compare_outputs(Diff *diff);
 void compare_inputs(Diff *diff);
 void find_origins(Diff *diff);
 
-// Whether the inputs are worth comparing: equal keys, or another hash function, settle it.
+// Whether the inputs are worth comparing: equal keys, or another hash function, decide it.
 bool diff_needs_detail(const Diff *diff, size_t spawn);
 bool diff_same_hash_function(const Run *before, const Run *after);
 
