@@ -88,6 +88,7 @@ static const char *find_link(Str line, Arena *arena) {
 }
 
 bool log_failure_find(Str messages, const char *log, LogFailure *failure, Arena *arena) {
+    const char *out_of_reach = "Bazel cannot reach bzwhy's folder from where it runs";
     const struct {
         const char *words, *reason;
         int exit_code;
@@ -98,8 +99,10 @@ bool log_failure_find(Str messages, const char *log, LogFailure *failure, Arena 
         {"Error writing execution log", "Bazel cannot write the log", BAZEL_LOCAL_ERROR},
         {"Must specify at most one of --execution_log",
          "Bazel's launcher asks for an execution log of its own", BAZEL_BAD_USAGE},
-        {arena_printf(arena, "%s (", log), "Bazel cannot reach bzwhy's folder from where it runs",
-         0},
+        // An error names the path by itself, perhaps after a colour, and never after an option's
+        // "=".
+        {arena_printf(arena, " %s", log), out_of_reach, 0},
+        {arena_printf(arena, "\033[0m%s", log), out_of_reach, 0},
         {arena_printf(arena, "%s :: Unrecognized option", log),
          "this Bazel does not know the option for the log", BAZEL_BAD_USAGE},
         {"SpawnLogContext.logSpawn(", "Bazel crashes as it logs an action", BAZEL_CRASHED},

@@ -52,9 +52,9 @@ def add_rc_to_launcher(user, path, lines):
 
 def check_repeated_once(user, target, why):
     """The first command is repeated, and the next one goes without a log from the start."""
-    first = user("run", target, "--", "36", status=36)
+    first = user("run", "--color=yes", target, "--", "36", status=36)
     assert first.stdout == "started\n"
-    (note,) = [line for line in first.stderr.splitlines() if line.startswith("bzwhy")]
+    (note,) = [line for line in first.stderr.splitlines() if "bzwhy: " in line]
     assert why in note
     second = user("build", target).stderr
     assert "bzwhy:" not in second and "ERROR" not in second
@@ -90,8 +90,8 @@ def test_a_launcher_that_asks_for_the_same_log_gets_it(user, tmp_path):
 
 
 @pytest.mark.linux
-@pytest.mark.parametrize("version, base", [("6.5.0", "seen"), ("7.7.1", "seen"), ("9.0.0", "seen"),
-                                           ("7.7.1", "unseen")])
+@pytest.mark.parametrize("version, base", [("0.24.1", "seen"), ("6.5.0", "seen"), ("7.7.1", "seen"),
+                                           ("9.0.0", "seen"), ("7.7.1", "unseen")])
 def test_a_launcher_that_hides_the_state_folder(user, tmp_path, base):
     require(not subprocess.run(["unshare", "-rm", "true"]).returncode, "mount namespaces")
     user.bazel.close()
@@ -112,7 +112,7 @@ def test_other_failures_are_not_repeated(user):
     for status in [2, 36, 37]:
         done = user("run", "//hazard:plain", "--", status, status=status)
         assert done.stdout == "started\n" and "bzwhy:" not in done.stderr
-    assert user("build", "--no_such_option", status=2).stderr.count("ERROR") == 1
+    assert "bzwhy: " not in user("build", "--announce_rc", "--no_such_option", status=2).stderr
     assert user.reran("build", "//hazard:reads_folder") == 1
 
 
