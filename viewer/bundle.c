@@ -3,7 +3,6 @@
 #include <zlib.h>
 
 #include "bzwhy/base/memory.h"
-#include "page.h"
 
 enum { LONGEST_VARINT = 10, NEIGHBOURS = 8 };
 
@@ -92,7 +91,7 @@ void bundle_finish(Bundle *bundle, const char *name, Text *out) {
     if (compress2(deflated, &size, (const Bytef *)plain.data, plain.size, Z_BEST_SPEED) != Z_OK)
         memory_exhausted();
     text_printf(out, "<script type=\"application/octet-stream\" id=\"%s\">", name);
-    page_add_base64(out, (Str){(const char *)deflated, size});
+    text_add_base64(out, (Str){(const char *)deflated, size});
     text_add(out, str("</script>\n"));
 
     free(deflated);

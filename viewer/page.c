@@ -1,7 +1,5 @@
 #include "page.h"
 
-#include <openssl/evp.h>
-
 // Nothing may be fetched, and no string may be parsed as HTML.
 static const char head[] =
     "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
@@ -11,18 +9,6 @@ static const char head[] =
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
     "<meta name=\"generator\" content=\"bzwhy " BZWHY_VERSION "\">\n"
     "<title>bzwhy</title>\n";
-
-void page_add_base64(Text *out, Str bytes) {
-    // OpenSSL counts in an int. Pieces of whole triples join without padding.
-    enum { PIECE = 3 << 20 };
-    while (bytes.size) {
-        size_t size = bytes.size < PIECE ? bytes.size : PIECE;
-        text_reserve(out, (size + 2) / 3 * 4);
-        out->size += EVP_EncodeBlock((unsigned char *)out->data + out->size,
-                                     (const unsigned char *)bytes.data, (int)size);
-        bytes = str_from(bytes, size);
-    }
-}
 
 static Str contents_of(const PageFile *file) {
     return (Str){(const char *)file->bytes, file->size};
@@ -43,7 +29,7 @@ void page_begin(Text *out, Str plain) {
             text_printf(out, "<style>\n%.*s</style>\n", STR_ARG(contents_of(file)));
         } else if (str_is(str(file->name), "icon.svg")) {
             text_add(out, str("<link rel=\"icon\" href=\"data:image/svg+xml;base64,"));
-            page_add_base64(out, contents_of(file));
+            text_add_base64(out, contents_of(file));
             text_add(out, str("\">\n"));
         }
     }
@@ -62,7 +48,7 @@ void page_end(Text *out, const char *module) {
         if (!str_is(extension, "js"))
             continue;
         text_printf(out, "%s\n\"#%.*s\": \"data:text/javascript;base64,", separator, STR_ARG(stem));
-        page_add_base64(out, contents_of(file));
+        text_add_base64(out, contents_of(file));
         text_add_char(out, '"');
         separator = ",";
     }

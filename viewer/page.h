@@ -20,8 +20,6 @@ void page_begin(Text *out, Str plain);
 // `module` is the one in web/ that draws the page.
 void page_end(Text *out, const char *module);
 
-void page_add_base64(Text *out, Str bytes);
-
 // The bundle "overview": causes, actions and schedule, which are drawn at once.
 void page_add_overview(const Report *report, Text *out);
 

@@ -1,10 +1,12 @@
 #include "bzwhy/base/arena.h"
 
+#include <stdarg.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "bzwhy/base/memory.h"
-#include "bzwhy/base/text.h"
 
 enum { FIRST_BLOCK = 4 << 10, LARGEST_BLOCK = 8 << 20 };
 
@@ -49,12 +51,16 @@ char *arena_strdup(Arena *arena, const char *string) {
 }
 
 char *arena_printf(Arena *arena, const char *format, ...) {
-    Text text = {0};
+    char *string;
     va_list arguments;
     va_start(arguments, format);
-    text_vprintf(&text, format, arguments);
+    int size = vasprintf(&string, format, arguments);
     va_end(arguments);
-    return text_finish(&text, arena);
+    if (size < 0)
+        memory_exhausted();
+    char *copy = arena_copy(arena, string, (size_t)size);
+    free(string);
+    return copy;
 }
 
 static void free_blocks(struct ArenaBlock *block) {

@@ -2,6 +2,7 @@
 #ifndef BZWHY_CLI_CACHE_H
 #define BZWHY_CLI_CACHE_H
 
+#include "cli.h"
 #include "report.h"
 
 typedef struct {
@@ -21,6 +22,10 @@ int cache_import(const CacheArguments *arguments);
 int cache_token(const CacheArguments *arguments);
 
 // Writes a result and closes it.
-int cache_print(Text *text);
+static inline int cache_print(Text *text) {
+    int status = cli_print(text_str(text));
+    text_close(text);
+    return status;
+}
 
 #endif

@@ -38,12 +38,6 @@ static const struct option known[] = {
     {0},
 };
 
-int cache_print(Text *text) {
-    int status = cli_print(text_str(text));
-    text_close(text);
-    return status;
-}
-
 static int show_status(const CacheArguments *arguments) {
     Error error;
     Store *store = store_open(arguments->directory, &error);

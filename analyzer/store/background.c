@@ -69,16 +69,6 @@ static void *run_evictor(void *context) {
     return NULL;
 }
 
-void background_want_room(Store *store) {
-    Background *background = &store->background;
-    if (background->wanted)
-        return;
-    uv_mutex_lock(&background->lock);
-    background->wanted = true;
-    uv_cond_broadcast(&background->wake);
-    uv_mutex_unlock(&background->lock);
-}
-
 bool background_start(Store *store, Error *error) {
     Background *background = &store->background;
     if (uv_mutex_init(&background->lock) != 0 || uv_cond_init(&background->wake) != 0)

@@ -1,5 +1,6 @@
 // What was used while the clock was ahead would count as new, and as leased, until that time came.
 // So such times are all moved back, until the latest is when the clock was put right.
+#include "bzwhy/base/units.h"
 #include "internal.h"
 
 typedef struct {
@@ -36,4 +37,10 @@ void clock_mend_entries(Store *store, int64_t corrected) {
     if (mending.latest > corrected)
         index_scan(&store->index, move_back, &mending);
     pthread_mutex_unlock(&store->evicting);
+}
+
+int64_t store_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return units_micros(now);
 }

@@ -75,7 +75,7 @@ static void count_live(void *context, Slot *slot) {
 }
 
 // Takes the charge and the next number from the files themselves, and removes those not in use.
-static void settle(Recovery *recovery) {
+static void recount_packs(Recovery *recovery) {
     Store *store = recovery->store;
     PacksState *state = &store->state->packs;
     index_scan(&store->index, count_live, recovery);
@@ -107,7 +107,7 @@ bool recover(Store *store, bool trust_index, Error *error) {
         vec_each (file, &recovery.files[large])
             ok = ok && replay_file(&recovery, file->file);
     if (ok)
-        settle(&recovery);
+        recount_packs(&recovery);
     else
         error_errno(error, "cannot recover the store in %s", store->path);
     vec_close(&recovery.files[0]);

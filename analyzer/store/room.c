@@ -71,11 +71,21 @@ void room_release(Store *store, uint64_t bytes) {
     store->state->packs.charged -= bytes;
 }
 
+static void wake_evictor(Store *store) {
+    Background *background = &store->background;
+    if (background->wanted)
+        return;
+    uv_mutex_lock(&background->lock);
+    background->wanted = true;
+    uv_cond_broadcast(&background->wake);
+    uv_mutex_unlock(&background->lock);
+}
+
 static bool try_reserve(Store *store, uint64_t bytes) {
     store->state->packs.charged += bytes;
     uint64_t used = room_used(store), ceiling = store->ceiling;
     if (used > high_water(ceiling))
-        background_want_room(store);
+        wake_evictor(store);
     if (used > ceiling)
         room_release(store, bytes);
     return used <= ceiling;

@@ -1,4 +1,7 @@
+#include <fcntl.h>
 #include <stdio.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include "internal.h"
 
@@ -6,6 +9,18 @@ _Static_assert((int)STORE_COUNTERS <= (int)COUNTER_ROOM, "the format is fixed");
 
 void store_count(Store *store, StoreCounter counter, uint64_t amount) {
     atomic_fetch_add_explicit(&store->state->counts[counter], amount, memory_order_relaxed);
+}
+
+int store_writer(const Store *store) {
+    if (store->writable)
+        return getpid();
+    int fd = openat(store->directory, "lock", O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return 0;
+    char pid[16] = "";
+    bool locked = flock(fd, LOCK_SH | LOCK_NB) != 0 && read(fd, pid, sizeof pid - 1) > 0;
+    close(fd);
+    return locked ? (int)strtol(pid, NULL, 10) : 0;
 }
 
 void store_stats(Store *store, StoreStats *stats) {

@@ -22,12 +22,6 @@
 static const uint64_t STATE_MAGIC = 0x3165746174737a62U;
 static const int64_t BAZEL_LEASE_MILLIS = 3 * 60 * 60 * 1000;
 
-int64_t store_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return units_micros(now);
-}
-
 char *store_default_directory(Arena *arena, Error *error) {
     const char *home = files_home(FILES_CACHE, arena, error);
     return home ? arena_printf(arena, "%s/store", home) : NULL;
@@ -88,18 +82,6 @@ static bool create_format(Store *store, Arena *arena, Error *error) {
         arena_printf(arena, FORMAT_NAME FORMAT_VERSION "\n%016" PRIx64 "\n", seed);
     return files_replace(path_in(store, "format", arena), str(contents), error) &&
            (fsync(store->directory) == 0 || error_errno(error, "cannot sync %s", store->path));
-}
-
-int store_writer(const Store *store) {
-    if (store->writable)
-        return getpid();
-    int fd = openat(store->directory, "lock", O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return 0;
-    char pid[16] = "";
-    bool locked = flock(fd, LOCK_SH | LOCK_NB) != 0 && read(fd, pid, sizeof pid - 1) > 0;
-    close(fd);
-    return locked ? (int)strtol(pid, NULL, 10) : 0;
 }
 
 // Waits a moment, for a process that is dying or that only asks who the writer is.

@@ -59,9 +59,9 @@ int gate_open(const char *standing, Error *error) {
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     standing_contents = standing;
     leased_file = put_in_place();
-    pthread_t keeper;
+    pthread_t thread;
     if (leased_file >= 0 && pipe2(opened_files, O_CLOEXEC | O_NONBLOCK) == 0 &&
-        (errno = pthread_create(&keeper, NULL, keep_gate, &signals)) == 0)
+        (errno = pthread_create(&thread, NULL, keep_gate, &signals)) == 0)
         return opened_files[0];
     error_errno(error, "cannot take a file lease, which needs a Linux kernel with "
                        "fs.leases-enable=1 (gVisor has none)");

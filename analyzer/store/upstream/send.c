@@ -128,7 +128,7 @@ static bool is_worth_repeating(Upstream *upstream, RemoteOutcome outcome) {
 
 // A result that was replaced meanwhile stays marked, and is in the queue a second time. What was
 // refused leaves the queue but stays marked, for the next start and its credentials.
-static void settle(Upstream *upstream, const Slot *sent, RemoteOutcome outcome) {
+static void record_outcome(Upstream *upstream, const Slot *sent, RemoteOutcome outcome) {
     if (is_worth_repeating(upstream, outcome) || outcome == REMOTE_REFUSED)
         return;
     Index *index = &upstream->store->index;
@@ -176,7 +176,7 @@ static RemoteOutcome send_blob(Upstream *upstream, CURL *curl, const Address *ad
     bool sends = (outcome == REMOTE_MISSING || outcome == REMOTE_REFUSED) && slot_is_live(&slot);
     if (sends) {
         outcome = put_blob(upstream, curl, address, error);
-        settle(upstream, &slot, outcome);
+        record_outcome(upstream, &slot, outcome);
     }
     release(upstream, key, sends && outcome == REMOTE_OK);
     return outcome;
@@ -204,7 +204,7 @@ static RemoteOutcome send_result(Upstream *upstream, CURL *curl, const Address *
                           .fd = -1};
         if (outcome == REMOTE_OK)
             outcome = remote_put(&upstream->remote, curl, address, &body, error);
-        settle(upstream, &slot, outcome);
+        record_outcome(upstream, &slot, outcome);
     }
     release(upstream, key, false);
     vec_close(&blobs);

@@ -22,6 +22,7 @@ __attribute__((format(printf, 2, 0))) void text_vprintf(Text *text, const char *
                                                         va_list arguments);
 // Appends `word` as a shell would need it, after a space unless it is the first.
 void text_add_shell_word(Text *text, const char *word);
+void text_add_base64(Text *text, Str bytes);
 void text_truncate(Text *text, size_t size);
 
 // Valid until the next change. `data` is never NULL and ends in a NUL.
