@@ -26,6 +26,7 @@ if(BZWHY_TESTS)
     add_test(NAME ${name} COMMAND ${name})
   endforeach()
   add_programs(bench/*.c benchmarks support)
+  add_programs(tools/*.c tools support)
 endif()
 
 if(BZWHY_FUZZ)

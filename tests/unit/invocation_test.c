@@ -90,6 +90,62 @@ TEST(named_rc_files_depend_on_the_version) {
     check(&around, "--bazelrc=one build", "--own --two --one |");
 }
 
+TEST(the_table_decides_which_options_take_a_value) {
+    Surroundings around = surroundings("build:x --x", 707);
+    check(&around, "test --flaky_test_attempts 3 //a", "--flaky_test_attempts=3 | //a");
+    check(&around, "build --experimental_profile_include_primary_output --config=x",
+          "--experimental_profile_include_primary_output --config=x --x |");
+    check(&around, "build --disk_cache cache //a", "--disk_cache=cache | //a");
+    around.version = 1000;
+    check(&around, "build --disk_cache app", "--disk_cache | app");
+}
+
+TEST(the_systems_config_is_expanded_once) {
+    Surroundings around = surroundings("build --enable_platform_specific_config --a\n"
+                                       "build:linux --linux\nbuild:macos --macos",
+                                       707);
+    around.system = "linux";
+    check(&around, "build --enable_platform_specific_config --b",
+          "--enable_platform_specific_config --a --enable_platform_specific_config --linux --b |");
+    check(&around, "build --noenable_platform_specific_config",
+          "--enable_platform_specific_config --a --noenable_platform_specific_config |");
+}
+
+TEST(queries_that_analyse_read_build_lines) {
+    Surroundings around = surroundings("build --b\ntest --t", 707);
+    check(&around, "cquery //a", "--b --t | //a");
+    check(&around, "aquery //a", "--b | //a");
+    check(&around, "query //a", "| //a");
+}
+
+TEST(a_conditional_import_looks_at_the_patch) {
+    support_write("more.rc", str("build --more"));
+    Surroundings around = surroundings("try-import-if-bazel-version >=9.0.2 more.rc", 900);
+    around.patch = 1;
+    check(&around, "build", "|");
+    around.patch = 2;
+    check(&around, "build", "--more |");
+}
+
+TEST(a_project_file_adds_flags_from_bazel_9) {
+    Surroundings around = surroundings("", 900);
+    support_write("PROJECT.scl", str("project = {  # both\n'default_config': 'a',\n"
+                                     "'configs': {'a': ['--stamp'], 'b': [\"--define=b=1\"]}}"));
+    check(&around, "build //app", "--stamp | //app");
+    check(&around, "build --scl_config=b //app", "--scl_config=b --define=b=1 | //app");
+    check(&around, "build @other//app", "| @other//app");
+    support_write("PROJECT.scl",
+                  str("project = project_pb2.Project.create(buildable_units = [\n"
+                      "unit.create(name = 'a', target_patterns = ['//a/...'], flags = ['--a'],\n"
+                      "            is_default = True),\n"
+                      "unit.create(name = 'b', flags = ['--b'], is_default = True)])"));
+    check(&around, "build //a/x", "--a | //a/x");
+    check(&around, "build //b", "--b | //b");
+    around.version = 807;
+    check(&around, "build //b", "| //b");
+    support_write("PROJECT.scl", str(""));
+}
+
 TEST(an_empty_value_withdraws_a_log) {
     Surroundings around = surroundings("build --execution_log_compact_file=/a\n"
                                        "build --execution_log_json_file=%workspace%/b",
@@ -112,6 +168,11 @@ int main(void) {
         cmocka_unit_test(values_are_told_from_targets),
         cmocka_unit_test(imports_are_followed_and_loops_refused),
         cmocka_unit_test(named_rc_files_depend_on_the_version),
+        cmocka_unit_test(the_table_decides_which_options_take_a_value),
+        cmocka_unit_test(the_systems_config_is_expanded_once),
+        cmocka_unit_test(queries_that_analyse_read_build_lines),
+        cmocka_unit_test(a_conditional_import_looks_at_the_patch),
+        cmocka_unit_test(a_project_file_adds_flags_from_bazel_9),
         cmocka_unit_test(an_empty_value_withdraws_a_log),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
