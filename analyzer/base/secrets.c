@@ -32,6 +32,10 @@ static bool is_placeholder(Str text) {
     return secret_placeholder(text).size == text.size;
 }
 
+static bool is_numbered(Str text) {
+    return str_starts(text, "<secret ") && is_placeholder(text);
+}
+
 static Id number_of(Secrets *secrets, Str secret) {
     if (!secrets->key || secret_read_seal(secret, &(SealHint){0}))
         return pool_intern(&secrets->numbers, secret);
@@ -62,9 +66,11 @@ static void learn(Secrets *secrets, Str secret) {
 
 void secrets_learn(Secrets *secrets, Str name, Str value) {
     Str secret = secret_in_value(secret_name_kind(name), value);
-    if (!secrets || !secret.size || (is_placeholder(secret) && str_starts(secret, "<secret ")))
+    if (!secrets || !secret.size || is_numbered(secret))
         return;
-    number_of(secrets, secret);
+    // Sealing needs no numbers, and a shell's secrets are seldom in its command.
+    if (!secrets->sealing || is_placeholder(secret))
+        number_of(secrets, secret);
     learn(secrets, secret);
 }
 
@@ -116,7 +122,7 @@ static bool is_plain_word(Str text) {
 static void add_placeholder(Secrets *secrets, Str secret, Text *out) {
     if (!is_plain_word(secret))
         learn(secrets, secret);
-    if (!secrets->sealing && str_starts(secret, "<secret ") && is_placeholder(secret)) {
+    if (is_numbered(secret)) {
         text_add(out, secret);
         return;
     }
@@ -172,6 +178,19 @@ bool secrets_mask_argument(Secrets *secrets, SecretCommand *command, Str word, T
         (command->in_private_key || secret_begins_key(word)) && !str_contains(word, "-----END");
     secret_command_add_argument(command, word);
     return mask_spans(secrets, word, &spans, out);
+}
+
+void secrets_add_sealed(const Secrets *secrets, Str text, Text *out) {
+    while (text.size) {
+        Str part = secret_placeholder(text);
+        size_t number = part.size && is_numbered(part) && secrets->key
+                            ? strtoul(part.data + strlen("<secret "), NULL, 10)
+                            : 0;
+        part.size += !part.size;
+        bool known = number && number < secrets->numbers.entries.count;
+        text_add(out, known ? pool_str(&secrets->numbers, (Id)number) : part);
+        text = str_from(text, part.size);
+    }
 }
 
 bool secrets_is_masked(Str text) {

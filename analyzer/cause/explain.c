@@ -96,10 +96,11 @@ bool explain(Run *runs, size_t count, const ExplainOptions *options, Explanation
              Error *error) {
     if (count == 0)
         return error_set(error, "there is no build to explain");
-    Secrets secrets;
-    secrets_init(&secrets);
+    Secrets own;
+    secrets_init(&own);
+    Secrets *secrets = options->secrets ? options->secrets : &own;
     if (!options->show_secrets)
-        mask_runs(runs, count, &secrets);
+        mask_runs(runs, count, secrets);
     *explanation = (Explanation){
         .runs = runs,
         .run_count = count,
@@ -114,12 +115,12 @@ bool explain(Run *runs, size_t count, const ExplainOptions *options, Explanation
         .after = explanation->after,
         .before = explanation->before,
         .options = options,
-        .secrets = options->show_secrets ? NULL : &secrets,
+        .secrets = options->show_secrets ? NULL : secrets,
         .diff = explanation->diff,
         .explanation = explanation,
         .arena = &explanation->arena,
     });
-    secrets_close(&secrets);
+    secrets_close(&own);
     return true;
 }
 

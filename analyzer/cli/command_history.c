@@ -3,7 +3,7 @@
 
 #include "bzwhy/base/units.h"
 #include "bzwhy/base/utf8.h"
-#include "bzwhy/history/history.h"
+#include "bzwhy/history/redact.h"
 #include "bzwhy/model/build_fields.h"
 #include "bzwhy/model/timeline.h"
 #include "bzwhy/record/current_history.h"
@@ -217,6 +217,9 @@ static int list(bool all, bool json) {
         history_release(&history);
         if (history.elsewhere)
             cli_note("no build is recorded here; showing those of %s", history.project);
+        if (history.repair)
+            cli_note("%s", history.repair);
+        redact_number_entries(&history);
         add_up(&history, &totals);
         status = json ? print_json(&history, &totals) : print_text(&history, &totals, all);
     } else {

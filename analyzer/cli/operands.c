@@ -3,6 +3,8 @@
 #include <time.h>
 
 #include "bzwhy/base/units.h"
+#include "bzwhy/history/redact.h"
+#include "bzwhy/model/mask.h"
 #include "bzwhy/record/current_history.h"
 #include "cli.h"
 
@@ -77,6 +79,13 @@ static bool load_contents(void *context, Str digest, size_t limit, Text *bytes) 
 void operands_inform(Operands *operands, ExplainOptions *options) {
     if (operands->uses_history)
         history_inform(&operands->history, options);
+    // What was recorded has only seals to show, and a log must not differ from it in that.
+    if (operands->uses_history && options->show_secrets) {
+        Secrets secrets;
+        redact_start(&operands->history, &secrets);
+        mask_runs(operands->runs, operands->count, &secrets);
+        secrets_close(&secrets);
+    }
     operands->kept = options->contents;
     options->contents = (Contents){load_contents, operands};
 }
@@ -98,6 +107,8 @@ const char *operands_missing(const Operands *operands) {
 void operands_note_choice(const Operands *operands) {
     const History *history = &operands->history;
     const HistoryEntry *entry = operands->chosen;
+    if (history->repair)
+        cli_note("%s", history->repair);
     if (history->elsewhere)
         cli_note("no build is recorded here; using those of %s", history->project);
     if (history->baseline_pruned)
@@ -105,7 +116,7 @@ void operands_note_choice(const Operands *operands) {
                  "`bzwhy history` had");
     if (!entry)
         return;
-    const char *line = entry->build.command_line;
+    const char *line = history->timeline.items[entry - history->entries.items].command_line;
     int64_t seconds = (int64_t)time(NULL) - entry->finished / 1000;
     size_t position = history_position(history, entry);
     const char *since = position > 1 ? "; later builds ran nothing" : "";

@@ -30,7 +30,8 @@ void operands_inform(Operands *operands, ExplainOptions *options);
 // Why the Runs are not all that the user asked about, or NULL.
 const char *operands_missing(const Operands *operands);
 
-// Says which build was taken, where the user may have had another in mind.
+// Says which build was taken, where the user may have had another in mind. It follows
+// operands_inform, which masks the command.
 void operands_note_choice(const Operands *operands);
 
 #endif

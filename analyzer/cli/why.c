@@ -58,8 +58,8 @@ static int explain_operands(EvidenceRequest request, ReportOptions *options) {
     bool ok = operands_open(&operands, request, &error);
     progress_stop(&meter);
     if (ok) {
-        operands_note_choice(&operands);
         operands_inform(&operands, &options->explain);
+        operands_note_choice(&operands);
         options->headlines = &operands.history.headlines;
         options->missing = operands_missing(&operands);
     }

@@ -56,13 +56,16 @@ void archive_hand_over(History *history) {
             give_to_user(path);
         theirs = stat(path, &status) == 0 && status.st_uid == sudo_user();
     }
-    if (theirs)
-        nftw(path, give_entry, 8, FTW_PHYS);
+    if (!theirs)
+        return;
+    nftw(path, give_entry, 8, FTW_PHYS);
+    give_to_user(archive_path(history, "../../key"));
 }
 
 void archive_init_at(History *history, const char *directory) {
     *history = (History){.lock = -1};
     pool_init(&history->pool);
+    secrets_init(&history->numbering);
     history->directory = directory ? arena_strdup(&history->arena, directory) : NULL;
 }
 
@@ -156,28 +159,53 @@ static void forget_index(History *history) {
     vec_close(&history->inherited);
     vec_close(&history->timeline);
     vec_close(&history->headlines);
+    history->last_number = history->baseline = history->last_ran = history->last_ran_baseline = 0;
+}
+
+static bool is_missing(const char *path) {
+    return access(path, F_OK) != 0 && errno == ENOENT;
+}
+
+static bool read_index(History *history, const char *path, Error *error) {
+    Codec codec;
+    if (codec_start_reading(&codec, FORMAT, path, &history->pool, error)) {
+        const char *project = history->project;
+        code_index(&codec, history);
+        history->index = codec.version < FORMAT.version ? INDEX_OUTDATED : INDEX_SOUND;
+        if (codec_finish_reading(&codec, path, error))
+            return true;
+        forget_index(history);
+        history->project = project;
+    }
+    history->index = codec.failed || is_missing(path) ? INDEX_DAMAGED : INDEX_SOUND;
+    return false;
 }
 
 bool archive_read_index(History *history, Error *error) {
     forget_index(history);
-    const char *path = archive_path(history, "index");
-    if (access(path, F_OK) != 0 && errno == ENOENT)
+    history->index = INDEX_SOUND;
+    const char *path = archive_path(history, "index"), *copy = archive_path(history, "index_copy");
+    if ((is_missing(copy) && is_missing(path)) || read_index(history, path, error))
         return true;
-    Codec codec;
-    if (!codec_start_reading(&codec, FORMAT, path, &history->pool, error))
+    if (history->index != INDEX_DAMAGED || !read_index(history, copy, error))
         return false;
-    code_index(&codec, history);
-    if (codec_finish_reading(&codec, path, error))
-        return true;
-    forget_index(history);
-    return false;
+    history->index = INDEX_FROM_COPY;
+    return true;
 }
 
 bool archive_write_index(History *history, Error *error) {
     Codec codec;
+    Text file = {0};
     codec_start_writing(&codec, FORMAT, &history->pool);
     code_index(&codec, history);
-    return codec_save(&codec, archive_path(history, "index"), NULL, error);
+    codec_finish_writing(&codec, &file);
+    bool ok = files_replace(archive_path(history, "index"), text_str(&file), error);
+    // A stale copy would name files that are about to be swept.
+    const char *copy = archive_path(history, "index_copy");
+    if (ok && !files_replace(copy, text_str(&file), error))
+        unlink(copy);
+    text_close(&file);
+    return ok;
 }
 
 bool archive_lock(History *history, Error *error) {
@@ -202,6 +230,7 @@ void history_release(History *history) {
 void history_close(History *history) {
     history_release(history);
     forget_index(history);
+    secrets_close(&history->numbering);
     pool_close(&history->pool);
     arena_close(&history->arena);
 }
@@ -219,4 +248,9 @@ int64_t archive_now(void) {
 int64_t archive_modified(const char *path) {
     struct stat status;
     return lstat(path, &status) == 0 ? to_millis(status.st_mtim) : 0;
+}
+
+uint64_t archive_size(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_size : 0;
 }

@@ -4,6 +4,7 @@
 
 #include "bzwhy/base/memory.h"
 #include "bzwhy/bazel/changes.h"
+#include "bzwhy/history/redact.h"
 #include "bzwhy/history/run_copy.h"
 #include "bzwhy/history/snapshot.h"
 #include "bzwhy/model/build_fields.h"
@@ -188,11 +189,15 @@ static bool shares_sources(const Runs *layers, const Run *run) {
 }
 
 // Taking the lender's lock too could deadlock, and losing a race only means borrowing nothing.
-static void load_lender(const char *directory, Pool *pool, Runs *layers) {
+static void load_lender(History *history, const char *directory, Pool *pool, Runs *layers) {
     History lender;
     Error ignored;
     archive_init_at(&lender, directory);
-    if (archive_read_index(&lender, &ignored))
+    // Under another key, every secret would seem to have changed.
+    bool same_key =
+        !redact_read_key(&lender) ||
+        (redact_read_key(history) && !memcmp(&lender.key, &history->key, sizeof lender.key));
+    if (same_key && archive_read_index(&lender, &ignored))
         baseline_load(&lender, lender.baseline, pool, layers, &ignored);
     vec_each (layer, layers) {
         layer->build.number = 0;
@@ -208,7 +213,7 @@ void baseline_borrow(History *history, const Run *run, Runs *layers) {
     archive_list(&history->arena, &directories);
     for (size_t i = 0; i < directories.count && i <= MOST_LENDERS && !layers->count; i++) {
         if (strcmp(directories.items[i], history->directory) != 0)
-            load_lender(directories.items[i], run->pool, layers);
+            load_lender(history, directories.items[i], run->pool, layers);
         if (!shares_sources(layers, run))
             runs_close(layers);
     }

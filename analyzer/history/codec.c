@@ -219,7 +219,7 @@ bool codec_save(Codec *codec, const char *path, uint64_t *size, Error *error) {
 }
 
 static bool fail_damaged(const char *path, Error *error) {
-    return error_set(error, "%s is damaged; delete its folder to start the history afresh", path);
+    return error_set(error, "%s is damaged; later builds do not need it", path);
 }
 
 bool codec_start_reading(Codec *codec, Format format, const char *path, Pool *pool, Error *error) {
@@ -235,6 +235,7 @@ bool codec_start_reading(Codec *codec, Format format, const char *path, Pool *po
     if (version >= 1 && version <= format.version)
         return true;
     codec_close(codec);
+    codec->failed = !version;
     if (version)
         return error_set(error, "%s was written by a newer bzwhy; upgrade to read it", path);
     return fail_damaged(path, error);
@@ -245,5 +246,6 @@ bool codec_finish_reading(Codec *codec, const char *path, Error *error) {
     bool ok = !codec->failed && codec->unread.size == 0 &&
               stream_record(codec->stream, &codec->unread) == STREAM_END;
     codec_close(codec);
+    codec->failed = !ok;
     return ok || fail_damaged(path, error);
 }

@@ -70,6 +70,16 @@ void entry_code(Codec *codec, HistoryEntry *entry) {
         codec_u32(codec, number);
 }
 
+void entry_count_spawns(HistoryEntry *entry, const Run *run) {
+    vec_each (spawn, &run->spawns) {
+        entry->cache_hits += spawn->cache_hit;
+        entry->ran.spawns += !spawn->cache_hit;
+        entry->ran.millis += spawn->cache_hit ? 0 : spawn->millis;
+    }
+    if (run->lacks & LACKS_TIMES)
+        entry->ran.millis = entry->ran.spawns ? entry->wall_millis : 0;
+}
+
 void entry_close(HistoryEntry *entry) {
     build_close(&entry->build);
     vec_close(&entry->causes);

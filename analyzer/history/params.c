@@ -6,25 +6,24 @@
 
 #include "bzwhy/base/files.h"
 #include "bzwhy/bazel/output_base.h"
+#include "bzwhy/model/mask.h"
 #include "bzwhy/store/store.h"
 
 // A link of 50,000 objects has one of about 5 MB.
 enum { FILE_LIMIT = 32 << 20, BLOCK_SIZE = 4096 };
 
-static bool read_verified(const char *path, const Digest *digest, size_t limit, Text *bytes) {
-    size_t start = bytes->size;
+static const Format FORMAT = {"bzwhy params", 1};
+
+static bool read_verified(const char *path, const Digest *digest, Text *bytes) {
     Error ignored;
-    if (files_read(path, limit, bytes, &ignored)) {
-        Digest found = digest_of(str_from(text_str(bytes), start));
-        if (memcmp(&found, digest, sizeof found) == 0)
-            return true;
-    }
-    if (bytes->size > start)
-        text_truncate(bytes, start);
-    return false;
+    text_truncate(bytes, 0);
+    if (!files_read(path, FILE_LIMIT, bytes, &ignored))
+        return false;
+    Digest found = digest_of(text_str(bytes));
+    return memcmp(&found, digest, sizeof found) == 0;
 }
 
-// There can be thousands, and each is verified when it is read, so none is synced.
+// There can be thousands, and each has a checksum, so none is synced.
 static bool write_unsynced(const char *path, Str bytes) {
     int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     if (fd < 0)
@@ -36,7 +35,34 @@ static bool write_unsynced(const char *path, Str bytes) {
     return ok;
 }
 
-uint64_t params_keep(History *history, const Run *run) {
+// Returns the bytes that it took.
+static uint64_t write_sealed(const char *path, Str contents, Secrets *secrets) {
+    Text sealed = {0}, file = {0};
+    Pool pool;
+    Codec codec;
+    mask_param_file(contents, secrets, &sealed);
+    pool_init(&pool);
+    codec_start_writing(&codec, FORMAT, &pool);
+    codec_id(&codec, &(Id){pool_intern(&pool, text_str(&sealed))});
+    codec_finish_writing(&codec, &file);
+    uint64_t taken =
+        write_unsynced(path, text_str(&file)) ? (file.size / BLOCK_SIZE + 1) * BLOCK_SIZE : 0;
+    pool_close(&pool);
+    text_close(&sealed);
+    text_close(&file);
+    return taken;
+}
+
+static bool is_param_file(const Run *run, const File *file, Digest *digest) {
+    return str_ends(run_str(run, file->path), ".params") &&
+           digest_parse(run_str(run, file->digest), digest);
+}
+
+static const char *kept_path(History *history, Str digest, Arena *arena) {
+    return arena_printf(arena, "%s/params/%.*s", history->directory, STR_ARG(digest));
+}
+
+uint64_t params_keep(History *history, const Run *run, Secrets *secrets) {
     const char *base = run->build.output_base;
     const char *directory = archive_path(history, "params");
     Error ignored;
@@ -47,32 +73,42 @@ uint64_t params_keep(History *history, const Run *run) {
     Text bytes = {0};
     uint64_t taken = 0;
     vec_each (file, &run->files) {
-        Str path = run_str(run, file->path);
         Digest digest;
-        if (!root || !str_ends(path, ".params") ||
-            !digest_parse(run_str(run, file->digest), &digest))
+        if (!root || !is_param_file(run, file, &digest))
             continue;
-        const char *kept = arena_printf(&arena, "%s/%s", directory, run_text(run, file->digest));
-        bytes.size = 0;
+        const char *kept = kept_path(history, run_str(run, file->digest), &arena);
         // After a cache hit, the file is missing or left over from an earlier build.
         if (utimensat(AT_FDCWD, kept, NULL, 0) != 0 &&
-            read_verified(arena_printf(&arena, "%s/%s", root, path.data), &digest, FILE_LIMIT,
-                          &bytes) &&
-            write_unsynced(kept, text_str(&bytes)))
-            taken += (bytes.size / BLOCK_SIZE + 1) * BLOCK_SIZE;
+            read_verified(arena_printf(&arena, "%s/%s", root, run_text(run, file->path)), &digest,
+                          &bytes))
+            taken += write_sealed(kept, text_str(&bytes), secrets);
     }
     text_close(&bytes);
     arena_close(&arena);
     return taken;
 }
 
+static bool read_sealed(const char *path, size_t limit, Text *bytes) {
+    Pool pool;
+    Codec codec;
+    Error ignored;
+    Id contents = 0;
+    pool_init(&pool);
+    bool ok = codec_start_reading(&codec, FORMAT, path, &pool, &ignored);
+    if (ok)
+        codec_id(&codec, &contents);
+    ok = ok && codec_finish_reading(&codec, path, &ignored) &&
+         pool_str(&pool, contents).size <= limit;
+    if (ok)
+        text_add(bytes, pool_str(&pool, contents));
+    pool_close(&pool);
+    return ok;
+}
+
 static bool load(void *context, Str hex, size_t limit, Text *bytes) {
     History *history = context;
-    Digest digest;
-    return digest_parse(hex, &digest) &&
-           read_verified(
-               arena_printf(&history->arena, "%s/params/%.*s", history->directory, STR_ARG(hex)),
-               &digest, limit, bytes);
+    return digest_parse(hex, &(Digest){0}) &&
+           read_sealed(kept_path(history, hex, &history->arena), limit, bytes);
 }
 
 Contents params_contents(History *history) {
@@ -90,6 +126,38 @@ void params_sweep(History *history, int64_t oldest, const Pool *live) {
         if (!pool_find(live, str(*name)) && archive_modified(path) < oldest)
             unlink(path);
     }
+    vec_close(&names);
+    arena_close(&arena);
+}
+
+void params_migrate(History *history, const Run *run, Secrets *secrets) {
+    Arena arena = {0};
+    Text bytes = {0};
+    vec_each (file, &run->files) {
+        Digest digest;
+        if (!is_param_file(run, file, &digest))
+            continue;
+        const char *kept = kept_path(history, run_str(run, file->digest), &arena);
+        if (read_verified(kept, &digest, &bytes))
+            write_sealed(kept, text_str(&bytes), secrets);
+    }
+    text_close(&bytes);
+    arena_close(&arena);
+}
+
+void params_drop_unmigrated(History *history) {
+    Arena arena = {0};
+    Strings names = {0};
+    Text bytes = {0};
+    Error ignored;
+    files_list(archive_path(history, "params"), &arena, &names, &ignored);
+    vec_each (name, &names) {
+        const char *path = kept_path(history, str(*name), &arena);
+        text_truncate(&bytes, 0);
+        if (!read_sealed(path, SIZE_MAX, &bytes))
+            unlink(path);
+    }
+    text_close(&bytes);
     vec_close(&names);
     arena_close(&arena);
 }

@@ -1,6 +1,5 @@
 #include "bzwhy/history/prune.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "bzwhy/base/files.h"
@@ -23,8 +22,7 @@ static uint64_t size_limit(void) {
 }
 
 static uint64_t baseline_size(History *history, uint32_t number) {
-    struct stat status;
-    return stat(archive_baseline_path(history, number), &status) == 0 ? status.st_size : 0;
+    return archive_size(archive_baseline_path(history, number));
 }
 
 static bool is_idle(const HistoryEntry *entry) {
@@ -75,13 +73,13 @@ bool prune_index(History *history) {
 }
 
 static bool is_live(History *history, Str name, const char *path) {
-    if (str_is_one_of(name, "index lock queue params"))
+    if (str_is_one_of(name, "index index_copy key lock queue params"))
         return true;
     if (str_starts(name, "version-"))
         return archive_modified(path) > archive_now() - (int64_t)VERSION_DAYS * 24 * 3600 * 1000;
     bool baseline = str_skip(&name, "baseline-");
     if (!baseline && !str_skip(&name, "run-"))
-        return !str_starts(name, "index.");
+        return !str_starts_one_of(name, "index. index_copy.");
     char *end;
     unsigned long number = strtoul(name.data, &end, 10);
     bool live = baseline && (number == history->baseline || number == history->last_ran_baseline);

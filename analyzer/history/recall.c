@@ -5,6 +5,7 @@
 #include "bzwhy/base/units.h"
 #include "bzwhy/history/baseline.h"
 #include "bzwhy/history/params.h"
+#include "bzwhy/history/redact.h"
 #include "bzwhy/history/run_copy.h"
 #include "bzwhy/history/snapshot.h"
 #include "bzwhy/model/build_fields.h"
@@ -150,6 +151,7 @@ void history_refresh_timeline(History *history) {
 }
 
 void history_inform(History *history, ExplainOptions *options) {
+    options->secrets = options->show_secrets ? NULL : redact_number_timeline(history);
     options->timeline = history_timeline(history);
     options->contents = params_contents(history);
 }

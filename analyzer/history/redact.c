@@ -1,85 +1,176 @@
 #include "bzwhy/history/redact.h"
 
-#include <sys/stat.h>
+#include <fcntl.h>
+#include <openssl/rand.h>
+#include <sys/file.h>
+#include <unistd.h>
 
-#include "bzwhy/base/hash.h"
-#include "bzwhy/base/secrets.h"
+#include "bzwhy/base/files.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/history/archive.h"
+#include "bzwhy/model/mask.h"
 
-enum { LOWEST_NUMBER = 1000, NUMBER_COUNT = 9973 };
+// A secret that only an option shows to be one is known for this many builds after.
+enum { ENTRIES_LEARNED = 16 };
 
-static const char PLACEHOLDER[] = "<secret ";
+extern char **environ;
 
-// In `--test_arg=--password --test_arg=x`, one option's value names the next one's.
-static const char *name_of_value(const Option *options, size_t index) {
-    const char *name = index ? option_value(&options[index - 1]) : NULL;
-    bool names = name && name[0] == '-' && !strchr(name, '=') && option_value(&options[index]) &&
-                 strcmp(options[index - 1].name, options[index].name) == 0;
-    return names && secrets_is_name(str(name)) ? name : NULL;
+static bool read_key(int fd, SecretKey *key) {
+    SecretKey stored;
+    if (pread(fd, stored.bytes, sizeof stored.bytes, 0) != sizeof stored.bytes)
+        return false;
+    *key = stored;
+    return true;
 }
 
-static bool mask_word(const Option *options, size_t count, Str word, Text *masked) {
-    Str name = str("");
-    size_t plain = 0;
-    for (size_t i = 0; i < count; i++) {
-        const char *value = option_value(&options[i]);
-        if (value && (str_is(word, options[i].text) || str_is(word, value)) &&
-            name_of_value(options, i)) {
-            name = str(name_of_value(options, i));
-            plain = word.size - strlen(value);
-        }
-    }
+// Replaces `key` with the one that is at `path` already, or else stores it there.
+static void agree_on_key(const char *path, SecretKey *key) {
+    int fd = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+    if (fd < 0)
+        return;
+    flock(fd, LOCK_EX);
+    if (!read_key(fd, key) && files_write_all(fd, key->bytes, sizeof key->bytes))
+        fsync(fd);
+    close(fd);
+}
+
+bool redact_read_key(History *history) {
+    if (history->has_key || !history->directory)
+        return history->has_key;
+    int fd = open(archive_path(history, "key"), O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    history->has_key = read_key(fd, &history->key);
+    close(fd);
+    return history->has_key;
+}
+
+void redact_make_key(History *history) {
+    if (redact_read_key(history))
+        return;
+    if (RAND_bytes(history->key.bytes, sizeof history->key.bytes) != 1)
+        memory_exhausted();
+    Error ignored;
+    const char *home = archive_home(&history->arena, &ignored);
+    if (home)
+        agree_on_key(arena_printf(&history->arena, "%s/key", home), &history->key);
+    agree_on_key(archive_path(history, "key"), &history->key);
+    history->has_key = true;
+}
+
+void redact_start(History *history, Secrets *secrets) {
+    redact_read_key(history);
+    secrets_init_sealing(secrets, &history->key);
+    vec_each (entry, &history->entries)
+        if (history_position(history, entry) <= ENTRIES_LEARNED)
+            mask_learn_build(&entry->build, secrets);
+}
+
+typedef struct {
+    const Pair *pair; // which is sealed in place
+    uint64_t mark;    // as it was
+} Marked;
+
+typedef VEC(Marked) MarkedPairs;
+
+static uint64_t mark_of(const Run *run, const Pair *pair) {
+    return shell_mark(run_text(run, pair->name), run_str(run, pair->value));
+}
+
+static void list_variables(const Run *run, Map *seen, MarkedPairs *pairs) {
+    vec_each (spawn, &run->spawns)
+        vec_each (pair, &spawn->env)
+            if (!(*map_slot(seen, map_pair(pair->name, pair->value)))++)
+                vec_push(pairs, (Marked){pair, mark_of(run, pair)});
+}
+
+// The old one goes: it has no key, so it would confirm a guess at the secret.
+static void replace_mark(ShellMarks *marks, uint64_t old, uint64_t sealed) {
+    bool found = false;
+    vec_each (mark, marks)
+        found |= *mark == old;
+    if (!found)
+        return;
+    size_t kept = 0;
+    vec_each (mark, marks)
+        if (*mark != old && *mark != sealed)
+            marks->items[kept++] = *mark;
+    marks->items[kept++] = sealed;
+    marks->count = kept;
+}
+
+void redact_runs(History *history, Secrets *secrets, Run *runs, size_t count) {
+    MarkedPairs variables = {0};
+    Map seen = {0};
+    for (size_t i = 0; i < count; i++)
+        list_variables(&runs[i], &seen, &variables);
+    if (count)
+        mask_runs(runs, count, secrets);
+    vec_each (variable, &variables)
+        if (mark_of(runs, variable->pair) != variable->mark)
+            replace_mark(&history->inherited, variable->mark, mark_of(runs, variable->pair));
+    map_close(&seen);
+    vec_close(&variables);
+}
+
+void redact_build(History *history, Build *build) {
     Secrets secrets;
-    secrets_init(&secrets);
-    text_add(masked, (Str){word.data, plain});
-    bool found = secrets_mask(&secrets, name, str_from(word, plain), masked);
-    secrets_close(&secrets);
-    return found;
-}
-
-static const char *renumber(const History *history, const char *word, const char *masked,
-                            Arena *arena) {
-    struct stat salt = {0};
-    stat(history->directory, &salt);
-    uint64_t hash = hash_pair(salt.st_ino, hash_bytes(word, strlen(word)));
-    Text text = {0};
-    for (const char *at; (at = strstr(masked, PLACEHOLDER)); masked = at + strcspn(at, ">"))
-        text_printf(&text, "%.*s%s%u", (int)(at - masked), masked, PLACEHOLDER,
-                    LOWEST_NUMBER + (unsigned)(hash % NUMBER_COUNT));
-    text_add(&text, str(masked));
-    return text_finish(&text, arena);
-}
-
-const char *redact_word(const History *history, const Option *options, size_t count,
-                        const char *word, Arena *arena) {
-    Text masked = {0};
-    if (mask_word(options, count, str(word), &masked))
-        word = renumber(history, word, masked.data, arena);
-    text_close(&masked);
-    return word;
-}
-
-// A line that came whole, as from build events, cannot be split into its words again.
-static const char *redact_line(const History *history, Build *build, const char *line) {
-    const Option *options = build->options.items;
-    for (size_t i = 1; i < build->options.count; i++) {
-        const char *name = name_of_value(options, i);
-        const char *value = option_value(&options[i]);
-        const char *at = name ? strstr(line, name) : NULL;
-        if (at && (at = strstr(at + strlen(name), value)))
-            line = arena_printf(&build->arena, "%.*s%s%s", (int)(at - line), line,
-                                redact_word(history, options + i - 1, 2, value, &build->arena),
-                                at + strlen(value));
+    redact_make_key(history);
+    redact_start(history, &secrets);
+    // Only the shell knows that the value in --copt=-DX=$API_TOKEN is a secret.
+    for (char **variable = environ; *variable; variable++) {
+        Str value = str(*variable), name = str_cut(&value, '=');
+        secrets_learn(&secrets, name, value);
     }
-    return redact_word(history, NULL, 0, line, &build->arena);
+    mask_learn_build(build, &secrets);
+    mask_build(build, &secrets);
+    secrets_close(&secrets);
 }
 
-void redact_build(const History *history, Build *build) {
-    Option *options = build->options.items;
-    Arena *arena = &build->arena;
-    if (build->command_line)
-        build->command_line = redact_line(history, build, build->command_line);
-    // From the last, so that each still finds the one before it as it was.
-    for (size_t i = build->options.count; i--;)
-        options[i].text =
-            redact_word(history, options + i - (i > 0), 1 + (i > 0), options[i].text, arena);
+// What is stored has no secret but its seals, and most of it has none.
+static void number(History *history, const char **text) {
+    if (*text && secrets_is_masked(str(*text)))
+        *text = mask_text(*text, &history->numbering, &history->arena);
+}
+
+// The timeline's Builds share their lists with the entries.
+#define unshare(arena, list)                                                                       \
+    ((list)->items = (list)->count                                                                 \
+                         ? arena_copy(arena, (list)->items, (list)->count * sizeof *(list)->items) \
+                         : NULL,                                                                   \
+     (list)->capacity = (list)->count)
+
+static void number_build(History *history, Build *build) {
+    unshare(&history->arena, &build->options);
+    unshare(&history->arena, &build->container.variables);
+    vec_each (option, &build->options)
+        number(history, &option->text);
+    vec_each (variable, &build->container.variables)
+        number(history, &variable->value);
+    number(history, &build->command_line);
+}
+
+static void start_numbering(History *history) {
+    secrets_close(&history->numbering);
+    secrets_init_keyed(&history->numbering, redact_read_key(history) ? &history->key : NULL);
+}
+
+Secrets *redact_number_timeline(History *history) {
+    start_numbering(history);
+    vec_each (build, &history->timeline)
+        number_build(history, build);
+    vec_each (headline, &history->headlines) {
+        number(history, &headline->subject);
+        number(history, &headline->title);
+    }
+    return &history->numbering;
+}
+
+void redact_number_entries(History *history) {
+    start_numbering(history);
+    vec_each (entry, &history->entries) {
+        number_build(history, &entry->build);
+        vec_each (cause, &entry->causes)
+            number(history, &cause->title);
+    }
 }

@@ -3,7 +3,9 @@
 #include "bzwhy/history/codec.h"
 #include "bzwhy/model/timeline.h"
 
-static const Format FORMAT = {"bzwhy snapshot", 2};
+// Format 2, the first that was released, has the same layout, with secrets in clear.
+static const Format FORMAT = {"bzwhy snapshot", 3};
+enum { OLDEST_FORMAT = 2 };
 
 // In place of a bound on indexes: the list holds strings.
 #define IDS SIZE_MAX
@@ -66,10 +68,7 @@ static void code_spawn(Snapshot *snapshot, Spawn *spawn) {
     codec_bool(codec, &spawn->remotable);
     codec_bool(codec, &spawn->remote_cacheable);
     codec_bool(codec, &spawn->evicted);
-    if (codec->version >= 2)
-        codec_u32(codec, &spawn->run_number);
-    else
-        spawn->run_number = snapshot->run->build.number;
+    codec_u32(codec, &spawn->run_number);
 }
 
 static void code_tree(Snapshot *snapshot, RunfilesTree *tree) {
@@ -154,6 +153,7 @@ bool snapshot_load(const char *path, Pool *pool, Runs *runs, Error *error) {
     Snapshot snapshot = {0};
     if (!codec_start_reading(&snapshot.codec, FORMAT, path, pool, error))
         return false;
+    snapshot.codec.failed |= snapshot.codec.version < OLDEST_FORMAT;
     size_t first = runs->count;
     for (size_t left = codec_count(&snapshot.codec, 0); left && !snapshot.codec.failed; left--)
         code_run(&snapshot, runs_add(runs, pool, ""));

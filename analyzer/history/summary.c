@@ -16,11 +16,17 @@ static int compare_costs(const void *a, const void *b) {
     return cost_compare(((const HistoryCause *)a)->cost, ((const HistoryCause *)b)->cost);
 }
 
+static const char *keep_text(History *history, const char *text) {
+    Text sealed = {0};
+    secrets_add_sealed(&history->numbering, str(text), &sealed);
+    return text_finish(&sealed, &history->arena);
+}
+
 static HistoryCause keep_cause(History *history, const Cause *cause) {
     return (HistoryCause){.kind = cause->diagnosis->kind,
                           .fingerprint = cause->diagnosis->fingerprint,
-                          .subject = arena_strdup(&history->arena, cause->subject),
-                          .title = arena_strdup(&history->arena, cause->title),
+                          .subject = keep_text(history, cause->subject),
+                          .title = keep_text(history, cause->title),
                           .only_tests = true};
 }
 

@@ -2,7 +2,6 @@
 
 #include "bzwhy/base/map.h"
 #include "bzwhy/base/memory.h"
-#include "bzwhy/model/build_fields.h"
 
 typedef struct {
     Secrets *secrets;
@@ -24,12 +23,11 @@ static Id mask(Masker *masker, Str name, Id value) {
     return pool_intern(masker->pool, text_str(&masker->text));
 }
 
-static void learn_pairs(Masker *masker, Pairs pairs, Map *seen) {
+static void learn_pairs(const Run *run, Pairs pairs, Secrets *secrets, Map *seen) {
     vec_each (pair, &pairs) {
         uint32_t *known = map_slot(seen, map_pair(pair->name, pair->value));
         if (!*known)
-            secrets_learn(masker->secrets, pool_str(masker->pool, pair->name),
-                          pool_str(masker->pool, pair->value));
+            secrets_learn(secrets, run_str(run, pair->name), run_str(run, pair->value));
         *known = true;
     }
 }
@@ -90,51 +88,29 @@ static void mask_arguments(Masker *masker, List args) {
     }
 }
 
-static void learn_build(Masker *masker, const Build *build) {
-    const Variables *lists[] = {&build->container.variables, &build->shell};
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        vec_each (variable, lists[i])
-            secrets_learn(masker->secrets, str(variable->name), str(variable->value));
-}
-
-static const char *mask_lines(Masker *masker, Build *build, const char *text) {
-    text_truncate(&masker->text, 0);
-    for (Str rest = str(text); rest.size;) {
-        secrets_mask(masker->secrets, str(""), str_cut(&rest, '\n'), &masker->text);
-        if (rest.data[-1] == '\n')
-            text_add_char(&masker->text, '\n');
+void mask_learn_runs(const Run *runs, size_t count, Secrets *secrets) {
+    Map seen = {0};
+    for (const Run *run = runs; run < runs + count; run++) {
+        vec_each (spawn, &run->spawns) {
+            learn_pairs(run, spawn->env, secrets, &seen);
+            learn_pairs(run, spawn->platform, secrets, &seen);
+        }
+        mask_learn_build(&run->build, secrets);
     }
-    return arena_strdup(&build->arena, text_str(&masker->text).data);
-}
-
-static void mask_build(Masker *masker, Build *build) {
-    for (const BuildField *field = build_fields; field->name; field++) {
-        const char *text = build_field_get(build, field, &build->arena);
-        if (text)
-            build_field_set(build, field, mask_lines(masker, build, text));
-    }
-    vec_each (option, &build->options)
-        option->text = mask_lines(masker, build, option->text);
+    map_close(&seen);
 }
 
 // Returns whether it learned of a secret only after it had masked some texts.
 static bool mask_once(Run *runs, size_t count, Secrets *secrets) {
     Masker masker = {.secrets = secrets, .pool = runs->pool};
     masker.plain = memory_alloc(runs->pool->entries.count / 64 + 1, sizeof *masker.plain);
-    Map seen = {0};
-    for (Run *run = runs; run < runs + count; run++) {
-        learn_build(&masker, &run->build);
-        // Most arguments that occur only once are the paths of files, which are shown anyway.
+    // Most arguments that occur only once are the paths of files, which are shown anyway.
+    for (const Run *run = runs; run < runs + count; run++)
         vec_each (file, &run->files)
             set_plain(&masker, file->path);
-        vec_each (spawn, &run->spawns) {
-            learn_pairs(&masker, spawn->env, &seen);
-            learn_pairs(&masker, spawn->platform, &seen);
-        }
-    }
     size_t learned = secrets_learned_count(secrets);
     for (Run *run = runs; run < runs + count; run++) {
-        mask_build(&masker, &run->build);
+        mask_build(&run->build, secrets);
         vec_each (spawn, &run->spawns) {
             mask_pairs(&masker, spawn->env);
             mask_pairs(&masker, spawn->platform);
@@ -142,7 +118,6 @@ static bool mask_once(Run *runs, size_t count, Secrets *secrets) {
         }
     }
     free(masker.plain);
-    map_close(&seen);
     map_close(&masker.masked_by_pair);
     vec_close(&masker.masked_by_argument);
     text_close(&masker.text);
@@ -150,6 +125,21 @@ static bool mask_once(Run *runs, size_t count, Secrets *secrets) {
 }
 
 void mask_runs(Run *runs, size_t count, Secrets *secrets) {
+    mask_learn_runs(runs, count, secrets);
     if (mask_once(runs, count, secrets))
         mask_once(runs, count, secrets);
+}
+
+// Of the three formats, all have an argument on each line, and "shell" may quote it.
+static Str unquote(Str line) {
+    bool quoted = line.size >= 2 && str_starts(line, "'") && str_ends(line, "'");
+    return quoted ? (Str){line.data + 1, line.size - 2} : line;
+}
+
+void mask_param_file(Str contents, Secrets *secrets, Text *out) {
+    SecretCommand command = {0};
+    while (contents.size) {
+        secrets_mask_argument(secrets, &command, unquote(str_cut(&contents, '\n')), out);
+        text_add_char(out, '\n');
+    }
 }

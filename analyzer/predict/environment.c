@@ -1,6 +1,7 @@
 // Which actions a changed variable or compiler reaches.
 #include "bzwhy/base/program.h"
 #include "bzwhy/base/real_path.h"
+#include "bzwhy/model/mask.h"
 #include "bzwhy/rules/file_roles.h"
 #include "bzwhy/rules/spawn.h"
 #include "outlook.h"
@@ -8,7 +9,8 @@
 typedef struct {
     const char *name;
     EnvRule then, now;
-    const char *value; // in the shell now
+    const char *value;  // in the shell now
+    const char *sealed; // as it would be stored
     bool inherits_path;
 } VariableFate;
 
@@ -59,7 +61,8 @@ static bool differs(Outlook *outlook, const VariableFate *variable, const Node *
     const char *logged = logged_value(node, variable->name);
     const char *origin =
         logged ? shell_origin(outlook->record->request->marks, variable->name, logged) : NULL;
-    if ((logged && !origin) || strings_equal(origin, variable->value))
+    if ((logged && !origin) || strings_equal(origin, variable->value) ||
+        strings_equal(origin, variable->sealed))
         return false;
     remember(outlook, variable->name, origin);
     return true;
@@ -77,10 +80,15 @@ static void compare_variable(Outlook *outlook, const char *name, Layer layer) {
     const Build *then = &layer.run->build;
     const Variable *override = find_variable(outlook->overrides, name);
     bool from_shell_path = inherits_path(outlook->record, layer);
+    const char *value = override ? override->value : shell_get(name);
+    const char *sealed =
+        mask_named(name, value, outlook->record->request->secrets, &outlook->prediction->arena);
     for (Audience audience = 0; audience < AUDIENCE_COUNT; audience++) {
-        VariableFate variable = {name, environment_rule(then, audience, name),
+        VariableFate variable = {name,
+                                 environment_rule(then, audience, name),
                                  environment_rule(outlook->build, audience, name),
-                                 override ? override->value : shell_get(name),
+                                 value,
+                                 sealed,
                                  from_shell_path && environment_rule(then, audience, "PATH").kind ==
                                                         ENV_INHERITED};
         bool from_shell = variable.then.kind == ENV_INHERITED && variable.now.kind == ENV_INHERITED;

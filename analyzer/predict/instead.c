@@ -1,6 +1,7 @@
 // The command that would avoid a rebuild: the user's, with the options and variables of the build
 // whose results it would overwrite. It is offered only if it is itself predicted to run nothing.
 #include "bzwhy/model/build_fields.h"
+#include "bzwhy/model/mask.h"
 #include "outlook.h"
 
 static const Build *most_overwritten(const Outlook *outlook) {
@@ -40,7 +41,7 @@ static bool describe(const Outlook *outlook, Strings words, Build *build) {
         invocation_parse(&invocation, request->surroundings, words.items, words.count, &ignored);
     build_close(build);
     invocation_describe(&invocation, build);
-    request->conceal(request->context, build);
+    mask_build(build, request->secrets);
     build_merge(build, outlook->build);
     invocation_close(&invocation);
     return ok;

@@ -70,9 +70,8 @@ bool call_learn_version(Call *call, History *history, Error *error) {
 }
 
 // What a program is run with says nothing of the build, and may be anything.
-static const char *command_line(const Call *call, const History *history, Arena *arena) {
+static const char *command_line(const Call *call, Arena *arena) {
     const Strings *for_program = &call->invocation.program_arguments;
-    const Options *options = &call->invocation.options;
     size_t skipped = 0;
     Text line = {0};
     for (size_t i = 0; i < call->count; i++) {
@@ -83,8 +82,7 @@ static const char *command_line(const Call *call, const History *history, Arena 
         }
         bool ends_options = strcmp(word, "--") == 0 && i + 1 + for_program->count >= call->count;
         if (!ends_options)
-            text_add_shell_word(&line,
-                                redact_word(history, options->items, options->count, word, arena));
+            text_add_shell_word(&line, word);
     }
     return text_finish(&line, arena);
 }
@@ -110,8 +108,8 @@ void call_describe(const Call *call, History *history, Job *job) {
     Build *build = &job->entry.build;
     base_state_observe(history, call, job);
     invocation_describe(&call->invocation, build);
+    build->command_line = command_line(call, &build->arena);
     redact_build(history, build);
-    build->command_line = build_keep(build, command_line(call, history, &history->arena));
     build->bazel_version = build_keep(build, *call->version ? call->version : NULL);
     build->user = build_keep(build, call->surroundings.user);
     build->workspace = build_keep(build, call->surroundings.workspace);

@@ -4,12 +4,15 @@
 
 #include "base_state.h"
 #include "bzwhy/history/baseline.h"
+#include "bzwhy/history/migrate.h"
 #include "bzwhy/history/params.h"
 #include "bzwhy/history/prune.h"
 #include "bzwhy/history/redact.h"
+#include "bzwhy/history/repair.h"
 #include "bzwhy/history/snapshot.h"
 #include "bzwhy/history/summary.h"
 #include "bzwhy/model/build_fields.h"
+#include "bzwhy/model/mask.h"
 #include "bzwhy/read/events.h"
 #include "bzwhy/read/log.h"
 #include "compiler.h"
@@ -27,16 +30,6 @@ static bool read_log(const char *path, Run *run, Error *error) {
     return ok;
 }
 
-static void count_spawns(HistoryEntry *entry, const Run *run) {
-    vec_each (spawn, &run->spawns) {
-        entry->cache_hits += spawn->cache_hit;
-        entry->ran.spawns += !spawn->cache_hit;
-        entry->ran.millis += spawn->cache_hit ? 0 : spawn->millis;
-    }
-    if (run->lacks & LACKS_TIMES)
-        entry->ran.millis = entry->ran.spawns ? entry->wall_millis : 0;
-}
-
 static bool save_baseline(History *history, uint32_t number, Runs *layers, Pool *pool,
                           Error *error) {
     history->baseline = number;
@@ -44,22 +37,41 @@ static bool save_baseline(History *history, uint32_t number, Runs *layers, Pool 
                          NULL, error);
 }
 
-// Leaves in `layers` the baseline that the run was built on. A damaged one is started afresh.
+// The baseline that the run was built on. A damaged one is started afresh.
+static void find_baseline(History *history, const Run *run, Runs *layers) {
+    Error ignored;
+    if (!baseline_load(history, history->baseline, run->pool, layers, &ignored))
+        history->baseline = 0;
+    if (!history->baseline)
+        baseline_borrow(history, run, layers);
+}
+
+// The baseline may know a secret that this run does not give away, and the other way round.
+static void seal(History *history, HistoryEntry *entry, Run *run, Runs *layers) {
+    Secrets secrets;
+    redact_make_key(history);
+    redact_start(history, &secrets);
+    mask_learn_runs(layers->items, layers->count, &secrets);
+    redact_runs(history, &secrets, run, 1);
+    redact_runs(history, &secrets, layers->items, layers->count);
+    mask_build(&entry->build, &secrets);
+    entry->bytes = run->spawns.count ? params_keep(history, run, &secrets) : 0;
+    secrets_close(&secrets);
+    migrate_options(history, run, &run->build);
+    migrate_options(history, run, &entry->build);
+    history_refresh_timeline(history);
+}
+
 static bool store_spawns(History *history, HistoryEntry *entry, Run *run, Runs *layers,
                          Error *error) {
     Pool *pool = run->pool;
-    uint64_t params = params_keep(history, run);
-    if (!snapshot_save(archive_run_path(history, entry->number), run, 1, pool, &entry->bytes,
-                       error))
+    uint64_t size;
+    if (!snapshot_save(archive_run_path(history, entry->number), run, 1, pool, &size, error))
         return false;
-    entry->bytes += params;
-    if (!baseline_load(history, history->baseline, pool, layers, error))
-        history->baseline = 0;
-    if (!history->baseline) {
-        baseline_borrow(history, run, layers);
-        if (layers->count && !save_baseline(history, ++history->last_number, layers, pool, error))
-            return false;
-    }
+    entry->bytes += size;
+    bool borrowed = !history->baseline && layers->count;
+    if (borrowed && !save_baseline(history, ++history->last_number, layers, pool, error))
+        return false;
     if (entry->ran.spawns) {
         history->last_ran = entry->number;
         history->last_ran_baseline = history->baseline;
@@ -89,12 +101,11 @@ static HistoryEntry *add_entry(History *history, Job *job, Run *run) {
     compiler_record(history, job, run);
     shell_marks_keep(history, job, run);
     evictions_mark(run);
-    count_spawns(&entry, run);
+    entry_count_spawns(&entry, run);
     build_merge(&entry.build, &run->build);
     entry.build.spawns_run = entry.gap ? (Number){0} : number_of(entry.ran.spawns);
     history->project = job->project;
     vec_push(&history->entries, entry);
-    history_refresh_timeline(history);
     return vec_last(&history->entries);
 }
 
@@ -112,6 +123,9 @@ static bool ingest_job(History *history, Job *job, const char *log, Error *error
     HistoryEntry *entry = add_entry(history, job, &run);
     bool ran = entry->ran.spawns > 0;
     Runs runs = {0};
+    if (run.spawns.count)
+        find_baseline(history, &run, &runs);
+    seal(history, entry, &run, &runs);
     bool ok = !run.spawns.count || store_spawns(history, entry, &run, &runs, error);
     baseline_name_layers(history, &runs);
     baseline_order_layers(&run.build, &runs);
@@ -150,7 +164,7 @@ static bool ingest_queued(History *history, Job *job, Error *error) {
 }
 
 bool ingest_queue(History *history, Error *error) {
-    if (!archive_lock(history, error))
+    if (!repair_lock(history, error))
         return false;
     Jobs jobs = {0};
     bool ok = true;
@@ -166,7 +180,23 @@ bool ingest_queue(History *history, Error *error) {
     return ok;
 }
 
-static void read_events(const char *path, Build *build) {
+void ingest_outdated_histories(void) {
+    Arena arena = {0};
+    Strings directories = {0};
+    archive_list(&arena, &directories);
+    vec_each (directory, &directories) {
+        History history;
+        Error ignored;
+        archive_init_at(&history, *directory);
+        if (!redact_read_key(&history))
+            ingest_queue(&history, &ignored);
+        history_close(&history);
+    }
+    vec_close(&directories);
+    arena_close(&arena);
+}
+
+static void read_events(History *history, const char *path, Build *build) {
     Build events = {0};
     Error ignored;
     Stream *stream = stream_open(path, NULL, &ignored);
@@ -174,7 +204,8 @@ static void read_events(const char *path, Build *build) {
         return;
     events_read(stream, &events, &ignored);
     stream_close(stream);
-    // The spawns have the values that matter.
+    // The spawns have the values that matter, but these may show an option to hold a secret.
+    redact_build(history, &events);
     events.shell = (Variables){0};
     build_merge(build, &events);
     build_close(&events);
@@ -194,7 +225,7 @@ bool ingest_build(const ObservedBuild *observed, Error *error) {
         if (observed->build)
             build_merge(build, observed->build);
         if (observed->events)
-            read_events(observed->events, build);
+            read_events(&history, observed->events, build);
         redact_build(&history, build);
         archive_mark_used(&history);
         ok = ingest_job(&history, &job, observed->log, error);

@@ -3,12 +3,14 @@
 #include "base_state.h"
 #include "bzwhy/history/baseline.h"
 #include "bzwhy/history/redact.h"
+#include "bzwhy/model/mask.h"
 #include "bzwhy/record/hook.h"
 #include "bzwhy/record/ingest.h"
 
 typedef struct {
     History *history;
     Pool pool;
+    Secrets secrets;
 } Archive;
 
 static void load(void *context, const Build *build, Runs *runs) {
@@ -19,8 +21,14 @@ static void load(void *context, const Build *build, Runs *runs) {
                  runs, &ignored);
 }
 
-static void conceal(void *context, Build *build) {
-    redact_build(((Archive *)context)->history, build);
+// Either side may know of a secret that the other has in clear.
+static void seal_alike(Archive *archive, Runs *layers, Build *build) {
+    redact_start(archive->history, &archive->secrets);
+    mask_learn_build(build, &archive->secrets);
+    mask_learn_runs(layers->items, layers->count, &archive->secrets);
+    mask_build(build, &archive->secrets);
+    vec_each (layer, layers)
+        mask_build(&layer->build, &archive->secrets);
 }
 
 bool prediction_for_job(const Call *call, History *history, Job *job, PredictionReport *report,
@@ -36,6 +44,7 @@ bool prediction_for_job(const Call *call, History *history, Job *job, Prediction
         ok = error_set(error, "a prediction needs a recorded build of this workspace; run "
                               "`bzwhy bazel build ...`, or `bzwhy init` to record them all");
     if (ok) {
+        seal_alike(&archive, &layers, &job->entry.build);
         PredictRequest request = {.arguments = call->arguments,
                                   .surroundings = &call->surroundings,
                                   .invocation = &call->invocation,
@@ -43,8 +52,8 @@ bool prediction_for_job(const Call *call, History *history, Job *job, Prediction
                                   .layers = &layers,
                                   .timeline = history_timeline(history),
                                   .marks = &history->inherited,
+                                  .secrets = &archive.secrets,
                                   .load = load,
-                                  .conceal = conceal,
                                   .context = &archive};
         Prediction prediction;
         predict(&request, &prediction);
@@ -52,6 +61,7 @@ bool prediction_for_job(const Call *call, History *history, Job *job, Prediction
                                hook_is_installed(call->surroundings.workspace) ? "bazel"
                                                                                : "bzwhy bazel");
         prediction_close(&prediction);
+        secrets_close(&archive.secrets);
     }
     runs_close(&layers);
     pool_close(&archive.pool);

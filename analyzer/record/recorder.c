@@ -14,6 +14,7 @@
 #include "bzwhy/base/memory.h"
 #include "bzwhy/base/os.h"
 #include "bzwhy/base/units.h"
+#include "bzwhy/history/redact.h"
 #include "bzwhy/model/timeline.h"
 #include "bzwhy/record/ingest.h"
 #include "bzwhy/record/prediction.h"
@@ -260,6 +261,8 @@ void recorder_run(Recorder *recorder) {
     History *history = &recorder->history;
     bool settled = ingest_queue(history, &ignored);
     history_release(history);
+    if (awaited)
+        redact_number_entries(history);
     const char *line =
         settled && awaited ? verdict(history, name, recorder->voice->costly_millis) : NULL;
     if (line && channel >= 0)
@@ -268,4 +271,5 @@ void recorder_run(Recorder *recorder) {
         recorder->voice->verdict(line);
     if (awaited)
         leave_user(&recorder->watch);
+    ingest_outdated_histories();
 }

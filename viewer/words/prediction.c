@@ -1,6 +1,6 @@
 #include "bzwhy/viewer/prediction.h"
 
-#include "bzwhy/base/secrets.h"
+#include "bzwhy/model/mask.h"
 
 enum { OPTIONS_SHOWN = 3 };
 
@@ -118,17 +118,15 @@ static void add_variables(Text *line, Secrets *secrets, const Variables *variabl
 }
 
 static const char *say_instead(const Prediction *prediction, const Invocation *invocation,
-                               const char *launcher, Arena *arena) {
-    Secrets secrets;
+                               const char *launcher, Secrets *secrets, Arena *arena) {
     Text line = {0};
-    secrets_init(&secrets);
-    add_variables(&line, &secrets, &prediction->instead.variables);
+    add_variables(&line, secrets, &prediction->instead.variables);
     text_printf(&line, "%s%s", line.size ? " " : "", launcher);
     vec_each (word, &prediction->instead.words) {
         Str mode = str(*word);
         if (str_skip(&mode, "--compilation_mode="))
             text_add_shell_word(&line, "-c");
-        add_masked_word(&line, &secrets, "", mode.data);
+        add_masked_word(&line, secrets, "", mode.data);
     }
     bool negative = false;
     vec_each (target, &invocation->targets)
@@ -140,8 +138,7 @@ static const char *say_instead(const Prediction *prediction, const Invocation *i
     if (!negative && invocation->program_arguments.count)
         text_add_shell_word(&line, "--");
     vec_each (argument, &invocation->program_arguments)
-        add_masked_word(&line, &secrets, "", *argument);
-    secrets_close(&secrets);
+        add_masked_word(&line, secrets, "", *argument);
     return text_finish(&line, arena);
 }
 
@@ -153,13 +150,17 @@ void prediction_report_init(PredictionReport *report, const Prediction *predicti
                                  .avoidable = prediction->avoidable,
                                  .may_hit_cache = prediction->may_hit_cache};
     Arena *arena = &report->arena;
+    Secrets secrets;
+    secrets_init(&secrets);
     vec_each (cause, &prediction->causes)
         arena_push(arena, &report->rows,
-                   (PredictionRow){cause->kind, say_title(cause, arena), cause->cost});
+                   (PredictionRow){cause->kind, mask_text(say_title(cause, arena), &secrets, arena),
+                                   cause->cost});
     vec_each (cause, &prediction->uncounted)
-        arena_push(arena, &report->notes, say_uncounted(cause, arena));
+        arena_push(arena, &report->notes, mask_text(say_uncounted(cause, arena), &secrets, arena));
     if (prediction->instead.words.count)
-        report->instead = say_instead(prediction, invocation, launcher, arena);
+        report->instead = say_instead(prediction, invocation, launcher, &secrets, arena);
+    secrets_close(&secrets);
 }
 
 void prediction_report_close(PredictionReport *report) {

@@ -1,5 +1,6 @@
 // Arguments changed inside a param file. A log holds only its digest, but a history or a cache may
 // have kept both versions.
+#include "bzwhy/model/mask.h"
 #include "shown.h"
 
 // A flag that is in the first few files is in the others too.
@@ -13,33 +14,22 @@ typedef struct {
     BuildChanges changes;
 } WordCount;
 
-// Of the three formats, all have an argument on each line, and "shell" may quote it.
-static Str unquote(Str line) {
-    bool quoted = line.size >= 2 && str_starts(line, "'") && str_ends(line, "'");
-    return quoted ? (Str){line.data + 1, line.size - 2} : line;
-}
-
 static bool count_words(WordCount *count, Id digest, int step) {
     const Inquiry *inquiry = count->inquiry;
     const Contents *contents = &inquiry->options->contents;
-    Text bytes = {0}, word = {0};
+    Text bytes = {0}, words = {0};
     bool found = digest == 0 || (digest != ABSENT &&
                                  contents->load(contents->context, run_str(inquiry->after, digest),
                                                 FILE_LIMIT, &bytes));
-    // "--token" on one line names the value on the next.
-    Str previous = str("");
-    for (Str rest = text_str(&bytes); found && rest.size;) {
-        Str line = unquote(str_cut(&rest, '\n'));
-        bool named = str_starts(previous, "-") && !str_contains(previous, "=");
-        text_truncate(&word, 0);
-        secrets_mask(inquiry->secrets, named ? previous : str(""), line, &word);
-        Id id = pool_intern(&count->words, text_str(&word));
+    if (found)
+        mask_param_file(text_str(&bytes), inquiry->secrets, &words);
+    for (Str rest = text_str(&words); rest.size;) {
+        Id id = pool_intern(&count->words, str_cut(&rest, '\n'));
         while (count->surplus.count <= id)
             vec_push(&count->surplus, 0);
         count->surplus.items[id] += step;
-        previous = line;
     }
-    text_close(&word);
+    text_close(&words);
     text_close(&bytes);
     return found;
 }

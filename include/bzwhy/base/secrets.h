@@ -66,6 +66,9 @@ static inline bool secrets_command_is_idle(const SecretCommand *command) {
 // As secrets_mask, for the next word of a command, such as the last of `docker login -p SECRET`.
 bool secrets_mask_argument(Secrets *secrets, SecretCommand *command, Str word, Text *out);
 
+// Appends masked `text` with seals in place of its numbers, which mean nothing to another report.
+void secrets_add_sealed(const Secrets *secrets, Str text, Text *out);
+
 // Whether `text` holds a placeholder, and so is of no use in an rc file or command.
 bool secrets_is_masked(Str text);
 

@@ -3,7 +3,7 @@
 #define BZWHY_CAUSE_EXPLAIN_H
 
 #include "bzwhy/base/error.h"
-#include "bzwhy/base/text.h"
+#include "bzwhy/base/secrets.h"
 #include "bzwhy/model/explanation.h"
 
 // Where the bytes behind a digest may be found: a cache, or the files that history kept.
@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const char *target; // explain only the actions that match this label or output pattern
     bool show_secrets;
+    Secrets *secrets;  // optional: a numbering that the timeline was masked with
     bool detailed;     // also lay the actions out in time, and compare their arguments in place
     Contents contents; // optional
     // From a history. The earlier Runs are then not builds in order of time, but layers that

@@ -1,6 +1,8 @@
 // The files of one project's history, in $XDG_STATE_HOME/bzwhy/history/NAME-HASH:
 //
 //   index        the entries, and which of the files below are live
+//   index_copy   the same again, in case that is damaged
+//   key          32 random bytes, with which secrets are sealed: a copy of ../../key
 //   run-N        the snapshot of entry N
 //   baseline-N   every action's last run, as layers; see baseline.h
 //   params/      param files, named by digest
@@ -33,7 +35,7 @@ void archive_list(Arena *arena, Strings *directories);
 
 // Waits for the lock, then reads the index.
 bool archive_lock(History *history, Error *error);
-// Safe without the lock. A missing index is an empty one.
+// Safe without the lock. A missing index is an empty one. Sets `history->index`.
 bool archive_read_index(History *history, Error *error);
 bool archive_write_index(History *history, Error *error);
 
@@ -46,11 +48,13 @@ const char *archive_baseline_path(History *history, uint32_t number);
 
 // entry.c
 void entry_code(Codec *codec, HistoryEntry *entry);
+void entry_count_spawns(HistoryEntry *entry, const Run *run);
 void entry_close(HistoryEntry *entry);
 
 // Milliseconds since 1970.
 int64_t archive_now(void);
 // When the file or link was last written, or 0 if it is missing.
 int64_t archive_modified(const char *path);
+uint64_t archive_size(const char *path);
 
 #endif

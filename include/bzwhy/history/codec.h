@@ -12,7 +12,7 @@
 #include "bzwhy/model/build.h"
 #include "bzwhy/read/stream.h"
 
-// A file begins "NAME VERSION". The newest version is written, and every one since 1 is read:
+// A file begins "NAME VERSION". The newest version is written, and every released one is read:
 // tests/data/history has a sample of each.
 typedef struct {
     const char *name;
@@ -36,6 +36,7 @@ void codec_finish_writing(Codec *codec, Text *file);
 // The same, straight into files_replace. `size` may be NULL.
 bool codec_save(Codec *codec, const char *path, uint64_t *size, Error *error);
 
+// After a failure of either, `failed` tells damage from a file that is missing or too new.
 bool codec_start_reading(Codec *codec, Format format, const char *path, Pool *pool, Error *error);
 // Closes the codec. Nothing that was read can be trusted unless this succeeds.
 bool codec_finish_reading(Codec *codec, const char *path, Error *error);

@@ -36,8 +36,12 @@ typedef struct {
     bool knows_baselines;
 } HistoryEntry;
 
+typedef enum { INDEX_SOUND, INDEX_OUTDATED, INDEX_FROM_COPY, INDEX_DAMAGED } IndexState;
+
 typedef struct {
     const char *project, *directory;
+    IndexState index;          // as it was read
+    const char *repair;        // what was done about that, for the user; or NULL
     bool elsewhere;            // opened for want of a history of the current directory
     bool baseline_pruned;      // history_recall lacked a build that it needed
     VEC(HistoryEntry) entries; // oldest first
@@ -47,6 +51,9 @@ typedef struct {
     ShellMarks inherited;
     VEC(Build) timeline; // views of the entries' Builds, with their summaries
     Headlines headlines; // of their only changes
+    SecretKey key;       // see redact.h
+    bool has_key;
+    Secrets numbering;
     int lock;
     Pool pool;
     Arena arena;
@@ -83,7 +90,8 @@ bool history_load(History *history, const HistoryEntry *entry, Pool *pool, Runs 
 bool history_recall(History *history, const HistoryEntry *entry, Pool *pool, Runs *runs,
                     Error *error);
 
-// Gives the engine the timeline and the param files, which last until history_close.
+// Gives the engine the timeline and the param files, which last until history_close. Unless secrets
+// are to be shown, the timeline has numbers for its seals until it is refreshed.
 void history_inform(History *history, ExplainOptions *options);
 
 #endif

@@ -4,6 +4,7 @@
 #ifndef BZWHY_PREDICT_PREDICT_H
 #define BZWHY_PREDICT_PREDICT_H
 
+#include "bzwhy/base/secrets.h"
 #include "bzwhy/bazel/invocation.h"
 #include "bzwhy/model/change.h"
 #include "bzwhy/model/run.h"
@@ -68,10 +69,9 @@ typedef struct {
     const Runs *layers; // together they hold each action's last run; at least one
     Timeline timeline;
     const ShellMarks *marks;
+    Secrets *secrets; // seals as the layers and the timeline were sealed
     // Appends the Run of a build in the timeline, on the layers' pool, if that is still kept.
     void (*load)(void *context, const Build *build, Runs *runs);
-    // Masks a Build's secrets as those of the timeline are.
-    void (*conceal)(void *context, Build *build);
     void *context;
 } PredictRequest;
 

@@ -7,6 +7,10 @@
 // Takes the history's lock, reads its index and takes in all that is queued. The lock stays held.
 bool ingest_queue(History *history, Error *error);
 
+// Does that for each history that still holds secrets in clear, and may never be used again. The
+// caller must hold no history's lock.
+void ingest_outdated_histories(void);
+
 // A build that something other than the wrapper saw. Its files are untrusted, and are only read.
 typedef struct {
     // The workspace's real path on this machine, or, if it has none here, any stable name that
