@@ -21,7 +21,9 @@ static uint64_t topic_of(const Run *run, const Finding *finding) {
     if (what->kind != DIFFERENCE_ARGUMENT)
         return 0;
     Str flag = run_str(run, what->before == ABSENT ? what->after : what->before);
-    return c_flag_has_one_value(flag) ? hash_str(str_cut(&flag, '=')) : 0;
+    bool joined = str_starts(flag, "-") && str_contains(flag, " ") &&
+                  !(spawn_type(run, &run->spawns.items[finding->spawn])->traits & ACTION_C_FAMILY);
+    return joined || c_flag_has_one_value(flag) ? hash_str(c_flag_name(flag)) : 0;
 }
 
 // Gives findings of one topic one scope: all the spawns that any of them is in.

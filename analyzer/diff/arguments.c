@@ -1,20 +1,24 @@
-// Compares two command lines as bags of words. Bazel assembles commands from flag lists, so what
-// came or went explains more than an alignment would, and takes linear time.
+// Compares two command lines as bags of arguments, an option and its value being one. Bazel
+// assembles commands from flag lists, so what came or went explains more than an alignment would,
+// and takes linear time.
 #include <ctype.h>
 
 #include "bzwhy/base/memory.h"
-#include "tables.h"
+#include "option_values.h"
 
 // One side of a comparison.
 typedef struct {
     const Spawn *spawn;
-    List args;
-    Indexes changed; // positions in `args`
+    List args;       // without the program, and without what both sides begin and end with
+    Indexes joined;  // the same as options with their values
+    List compared;   // one of those two
+    Indexes changed; // positions in `compared`
     Indexes words, changed_words;
 } Side;
 
 struct Arguments {
     Diff *diff;
+    OptionValues values;
     Side before, after;
     Indexes *found;
 };
@@ -68,13 +72,6 @@ static void report(Arguments *arguments, Difference difference) {
     vec_push(arguments->found, diff_intern(arguments->diff, difference));
 }
 
-static bool takes_value(Str option) {
-    return str_starts(option, "-") &&
-           str_is_one_of(option, "-I -iquote -isystem -idirafter -include -imacros -D -U -x -L -F "
-                                 "-isysroot --sysroot -target -arch -framework -Xlinker -Xclang "
-                                 "-Xpreprocessor -Xassembler -mllvm --param -o -MF");
-}
-
 static bool is_input_path(Arguments *arguments, Id word) {
     return *diff_roles(arguments->diff, word) != 0;
 }
@@ -89,45 +86,52 @@ static bool names_output(Arguments *arguments, const Side *side, Str word) {
     return false;
 }
 
-static bool is_repeated(const Side *side, uint32_t position) {
+// Rules spell a file in many ways: "-src a.go", "--extern=log=liblog.rlib", "a.txt:pkg/a.txt". A C
+// compiler's flag that names one, such as "-include a.h", is the user's own.
+static bool names_input(Arguments *arguments, Id argument) {
+    const ActionType *type = arguments->values.type;
+    Str rest = text_of(arguments, argument);
+    if (is_input_path(arguments, argument) ||
+        (type->input_options && str_starts_one_of(rest, type->input_options)))
+        return true;
+    while (rest.size && !(type->traits & ACTION_C_FAMILY)) {
+        Str piece = {rest.data, strcspn(rest.data, " =:,@")};
+        Id path = pool_find(arguments->diff->after->pool, piece);
+        if (path &&
+            (is_input_path(arguments, path) || diff_producer(arguments->diff, path) != ABSENT))
+            return true;
+        rest = str_from(rest, piece.size < rest.size ? piece.size + 1 : piece.size);
+    }
+    return false;
+}
+
+static bool is_repeated(Arguments *arguments, const Side *side, Id argument) {
+    List all = side->spawn->args;
+    Str value = text_of(arguments, argument), option = str_cut(&value, ' ');
+    Id first = value.size ? pool_find(arguments->diff->after->pool, option) : 0;
     uint32_t copies = 0;
-    for (uint32_t i = 0; i < side->args.count; i++)
-        copies += side->args.items[i] == side->args.items[position];
+    for (uint32_t i = 1; i < all.count; i++)
+        copies += all.items[i] == argument || (first && all.items[i - 1] == first &&
+                                               str_equal(text_of(arguments, all.items[i]), value));
     return copies > 1;
 }
 
-static void report_argument(Arguments *arguments, const Side *side, uint32_t position) {
+static void report_arguments(Arguments *arguments, const Side *side) {
     // The scan for copies is quadratic, and a command that gained this much is no repetition.
     enum { MOST_REPEATS = 64 };
-    Id word = side->args.items[position];
-    Str text = text_of(arguments, word);
-    Str option = text_of(arguments, position ? side->args.items[position - 1] : 0);
-    Difference difference = {DIFFERENCE_ARGUMENT, .before = ABSENT, .after = ABSENT};
-    difference.repeated = side->changed.count <= MOST_REPEATS && is_repeated(side, position);
-    difference.names_inputs = is_input_path(arguments, word);
-    if (takes_value(option)) {
-        Text *joined = &arguments->diff->tables->text;
-        text_truncate(joined, 0);
-        text_printf(joined, "%s %s", option.data, text.data);
-        text = text_str(joined);
-        word = pool_intern(arguments->diff->after->pool, text);
-        difference.names_inputs = false;
-    }
-    difference.names_inputs |= str_starts_one_of(text, "-I -iquote -isystem -L -fmodule-map-file=");
-    *(side == &arguments->after ? &difference.after : &difference.before) = word;
-    report(arguments, difference);
-}
-
-static size_t report_arguments(Arguments *arguments, const Side *side, bool options) {
-    size_t before = arguments->found->count;
     vec_each (position, &side->changed) {
         if (*position == ABSENT)
             continue;
-        Str text = text_of(arguments, side->args.items[*position]);
-        if (takes_value(text) == options && !names_output(arguments, side, text))
-            report_argument(arguments, side, *position);
+        Id argument = side->compared.items[*position];
+        if (names_output(arguments, side, text_of(arguments, argument)))
+            continue;
+        Difference difference = {DIFFERENCE_ARGUMENT, .before = ABSENT, .after = ABSENT};
+        *(side == &arguments->after ? &difference.after : &difference.before) = argument;
+        difference.names_inputs = names_input(arguments, argument);
+        difference.repeated =
+            side->changed.count <= MOST_REPEATS && is_repeated(arguments, side, argument);
+        report(arguments, difference);
     }
-    return arguments->found->count - before;
 }
 
 static List split_words(Arguments *arguments, Side *side, Str script) {
@@ -171,7 +175,7 @@ static void report_script(Arguments *arguments, Id before, Id after) {
 static uint32_t *next_script(Arguments *arguments, const Side *side, size_t *next) {
     while (*next < side->changed.count) {
         uint32_t *position = &side->changed.items[(*next)++];
-        Str text = text_of(arguments, side->args.items[*position]);
+        Str text = text_of(arguments, side->compared.items[*position]);
         if (!str_starts(text, "-") && strpbrk(text.data, " \n"))
             return position;
     }
@@ -186,7 +190,7 @@ static void report_scripts(Arguments *arguments) {
         uint32_t *after = next_script(arguments, new, &next_new);
         if (!before || !after)
             return;
-        report_script(arguments, old->args.items[*before], new->args.items[*after]);
+        report_script(arguments, old->compared.items[*before], new->compared.items[*after]);
         *before = *after = ABSENT;
     }
 }
@@ -199,6 +203,67 @@ static void report_order(Arguments *arguments) {
                                        .after = after.items[at]});
 }
 
+// Never parts an option from its value.
+static void drop_common_ends(Arguments *arguments) {
+    List *old = &arguments->before.args, *new = &arguments->after.args;
+    uint32_t start = common_prefix(arguments->diff, *old, *new);
+    if (start == old->count && start == new->count) {
+        old->count = new->count = 0;
+        return;
+    }
+    while (start > 0 && option_takes_value(&arguments->values, old->items[start - 1]))
+        start--;
+    *old = (List){old->items + start, old->count - start};
+    *new = (List){new->items + start, new->count - start};
+    uint32_t all = old->count;
+    while (old->count && new->count && same_word(arguments->diff, *vec_last(old), *vec_last(new)))
+        old->count--, new->count--;
+    while (old->count < all &&
+           ((old->count && option_takes_value(&arguments->values, *vec_last(old))) ||
+            (new->count &&option_takes_value(&arguments->values, *vec_last(new)))))
+        old->count++, new->count++;
+}
+
+// Returns how many arguments came or went.
+static size_t find_changed(Arguments *arguments, bool joined) {
+    Side *sides[] = {&arguments->before, &arguments->after};
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        Side *side = sides[i];
+        if (joined)
+            option_values_join(&arguments->values, side->args, &side->joined);
+        side->compared =
+            joined ? (List){side->joined.items, (uint32_t)side->joined.count} : side->args;
+    }
+    diff_words(arguments->diff, sides[0]->compared, sides[1]->compared, &sides[0]->changed,
+               &sides[1]->changed);
+    return sides[0]->changed.count + sides[1]->changed.count;
+}
+
+// Where no table says which options take values, the reading that needs fewer changes is right.
+static bool reads_better_joined(Arguments *arguments) {
+    return arguments->values.type->value_options ||
+           find_changed(arguments, true) <= find_changed(arguments, false);
+}
+
+// Path mapping spells every output directory "cfg", which would otherwise count as no change.
+static bool report_path_mapping(Arguments *arguments, List before, List after) {
+    static const char mapped[] = "bazel-out/cfg/";
+    uint32_t at = 0;
+    while (at < before.count && at < after.count && before.items[at] == after.items[at])
+        at++;
+    if (at == before.count || at == after.count)
+        return false;
+    Str old = text_of(arguments, before.items[at]), new = text_of(arguments, after.items[at]);
+    bool was = str_contains(old, mapped), is = str_contains(new, mapped);
+    if (was == is || !str_contains(was ? new : old, "bazel-out/"))
+        return false;
+    Pool *pool = arguments->diff->after->pool;
+    Id value = pool_intern(pool, str(mapped));
+    report(arguments, (Difference){DIFFERENCE_SETTING, pool_intern(pool, str(SETTING_PATHS)),
+                                   .before = was ? value : ABSENT, .after = is ? value : ABSENT});
+    return true;
+}
+
 static void take_side(Side *side, const Spawn *spawn) {
     side->spawn = spawn;
     side->args = (List){spawn->args.items + 1, spawn->args.count - 1};
@@ -206,35 +271,34 @@ static void take_side(Side *side, const Spawn *spawn) {
 
 void arguments_compare(Arguments *arguments, const Spawn *before, const Spawn *after,
                        Indexes *found) {
-    if (before->args.count == 0 || after->args.count == 0)
-        return;
-    Side *old = &arguments->before, *new = &arguments->after;
     arguments->found = found;
+    if (before->args.count == 0 || after->args.count == 0 ||
+        report_path_mapping(arguments, before->args, after->args))
+        return;
     if (!same_word(arguments->diff, before->args.items[0], after->args.items[0]))
         report(arguments, (Difference){DIFFERENCE_PROGRAM, .before = before->args.items[0],
                                        .after = after->args.items[0]});
-    take_side(old, before);
-    take_side(new, after);
-    diff_words(arguments->diff, old->args, new->args, &old->changed, &new->changed);
-    if (old->changed.count + new->changed.count == 0) {
+    take_side(&arguments->before, before);
+    take_side(&arguments->after, after);
+    option_values_use(&arguments->values, after->mnemonic);
+    drop_common_ends(arguments);
+    if (find_changed(arguments, reads_better_joined(arguments)) == 0) {
         report_order(arguments);
         return;
     }
     report_scripts(arguments);
-    // An option is reported with its value, and alone only if no value changed.
-    if (report_arguments(arguments, old, false) + report_arguments(arguments, new, false) == 0) {
-        report_arguments(arguments, old, true);
-        report_arguments(arguments, new, true);
-    }
+    report_arguments(arguments, &arguments->before);
+    report_arguments(arguments, &arguments->after);
 }
 
 Arguments *arguments_new(Diff *diff) {
     Arguments *arguments = memory_alloc(1, sizeof *arguments);
-    arguments->diff = diff;
+    arguments->diff = arguments->values.diff = diff;
     return arguments;
 }
 
 static void side_close(Side *side) {
+    vec_close(&side->joined);
     vec_close(&side->changed);
     vec_close(&side->words);
     vec_close(&side->changed_words);
@@ -243,5 +307,6 @@ static void side_close(Side *side) {
 void arguments_free(Arguments *arguments) {
     side_close(&arguments->before);
     side_close(&arguments->after);
+    option_values_close(&arguments->values);
     free(arguments);
 }

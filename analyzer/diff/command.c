@@ -91,8 +91,14 @@ static bool compare_split(Commands *commands, const Spawn *before, const Spawn *
 static void compare_details(Commands *commands, const Spawn *before, const Spawn *after) {
     arguments_compare(commands->arguments, before, after, &commands->found);
     bool timeout = before->timeout_millis != after->timeout_millis;
+    // A test's temporary directory is named after a hash of its path.
+    const Run *run = commands->diff->after;
+    bool moved = !str_equal(spawn_configuration(run, before), spawn_configuration(run, after));
     compare_pairs(commands, DIFFERENCE_ENV, before->env, after->env,
-                  timeout ? "TEST_SIZE TEST_TIMEOUT" : "");
+                  timeout && moved ? "TEST_SIZE TEST_TIMEOUT TEST_TMPDIR"
+                  : timeout        ? "TEST_SIZE TEST_TIMEOUT"
+                  : moved          ? "TEST_TMPDIR"
+                                   : "");
     compare_pairs(commands, DIFFERENCE_PLATFORM, before->platform, after->platform, "");
     if (timeout)
         compare_setting(commands, "timeout", units_duration(before->timeout_millis).text,

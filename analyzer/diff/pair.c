@@ -45,6 +45,8 @@ static uint64_t by_main_source(Diff *diff, const Run *run, const Spawn *spawn) {
         return 0;
     Str directory = path_directory(path_short(run_str(run, spawn_main_output(run, spawn))));
     uint64_t owner = hash_bytes(directory.data, directory.size) + spawn_builds_tool(run, spawn);
+    // Only objects have a directory for each target.
+    owner += spawn_compiles_c(run, spawn) ? 0 : hash_pair(0, spawn->label);
     return hash_pair(owner, map_pair(spawn->mnemonic, neutral_of(diff, source)));
 }
 

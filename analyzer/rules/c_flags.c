@@ -1,7 +1,12 @@
 #include "bzwhy/rules/c_flags.h"
 
 Str c_flag_name(Str flag) {
-    return str_starts(flag, "-O") ? (Str){flag.data, 2} : str_cut(&flag, '=');
+    if (str_starts(flag, "-O"))
+        return (Str){flag.data, 2};
+    Str rest = flag;
+    str_skip(&rest, "--codegen=");
+    Str name = str_cut(&rest, str_starts(flag, "-") && !str_contains(rest, "=") ? ' ' : '=');
+    return (Str){flag.data, (size_t)(name.data - flag.data) + name.size};
 }
 
 bool c_flag_has_one_value(Str flag) {

@@ -13,7 +13,8 @@ static const ActionType of_toolchain = {.mnemonic = "", .traits = ACTION_RUNS_TO
 // Each spawn's type is looked up many times over, so the tables are joined once.
 static struct {
     VEC(const ActionType *) types;
-    Map type_by_mnemonic; // + 1
+    VEC(const RuleSet *) owners; // of each type
+    Map type_by_mnemonic;        // + 1
     Text mnemonic_starts, lists[RULE_LIST_COUNT];
 } joined;
 
@@ -26,6 +27,7 @@ static void join_tables(void) {
     for (const RuleSet *const *set = rule_sets; *set; set++) {
         for (const ActionType *type = (*set)->actions; type && type->mnemonic; type++) {
             vec_push(&joined.types, type);
+            vec_push(&joined.owners, *set);
             *map_slot(&joined.type_by_mnemonic, hash_str(str(type->mnemonic))) =
                 (uint32_t)joined.types.count;
         }
@@ -47,6 +49,13 @@ const ActionType *action_type_find(Str mnemonic) {
         return joined.types.items[index - 1];
     return str_starts_one_of(mnemonic, text_str(&joined.mnemonic_starts).data) ? &of_toolchain
                                                                                : &generic;
+}
+
+const RuleSet *rule_set_find(Str mnemonic) {
+    static const RuleSet none;
+    prepare();
+    uint32_t index = map_get(&joined.type_by_mnemonic, hash_str(mnemonic));
+    return index ? joined.owners.items[index - 1] : &none;
 }
 
 const ActionType *action_type_of_output(Str path) {

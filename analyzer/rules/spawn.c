@@ -2,6 +2,8 @@
 
 #include <fnmatch.h>
 
+#include "bzwhy/rules/c_flags.h"
+
 Id spawn_main_output(const Run *run, const Spawn *spawn) {
     bool test = spawn_is_test(run, spawn);
     const char *side_outputs = rules_list(SIDE_OUTPUTS);
@@ -17,11 +19,12 @@ Id spawn_main_source(const Run *run, const Spawn *spawn) {
     const char *options = spawn_type(run, spawn)->source_options;
     // It comes near the end of a command of hundreds of arguments.
     for (uint32_t i = spawn->args.count; options && i-- > 2;) {
-        if (!str_is_one_of(run_str(run, spawn->args.items[i - 1]), options))
+        Str option = run_str(run, spawn->args.items[i - 1]);
+        if (!str_is_one_of(option, options) && !str_is_one_of(path_base(option), options))
             continue;
         Str source = run_str(run, spawn->args.items[i]);
-        bool is_file = !str_contains(source, " ") && !str_starts(source, "-") &&
-                       str_contains(path_base(source), ".");
+        bool is_file = !str_starts(source, "-") && str_contains(path_base(source), ".") &&
+                       (!str_contains(source, " ") || c_file_is_code(source));
         return is_file ? spawn->args.items[i] : 0;
     }
     return 0;

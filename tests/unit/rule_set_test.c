@@ -24,7 +24,8 @@ static void check_options(const ActionType *type) {
         if (!flag_can_matter(flag_find(name)))
             fail_msg("%s: %.*s reaches no action", type->mnemonic, STR_ARG(name));
     }
-    if (type->flag_option)
+    // A rule set's own option is a label.
+    if (type->flag_option && type->flag_option[0] != '@')
         assert_true(str_is_one_of(str(type->flag_option), type->options));
 }
 

@@ -1,4 +1,4 @@
-// What Bazel brings itself: tests, genrules, stamps and runfiles.
+// What Bazel brings itself: tests, shell rules and genrules, stamps and runfiles.
 #include "bzwhy/rules/rule_set.h"
 
 static const ActionType actions[] = {
@@ -13,8 +13,14 @@ static const ActionType actions[] = {
     {0},
 };
 
+static const LanguageOption options[] = {
+    {.name = "experimental_output_paths=strip", .signs = SETTING_PATHS},
+    {0},
+};
+
 const RuleSet bazel_rules = {
     .actions = actions,
+    .options = options,
     .lists =
         {
             [TOOLCHAIN_REPOSITORIES] = "bazel_tools local_config_ toolchain sysroot",

@@ -1,4 +1,5 @@
 // C and C++.
+#include "bzwhy/rules/c_flags.h"
 #include "bzwhy/rules/rule_set.h"
 
 #define FOR_BOTH                                                                                   \
@@ -11,6 +12,7 @@ static const ActionType actions[] = {
      .role = ROLE_COMPILE,
      .traits = C_TOOL,
      .source_options = "-c /c",
+     C_ARGUMENTS,
      .options = FOR_BOTH "copt cxxopt conlyopt per_file_copt",
      .flag_option = "copt",
      .attribute = "copts",
@@ -18,6 +20,7 @@ static const ActionType actions[] = {
     {.mnemonic = "CppLink",
      .role = ROLE_LINK,
      .traits = C_TOOL | ACTION_IGNORES_FIXED_ENV,
+     C_ARGUMENTS,
      .options = FOR_BOTH "linkopt strip dynamic_mode",
      .flag_option = "linkopt",
      .attribute = "linkopts",
@@ -27,21 +30,25 @@ static const ActionType actions[] = {
      .role = ROLE_COMPILE,
      .traits = C_TOOL,
      .source_options = "-c /c",
+     C_ARGUMENTS,
      .options = FOR_BOTH "copt cxxopt"},
     {0},
 };
 
 const RuleSet cc_rules = {
     .actions = actions,
-    .mnemonic_starts = "Cpp",
+    .mnemonic_starts = "Cpp CcStrip CcGenerate",
     .lists =
         {
+            [TOOLCHAIN_FILES] = "bin/clang lib/clang/ lib/gcc/",
             [STABLE_STAMPS] = "build-info-nonvolatile.h non_volatile_file.h",
             [VOLATILE_STAMPS] = "build-info-volatile.h volatile_file.h",
+            [REDACTED_STAMPS] = "build-info-redacted.h redacted_file.h",
             [BOOKKEEPING_ENDINGS] = ".cppmap",
             [BOOKKEEPING_FOLDERS] = "/_solib_",
             [SIDE_OUTPUTS] = ".d .dwo .gcno",
             [OBJECT_ENDINGS] = ".o .obj",
+            [LIBRARY_ENDINGS] = ".pic.a .pic.lo .a .lo .so .dylib",
             [COMPILER_VARIABLES] = "CC CXX BAZEL_COMPILER",
             [FLAG_VARIABLES] = "BAZEL_CONLYOPTS BAZEL_CXXOPTS BAZEL_LINKOPTS BAZEL_LINKLIBS",
         },

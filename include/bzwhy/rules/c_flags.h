@@ -4,7 +4,14 @@
 
 #include "bzwhy/base/str.h"
 
-// The flag without its value: "-march", "-O", "-DNAME".
+// How the arguments of such a compiler pair up, for its ActionType.
+#define C_ARGUMENTS                                                                                \
+    .value_options = "-I -iquote -isystem -idirafter -include -imacros -D -U -x -L -F -isysroot "  \
+                     "--sysroot -target -arch -framework -Xlinker -Xclang -Xpreprocessor "         \
+                     "-Xassembler -mllvm --param -o -MF",                                          \
+    .input_options = "-I -iquote -isystem -L -fmodule-map-file="
+
+// The flag without its value: "-march", "-O", "-DNAME", "-target", "--codegen=opt-level".
 Str c_flag_name(Str flag);
 
 // Whether it is NAME=VALUE with one value at a time, rather than a list that settings add to.
