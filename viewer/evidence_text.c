@@ -1,4 +1,7 @@
 // Build events and action caches, as text.
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "bzwhy/base/memory.h"
 #include "bzwhy/base/units.h"
 #include "bzwhy/bazel/paths.h"
@@ -57,25 +60,22 @@ void view_build(const Run *run, const ViewOptions *options, Text *out) {
     screen_close(&screen);
 }
 
-static void put_hash(Screen *screen, const char *name, Str hash) {
-    Text hex = {0};
-    for (size_t i = 0; i < hash.size; i++)
-        text_printf(&hex, "%02x", (unsigned char)hash.data[i]);
-    if (hex.size)
-        put_field(screen, name, text_str(&hex));
-    text_close(&hex);
+static void put_hash(Screen *screen, const char *name, uint64_t hash) {
+    char hex[sizeof "0123456789abcdef"];
+    snprintf(hex, sizeof hex, "%016" PRIx64, hash);
+    if (hash)
+        put_field(screen, name, str(hex));
 }
 
 static void put_entry(Screen *screen, const ActionCache *cache, const ActionCacheEntry *entry) {
     screen_put(screen, STYLE_BOLD, "%.*s", STR_ARG(cache->strings.items[entry->output]));
     screen_newline(screen);
-    if (entry->command.size)
-        put_field(screen, "Command", entry->command);
+    put_hash(screen, "Command", entry->command);
     put_hash(screen, "Environment", entry->env);
-    put_hash(screen, cache->format == ACTION_CACHE_MERGED_FORMAT ? "Everything" : "Files",
-             entry->files);
-    vec_each (string, &entry->discovered)
-        put_field(screen, "Discovered", cache->strings.items[*string]);
+    put_hash(screen, cache->format->merged ? "Everything" : "Files", entry->files);
+    vec_each (stretch, &entry->discovered)
+        vec_each (string, &cache->stretches.items[*stretch])
+            put_field(screen, "Discovered", cache->strings.items[*string]);
 }
 
 static void put_configurations(Screen *screen, const ActionCache *cache) {
@@ -101,8 +101,8 @@ void view_action_cache(const ActionCache *cache, const char *name, const char *p
                        const ViewOptions *options, Text *out) {
     Screen screen;
     screen_init(&screen, options, out);
-    screen_put(&screen, STYLE_BOLD, "%s: action cache of format %d, %s", name, cache->format,
-               units_of(cache->entries.count, "action").text);
+    screen_put(&screen, STYLE_BOLD, "%s: action cache of format %d, %s", name,
+               cache->format->number, units_of(cache->entries.count, "action").text);
     screen_newline(&screen);
     if (cache->partial) {
         screen_put(&screen, STYLE_WARNING, "This is partial: %s.", cache->partial);

@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
+#include "action_cache_entry.h"
 #include "bzwhy/base/files.h"
-#include "bzwhy/base/memory.h"
-#include "bzwhy/base/proto.h"
 #include "bzwhy/base/units.h"
+#include "bzwhy/read/stream.h"
 
 enum {
     MAGIC = 0x20071105,
@@ -21,10 +21,13 @@ typedef enum { STRINGS, STRINGS_JOURNAL, ENTRIES, ENTRIES_JOURNAL, PART_COUNT } 
 
 typedef struct {
     ActionCache *cache;
-    const char *directory;
     const char *names[PART_COUNT];
-    Str *packed; // the latest entry for each string
+    Stream *streams[PART_COUNT]; // NULL for a file that is not there
+    uint64_t most_strings;
+    Indexes entry_by_output; // + 1
     size_t orphans;
+    bool unknown_format;
+    EntryDecoder decoder;
 } Loader;
 
 static bool take_bytes(Str *bytes, uint64_t size, Str *taken) {
@@ -53,11 +56,6 @@ static bool take_fixed(Str *bytes, size_t size, uint64_t *value) {
 static bool take_sized(Str *bytes, Str *taken) {
     uint64_t size;
     return take_fixed(bytes, 4, &size) && take_bytes(bytes, size, taken);
-}
-
-static bool take_blob(Str *bytes, Str *taken) {
-    uint64_t size;
-    return proto_take_varint(bytes, &size) && take_bytes(bytes, size, taken);
 }
 
 bool action_cache_detect_part(Str start) {
@@ -103,28 +101,31 @@ bool action_cache_detect(const char *directory) {
 }
 
 static bool check_header(Loader *loader, Part part, Error *error) {
-    Str bytes = text_str(&loader->cache->files[part]);
+    Str bytes = stream_peek(loader->streams[part], HEADER_SIZE);
     if (bytes.size < HEADER_SIZE)
         return true;
     if (!action_cache_detect_part(bytes))
         return error_set(error, "%s is not a file of an action cache", loader->names[part]);
     if (part < ENTRIES)
         return true;
-    uint64_t format = big_endian((Str){bytes.data + 8, 8});
-    if ((format < 12 || format > 17) && format != ACTION_CACHE_MERGED_FORMAT)
+    uint64_t number = big_endian((Str){bytes.data + 8, 8});
+    const ActionCacheFormat *format = action_cache_format(number);
+    if (!format) {
+        loader->unknown_format = true;
         return error_set(error,
-                         "action cache format %" PRIu64 " is unknown; bzwhy reads 12 to 17 and 23 "
-                         "(Bazel 0.24 to 9.0). Use execution logs instead",
-                         format);
-    if (loader->cache->format && loader->cache->format != (int)format)
+                         "action cache format %" PRIu64 " is unknown; bzwhy reads those of Bazel "
+                         "0.24 to 9. Use execution logs instead",
+                         number);
+    }
+    if (loader->cache->format && loader->cache->format != format)
         return error_set(error, "%s is of another format than its main file", loader->names[part]);
-    loader->cache->format = (int)format;
+    loader->cache->format = format;
     return true;
 }
 
-static bool load_files(Loader *loader, Error *error) {
+static bool open_files(Loader *loader, const char *directory, Error *error) {
     Arena *arena = &loader->cache->arena;
-    const char *suffix = find_suffix(loader->directory, arena);
+    const char *suffix = find_suffix(directory, arena);
     if (!suffix)
         return error_set(error, "it holds no action cache");
     loader->names[STRINGS] = arena_printf(arena, "filename_index%s.blaze", suffix);
@@ -134,16 +135,18 @@ static bool load_files(Loader *loader, Error *error) {
     loader->names[ENTRIES] = arena_printf(arena, "action_cache%s.blaze", suffix);
     loader->names[ENTRIES_JOURNAL] = arena_printf(arena, "action_journal%s.blaze", suffix);
     for (Part part = 0; part < PART_COUNT; part++) {
-        const char *path = arena_printf(arena, "%s/%s", loader->directory, loader->names[part]);
-        Text *bytes = &loader->cache->files[part];
+        const char *path = arena_printf(arena, "%s/%s", directory, loader->names[part]);
         struct stat status;
         if (stat(path, &status) != 0)
             continue;
         if (!S_ISREG(status.st_mode) || status.st_size > FILE_LIMIT)
             return error_set(error, "%s is no plain file of at most %s", loader->names[part],
                              units_bytes(FILE_LIMIT).text);
-        text_reserve(bytes, (size_t)status.st_size + (32 << 10));
-        if (!files_read(path, FILE_LIMIT, bytes, error) || !check_header(loader, part, error))
+        if (part < ENTRIES)
+            loader->most_strings += (uint64_t)status.st_size / SMALLEST_STRING_RECORD;
+        if (!(loader->streams[part] = stream_open(path, NULL, error)))
+            return error_prefix(error, "%s", loader->names[part]);
+        if (!check_header(loader, part, error))
             return false;
     }
     return loader->cache->format ||
@@ -162,17 +165,17 @@ static RecordStatus take_string(Loader *loader, Str *bytes) {
     if (present > 1)
         return RECORD_CORRUPT;
     // Ids are dense, so one that the files have no room for outlived a file that was cut off.
-    size_t most =
-        (cache->files[STRINGS].size + cache->files[STRINGS_JOURNAL].size) / SMALLEST_STRING_RECORD;
-    if (!present || id > most)
+    if (!present || id > loader->most_strings)
         return RECORD_OK;
     while (cache->strings.count <= id)
         vec_push(&cache->strings, (Str){"", 0});
-    cache->strings.items[id] = string;
+    cache->strings.items[id] =
+        (Str){arena_copy(&cache->arena, string.data, string.size), string.size};
     return RECORD_OK;
 }
 
 static RecordStatus take_entry(Loader *loader, Str *bytes) {
+    ActionCache *cache = loader->cache;
     Str packed = {0};
     uint64_t id, present;
     if (!take_fixed(bytes, 4, &id) || !take_fixed(bytes, 1, &present) ||
@@ -180,74 +183,72 @@ static RecordStatus take_entry(Loader *loader, Str *bytes) {
         return RECORD_TORN;
     if (present > 1)
         return RECORD_CORRUPT;
-    if (id < loader->cache->strings.count && loader->cache->strings.items[id].size)
-        loader->packed[id] = packed;
-    else if (id != (uint32_t)STRING_COUNT_KEY && present)
-        loader->orphans++;
+    if (id >= cache->strings.count || !cache->strings.items[id].size) {
+        loader->orphans += id != (uint32_t)STRING_COUNT_KEY && present;
+        return RECORD_OK;
+    }
+    ActionCacheEntry entry = {.output = (uint32_t)id, .deleted = !present};
+    if (present && !entry_decoder_unpack(&loader->decoder, packed, &entry))
+        return RECORD_CORRUPT;
+    uint32_t *slot = indexes_at(&loader->entry_by_output, entry.output);
+    if (!*slot) {
+        vec_push(&cache->entries, entry);
+        *slot = (uint32_t)cache->entries.count;
+    }
+    cache->entries.items[*slot - 1] = entry;
     return RECORD_OK;
 }
 
+static RecordStatus take_record(Loader *loader, Part part) {
+    Stream *stream = loader->streams[part];
+    for (size_t wanted = 1;; wanted *= 2) {
+        Str window = stream_peek(stream, wanted), rest = str_from(window, 1);
+        if ((unsigned char)window.data[0] != RECORD_MARK || wanted > STREAM_RECORD_LIMIT)
+            return RECORD_CORRUPT;
+        RecordStatus status = (part < ENTRIES ? take_string : take_entry)(loader, &rest);
+        if (status == RECORD_OK)
+            stream_skip(stream, window.size - rest.size);
+        if (status != RECORD_TORN || window.size < wanted)
+            return status;
+        wanted = window.size;
+    }
+}
+
 static bool replay(Loader *loader, Part part, Error *error) {
-    ActionCache *cache = loader->cache;
-    Str whole = text_str(&cache->files[part]), bytes = whole, header;
-    RecordStatus status =
-        !whole.size || take_bytes(&bytes, HEADER_SIZE, &header) ? RECORD_OK : RECORD_TORN;
-    size_t offset = 0;
-    while (status == RECORD_OK && bytes.size) {
-        offset = whole.size - bytes.size;
-        bool marked = (unsigned char)bytes.data[0] == RECORD_MARK;
-        bytes = str_from(bytes, 1);
-        status =
-            !marked ? RECORD_CORRUPT : (part < ENTRIES ? take_string : take_entry)(loader, &bytes);
-    }
-    if (status == RECORD_TORN)
-        cache->partial = arena_printf(&cache->arena, "%s is cut off at byte %s",
-                                      loader->names[part], units_count(offset).text);
-    return status != RECORD_CORRUPT || error_set(error, "%s is corrupt at byte %s",
-                                                 loader->names[part], units_count(offset).text);
-}
-
-static bool take_discovered(ActionCache *cache, Str *bytes, List *list) {
-    uint64_t count;
-    if (!proto_take_varint(bytes, &count))
-        return false;
-    bool merged = cache->format == ACTION_CACHE_MERGED_FORMAT;
-    if (count == (merged ? 0 : UINT32_MAX))
+    Stream *stream = loader->streams[part];
+    if (!stream || !stream_peek(stream, 1).size)
         return true;
-    if ((merged && !proto_take_varint(bytes, &count)) || count > bytes->size)
-        return false;
-    list->items = arena_alloc(&cache->arena, (size_t)count * sizeof *list->items);
-    for (uint64_t id; count; count--) {
-        if (!proto_take_varint(bytes, &id))
-            return false;
-        if (id < cache->strings.count && cache->strings.items[id].size)
-            list->items[list->count++] = (uint32_t)id;
+    RecordStatus status = RECORD_TORN;
+    if (stream_peek(stream, HEADER_SIZE).size >= HEADER_SIZE) {
+        stream_skip(stream, HEADER_SIZE);
+        for (status = RECORD_OK; status == RECORD_OK && stream_peek(stream, 1).size;)
+            status = take_record(loader, part);
     }
-    return true;
+    if (stream_status(stream) == STREAM_FAILED)
+        return error_set(error, "%s: %s", loader->names[part], stream_error(stream)->message);
+    if (status == RECORD_TORN)
+        loader->cache->partial =
+            arena_printf(&loader->cache->arena, "%s is cut off at byte %s", loader->names[part],
+                         units_count(stream_offset(stream)).text);
+    return status != RECORD_CORRUPT ||
+           error_set(error, "%s is corrupt at byte %s", loader->names[part],
+                     units_count(stream_offset(stream)).text);
 }
 
-// What follows these fields describes outputs that were not downloaded, and explains no re-run.
-static bool unpack(ActionCache *cache, Str bytes, ActionCacheEntry *entry) {
-    bool merged = cache->format == ACTION_CACHE_MERGED_FORMAT;
-    return (merged || take_blob(&bytes, &entry->command)) && take_blob(&bytes, &entry->files) &&
-           take_discovered(cache, &bytes, &entry->discovered) &&
-           (merged || take_blob(&bytes, &entry->env));
+static int compare_outputs(const void *left, const void *right) {
+    const ActionCacheEntry *a = left, *b = right;
+    return COMPARE(a->output, b->output);
 }
 
-static bool load_entries(Loader *loader, Error *error) {
+static bool finish_entries(Loader *loader, Error *error) {
     ActionCache *cache = loader->cache;
-    if (!replay(loader, ENTRIES, error) || !replay(loader, ENTRIES_JOURNAL, error))
-        return false;
-    for (uint32_t id = 0; id < cache->strings.count; id++) {
-        ActionCacheEntry entry = {.output = id, .command = str(""), .env = str("")};
-        if (!loader->packed[id].data)
-            continue;
-        if (!unpack(cache, loader->packed[id], &entry))
-            return error_set(error, "the entry for %.*s is corrupt",
-                             STR_ARG(cache->strings.items[id]));
-        vec_push(&cache->entries, entry);
-    }
-    if (loader->orphans && !cache->entries.count)
+    size_t kept = 0;
+    vec_each (entry, &cache->entries)
+        if (!entry->deleted)
+            cache->entries.items[kept++] = *entry;
+    cache->entries.count = kept;
+    vec_sort(&cache->entries, compare_outputs);
+    if (loader->orphans && !kept)
         return error_set(error, "%s is missing or empty; copy the whole directory",
                          loader->names[STRINGS]);
     if (loader->orphans && !cache->partial)
@@ -257,21 +258,38 @@ static bool load_entries(Loader *loader, Error *error) {
     return true;
 }
 
+static void loader_close(Loader *loader) {
+    entry_decoder_close(&loader->decoder);
+    vec_close(&loader->entry_by_output);
+    for (Part part = 0; part < PART_COUNT; part++)
+        stream_close(loader->streams[part]);
+}
+
+bool action_cache_is_unknown(const char *directory) {
+    ActionCache cache = {0};
+    Loader loader = {.cache = &cache};
+    Error ignored;
+    open_files(&loader, directory, &ignored);
+    loader_close(&loader);
+    action_cache_close(&cache);
+    return loader.unknown_format;
+}
+
 bool action_cache_open(ActionCache *cache, const char *directory, Error *error) {
     *cache = (ActionCache){0};
-    Loader loader = {.cache = cache, .directory = directory};
-    bool ok = load_files(&loader, error) && replay(&loader, STRINGS, error) &&
+    Loader loader = {.cache = cache};
+    bool ok = open_files(&loader, directory, error) && replay(&loader, STRINGS, error) &&
               replay(&loader, STRINGS_JOURNAL, error);
-    loader.packed = memory_alloc(cache->strings.count, sizeof *loader.packed);
-    ok = ok && load_entries(&loader, error);
-    free(loader.packed);
+    entry_decoder_init(&loader.decoder, cache);
+    ok = ok && replay(&loader, ENTRIES, error) && replay(&loader, ENTRIES_JOURNAL, error) &&
+         finish_entries(&loader, error);
+    loader_close(&loader);
     return ok || error_prefix(error, "%s", directory);
 }
 
 void action_cache_close(ActionCache *cache) {
-    for (Part part = 0; part < PART_COUNT; part++)
-        text_close(&cache->files[part]);
     vec_close(&cache->strings);
     vec_close(&cache->entries);
+    vec_close(&cache->stretches);
     arena_close(&cache->arena);
 }

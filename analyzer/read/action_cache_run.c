@@ -12,20 +12,13 @@ typedef struct {
     Map param_files; // from the hash of a path to an index plus one into `param_hashes`
     VEC(uint64_t) param_hashes;
     uint32_t *files; // for each string
+    uint32_t *sets;  // for each stretch
     Text scratch;
 } Conversion;
 
 static void describe_run(const ActionCache *cache, Run *run) {
-    static const struct {
-        int format, oldest, newest;
-    } releases[] = {{12, 0, 499},   {13, 500, 599}, {14, 600, 699}, {15, 600, 799},
-                    {16, 700, 899}, {17, 800, 899}, {23, 900, 0}};
-    for (size_t i = 0; i < COUNT_OF(releases); i++) {
-        if (releases[i].format == cache->format) {
-            run->oldest_bazel = releases[i].oldest;
-            run->newest_bazel = releases[i].newest;
-        }
-    }
+    run->oldest_bazel = cache->format->oldest_bazel;
+    run->newest_bazel = cache->format->newest_bazel;
     run->format = "action cache";
     run->lacks = LACKS_COMMANDS | LACKS_INPUTS | LACKS_TIMES | LACKS_EVENTS;
     run->partial = cache->partial ? arena_strdup(&run->arena, cache->partial) : NULL;
@@ -60,13 +53,10 @@ static void note_param_file(Conversion *conversion, const ActionCacheEntry *entr
         vec_push(&conversion->param_hashes, 0);
         *slot = (uint32_t)conversion->param_hashes.count;
     }
-    Str hash = entry->command.size ? entry->command : entry->files;
-    conversion->param_hashes.items[*slot - 1] += hash_bytes(hash.data, hash.size);
+    conversion->param_hashes.items[*slot - 1] += entry->command ? entry->command : entry->files;
 }
 
-// The hashes are only ever compared, and 64 bits of each do for that.
-static Id stand_in(Run *run, Str hash, uint64_t extra) {
-    uint64_t value = hash_bytes(hash.data, hash.size) + extra;
+static Id stand_in(Run *run, uint64_t value) {
     char hex[16];
     for (size_t i = 0; i < sizeof hex; i++, value >>= 4)
         hex[i] = "0123456789abcdef"[value & 15];
@@ -82,27 +72,35 @@ static uint32_t file_for(Conversion *conversion, uint32_t string) {
     return conversion->files[string];
 }
 
+static uint32_t set_for(Conversion *conversion, uint32_t stretch) {
+    if (!conversion->sets[stretch]) {
+        List strings = conversion->cache->stretches.items[stretch];
+        List files = run_list(conversion->run, strings.items, strings.count);
+        vec_each (file, &files)
+            *file = file_for(conversion, *file);
+        conversion->sets[stretch] = run_add_set(conversion->run, (FileSet){.files = files});
+    }
+    return conversion->sets[stretch];
+}
+
 static uint32_t add_discovered(Conversion *conversion, const ActionCacheEntry *entry) {
-    List files = run_list(conversion->run, entry->discovered.items, entry->discovered.count);
-    files.count = 0;
-    // Bazel 0.24 lists the action's own outputs too.
-    vec_each (string, &entry->discovered)
-        if (*string != entry->output)
-            files.items[files.count++] = file_for(conversion, *string);
-    return files.count ? run_add_set(conversion->run, (FileSet){.files = files}) : 0;
+    List sets = run_list(conversion->run, entry->discovered.items, entry->discovered.count);
+    vec_each (set, &sets)
+        *set = set_for(conversion, *set);
+    return sets.count ? run_add_set(conversion->run, (FileSet){.sets = sets}) : 0;
 }
 
 static void add_spawn(Conversion *conversion, const ActionCacheEntry *entry, Str path) {
     Run *run = conversion->run;
     uint32_t slot = map_get(&conversion->param_files, hash_bytes(path.data, path.size));
     uint64_t params = slot ? conversion->param_hashes.items[slot - 1] : 0;
-    Id files = stand_in(run, entry->files, 0);
+    Id files = stand_in(run, entry->files);
     Spawn spawn = {.cacheable = true, .remotable = true, .remote_cacheable = true};
-    if (conversion->cache->format == ACTION_CACHE_MERGED_FORMAT) {
+    if (conversion->cache->format->merged) {
         spawn.merged_digest = files;
     } else {
-        spawn.command_digest = stand_in(run, entry->command, params);
-        spawn.env_digest = stand_in(run, entry->env, 0);
+        spawn.command_digest = stand_in(run, entry->command + params);
+        spawn.env_digest = stand_in(run, entry->env);
         spawn.inputs_digest = files;
     }
     // The hash covers the outputs, so while it stays the same they do.
@@ -117,6 +115,7 @@ static void add_spawn(Conversion *conversion, const ActionCacheEntry *entry, Str
 void action_cache_to_run(const ActionCache *cache, Run *run) {
     Conversion conversion = {.cache = cache, .run = run};
     conversion.files = memory_alloc(cache->strings.count, sizeof *conversion.files);
+    conversion.sets = memory_alloc(cache->stretches.count, sizeof *conversion.sets);
     describe_run(cache, run);
     vec_reserve(&run->spawns, cache->entries.count);
     vec_reserve(&conversion.param_hashes, 1);
@@ -129,6 +128,7 @@ void action_cache_to_run(const ActionCache *cache, Run *run) {
     }
     infer_spawns(run);
     free(conversion.files);
+    free(conversion.sets);
     map_close(&conversion.param_files);
     vec_close(&conversion.param_hashes);
     text_close(&conversion.scratch);

@@ -69,6 +69,15 @@ static bool add_caches(Sources *sources, const char *path, Error *error) {
     return !action_cache_detect(path) || add(sources, SOURCE_ACTION_CACHE, source, error);
 }
 
+// Bazel changes that format at will, which must not cost the answer that other evidence has.
+static void pass_over_unknown_action_cache(Sources *sources) {
+    Source *source = &sources->of[SOURCE_ACTION_CACHE];
+    const char *path = source->path;
+    source->path = NULL;
+    if (path && (sources_best(sources) == SOURCE_KIND_COUNT || !action_cache_is_unknown(path)))
+        source->path = path;
+}
+
 static bool add_directory(Sources *sources, const char *directory, Progress *progress,
                           Error *error) {
     if (!add_caches(sources, directory, error))
@@ -92,6 +101,7 @@ static bool add_directory(Sources *sources, const char *directory, Progress *pro
             ok = add_file(sources, path, progress, names.count == 1 && !status.st_size, error);
     }
     vec_close(&names);
+    pass_over_unknown_action_cache(sources);
     // With the build's log at hand, an archive beside it holds something else.
     if (sources->unread_kind == FILE_OPAQUE && sources->of[SOURCE_LOG].path)
         sources->unread = NULL;

@@ -23,11 +23,12 @@ def parse_dump(text):
     entries = {}
     for line in text[text.index("Action cache ("):].splitlines()[1:]:
         if start := re.fullmatch(r"\d+, (.*):|  \d+ -> (.*)", line):
-            entry = entries[start[1] or start[2]] = set()
+            output = start[1] or start[2]
+            entry = entries[output] = set()
         elif field := re.fullmatch(r" +(\w+) = ?(.*)", line):
-            if field[1] in fields and field[2]:
-                entry.add((fields[field[1]], field[2]))
-        elif line.startswith("    ") and line.strip():
+            if field[1] in fields and field[2].strip("0"):
+                entry.add((fields[field[1]], field[2][:16]))
+        elif line.startswith("    ") and line.strip() not in ("", output):
             entry.add(("Discovered", line.strip()))
     return entries
 
@@ -160,6 +161,15 @@ def test_an_option_that_spells_out_the_default_is_no_change(bzwhy, tmp_path):
 def test_action_caches_of_two_formats_show_an_upgrade(bzwhy):
     report = bzwhy.json(SAMPLES / "copt/after/action_cache", SAMPLES / "v9_env/after/action_cache")
     assert "bazel_version" in kinds(report)
+
+
+def test_an_unknown_action_cache_leaves_the_other_evidence_its_answer(bzwhy, tmp_path):
+    folders = gather(tmp_path, SAMPLES / "copt", "action_cache", "explain.txt", "bep.bin")
+    for entries in tmp_path.glob("*/*/action_*.blaze"):
+        entries.write_bytes(entries.read_bytes()[:15] + b"\x63" + entries.read_bytes()[16:])
+    assert kinds(bzwhy.json(*folders)) == ["flag"]
+    caches = [entries.parent for entries in tmp_path.glob("*/*/action_cache_*.blaze")]
+    assert "format 99 is unknown" in bzwhy.error(*caches)
 
 
 def test_events_as_people_save_them(bzwhy, tmp_path):

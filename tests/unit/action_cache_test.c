@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "bzwhy/base/memory.h"
 #include "support/support.h"
 
 #define OBJECT "bazel-out/k8-opt/bin/external/zlib/src/_objs/z/inflate.o"
@@ -86,7 +87,7 @@ TEST(journals_replace_add_and_delete) {
     assert_ok(open_files(sample(), &cache, &error), &error);
     assert_null(cache.partial);
     assert_int_equal(cache.entries.count, 2);
-    assert_true(str_is(cache.entries.items[0].command, "d"));
+    assert_int_equal(cache.entries.items[0].command, 0xd);
     assert_true(str_is(cache.strings.items[cache.entries.items[1].output], ARCHIVE));
     action_cache_close(&cache);
 }
@@ -117,7 +118,7 @@ TEST(a_torn_journal_is_read_as_far_as_it_goes) {
     Error error;
     assert_ok(open_files(files, &cache, &error), &error);
     assert_contains(cache.partial, "action_journal_v16.blaze is cut off");
-    assert_true(str_is(cache.entries.items[0].command, "a"));
+    assert_int_equal(cache.entries.items[0].command, 0xa);
     action_cache_close(&cache);
 }
 
@@ -134,6 +135,31 @@ TEST(lost_names_are_admitted) {
     text_close(&files.strings_journal);
     text_close(&files.strings);
     assert_refused(files, "copy the whole directory");
+}
+
+TEST(later_formats_have_a_flag_before_the_discovered_inputs) {
+    static const struct {
+        int format;
+        Str packed;
+    } cases[] = {{23, {"\1f\1\1\1\0", 6}}, {25, {"\1f\1\0\1\1\0", 7}}, {26, {"\1f\1\1\1\1\0", 7}}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Files files = {0};
+        add_string(&files.strings, OBJECT, 0);
+        add_string(&files.strings, "a.h", 1);
+        start_record(&files.entries, cases[i].format);
+        add_fixed(&files.entries, 0, 4);
+        text_add_char(&files.entries, 1);
+        add_fixed(&files.entries, cases[i].packed.size, 4);
+        text_add(&files.entries, cases[i].packed);
+        ActionCache cache;
+        Error error;
+        assert_ok(open_files(files, &cache, &error), &error);
+        assert_int_equal(cache.entries.items[0].files, 'f');
+        List headers = cache.stretches.items[cache.entries.items[0].discovered.items[0]];
+        assert_int_equal(headers.count, 1);
+        assert_true(str_is(cache.strings.items[headers.items[0]], "a.h"));
+        action_cache_close(&cache);
+    }
 }
 
 TEST(unknown_formats_and_damage_are_refused) {
@@ -154,6 +180,7 @@ int main(void) {
         cmocka_unit_test(paths_give_away_the_target_and_what_its_archive_reads),
         cmocka_unit_test(a_torn_journal_is_read_as_far_as_it_goes),
         cmocka_unit_test(lost_names_are_admitted),
+        cmocka_unit_test(later_formats_have_a_flag_before_the_discovered_inputs),
         cmocka_unit_test(unknown_formats_and_damage_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,6 @@
 // Bazel's local action cache, <output base>/action_cache: for each action, hashes of what it was
-// last run with. The format is private to Bazel, so only known versions are read: 12 to 17 (Bazel
-// 0.24 to 8) and 23 (Bazel 9). Nothing is ever written.
+// last run with. The format is private to Bazel, so only known versions are read.
+// Nothing is ever written.
 //
 // It is two maps, of strings and of entries. Each is a main file and a journal of later changes:
 //
@@ -15,26 +15,37 @@
 #include "bzwhy/base/text.h"
 #include "bzwhy/model/run.h"
 
-enum { ACTION_CACHE_MERGED_FORMAT = 23 };
-
 typedef struct {
-    uint32_t output; // string
-    Str command;     // hex; empty for bookkeeping, and in the merged format
-    Str env;         // empty if the action inherits no variable
-    Str files;       // of inputs and outputs; in the merged format, of everything
-    List discovered; // strings: the headers that a compile really included
+    int number;
+    int oldest_bazel, newest_bazel; // as in Run
+    bool merged;                    // one hash covers the command, variables and files
+    bool marks_pruning;             // a flag comes before the discovered inputs
+} ActionCacheFormat;
+
+// Hashes are only ever compared, and their first 64 bits do for that. 0 where there is none.
+typedef struct {
+    uint32_t output;  // string
+    bool deleted;     // only while loading
+    uint64_t command; // none for bookkeeping, and in a merged format
+    uint64_t env;     // none if the action inherits no variable
+    uint64_t files;   // of inputs and outputs; in a merged format, of everything
+    List discovered;  // stretches: the headers that a compile really included
 } ActionCacheEntry;
 
 typedef struct {
-    int format;
+    const ActionCacheFormat *format;
     const char *partial; // why entries may be missing, or NULL
     VEC(Str) strings;
     VEC(ActionCacheEntry) entries;
-    Text files[4];
+    // Lists of strings. Compiles include the same headers in the same order, and share these.
+    VEC(List) stretches;
     Arena arena;
 } ActionCache;
 
 bool action_cache_detect(const char *directory);
+
+// Whether the directory holds one of a format that we cannot read.
+bool action_cache_is_unknown(const char *directory);
 
 // Whether a file that begins with `start` is one of the files in such a directory.
 bool action_cache_detect_part(Str start);
