@@ -49,25 +49,41 @@ static Shares share_by_package(const Group *group) {
     return shares;
 }
 
+// Turns a count for each set into one for each file, and frees it.
+static uint32_t *count_by_file(const Run *run, uint32_t *by_set) {
+    uint32_t *by_file = memory_alloc(run->files.count, sizeof *by_file);
+    for (size_t i = run->sets.count; i--;) {
+        vec_each (member, &run->sets.items[i].sets)
+            by_set[*member] += by_set[i];
+        vec_each (file, &run->sets.items[i].files)
+            by_file[*file] += by_set[i];
+    }
+    free(by_set);
+    return by_file;
+}
+
 // For each file, how many of the group's spawns include it; 0 if one that did not run does too.
 static uint32_t *count_readers(const Group *group, uint32_t *compiles) {
     const Run *run = group->inquiry->after;
-    uint32_t *readers = memory_alloc(run->files.count, sizeof *readers);
+    uint32_t *ran = memory_alloc(run->sets.count, sizeof *ran);
+    uint32_t *spared = memory_alloc(run->sets.count, sizeof *spared);
     Map configurations = {0};
     for (size_t i = 0; i < group->spawns.count; i++) {
         const Spawn *spawn = group_action(group, i)->spawn;
         *map_slot(&configurations, hash_str(spawn_configuration(run, spawn))) = true;
         *compiles += spawn_compiles_c(run, spawn);
-        vec_each (file, &run->sets.items[spawn->inputs].files)
-            readers[*file]++;
+        ran[spawn->inputs]++;
     }
     vec_each (action, &group->inquiry->explanation->actions) {
         Str configuration = action->reran ? str("") : spawn_configuration(run, action->spawn);
         if (configuration.size && map_get(&configurations, hash_str(configuration)))
-            vec_each (file, &run->sets.items[action->spawn->inputs].files)
-                readers[*file] = 0;
+            spared[action->spawn->inputs]++;
     }
     map_close(&configurations);
+    uint32_t *readers = count_by_file(run, ran), *spared_readers = count_by_file(run, spared);
+    for (size_t i = 0; i < run->files.count; i++)
+        readers[i] = spared_readers[i] ? 0 : readers[i];
+    free(spared_readers);
     return readers;
 }
 
