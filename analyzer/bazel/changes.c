@@ -190,7 +190,8 @@ BuildChanges changes_between(const Build *before, const Build *after, Arena *are
     add_if_differs(&changes, CHANGE_WORKSPACE, before->workspace, after->workspace, arena);
     add_if_differs(&changes, CHANGE_OUTPUT_BASE, before->output_base, after->output_base, arena);
     add_if_differs(&changes, CHANGE_CONTAINER, before->container.id, after->container.id, arena);
-    if (strings_differ(image_id(before), image_id(after)))
+    const char *was = before->container.image_identity, *now = after->container.image_identity;
+    if (was && now ? strings_differ(was, now) : strings_differ(image_id(before), image_id(after)))
         add_if_differs(&changes, CHANGE_IMAGE, before->container.image, after->container.image,
                        arena);
     return changes;

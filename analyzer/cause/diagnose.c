@@ -19,7 +19,8 @@ static Diagnosis diagnose(const Group *group) {
     const Diagnosis shown = shown_diagnose(group);
     Diagnosis winner = proposal_copy(&shown);
     Support best = SUPPORT_NONE;
-    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+    // The cache itself has said why it missed.
+    for (size_t i = 0; i < COUNT_OF(sources) && shown.reason != REASON_SYSTEM_FILES; i++) {
         Diagnosis proposal;
         Support support = sources[i](group, &shown, &proposal);
         if (support && support >= best)

@@ -101,7 +101,8 @@ static bool is_side_effect(const Inquiry *inquiry, const Company *company, const
     switch (whole->kind) {
     case CAUSE_TOOLCHAIN:
     case CAUSE_CONFIGURATION:
-        return follows_switch(inquiry, part, whole, beside, behind);
+        return group_difference(whole)->kind != DIFFERENCE_SYSTEM_FILE &&
+               follows_switch(inquiry, part, whole, beside, behind);
     case CAUSE_PLATFORM:
         // The directory of tools is named after a hash of their platform.
         return kind == CAUSE_CONFIGURATION && behind && all_findings(inquiry, part, is_tool_move);

@@ -81,6 +81,8 @@ static uint64_t group_key(const Run *run, const Finding *finding) {
     }
     case CAUSE_OUTPUT_BASE:
         return finding->spawn;
+    case CAUSE_TOOLCHAIN:
+        return what->kind == DIFFERENCE_SYSTEM_FILE;
     case CAUSE_SAME_KEY:
         return what->kind;
     default:

@@ -18,8 +18,11 @@ bool misses_explain(Misses *misses, const MissesOptions *options, Error *error) 
     run_init(&runs[1], &misses->pool, "");
     ExplainOptions with_contents = options->explain;
     with_contents.contents = (Contents){store_source_load_contents, &misses->source};
-    if (entries_read_latest(&misses->source, options->since_millis, &runs[0], &runs[1], error) &&
-        explain(runs, 2, &with_contents, &misses->explanation, error))
+    bool ok =
+        entries_read_latest(&misses->source, options->since_millis, &runs[0], &runs[1], error);
+    if (ok)
+        store_source_read_refusals(&misses->source, &runs[1]);
+    if (ok && explain(runs, 2, &with_contents, &misses->explanation, error))
         return true;
     close_evidence(misses);
     return false;

@@ -53,7 +53,9 @@ static uint32_t count_stale_results(const Inquiry *inquiry, const Build *present
         return 0;
     uint32_t stale = 0;
     vec_each (action, &inquiry->explanation->actions) {
-        const Run *built = action->reran || !action->baseline_run ? after : action->baseline_run;
+        // Our own cache gives only what this compiler made.
+        bool is_fresh = action->reran || after->build.own_cache;
+        const Run *built = is_fresh || !action->baseline_run ? after : action->baseline_run;
         stale += compiler_was_replaced(&built->build, present) &&
                  spawn_runs_compiler(after, action->spawn);
     }

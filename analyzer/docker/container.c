@@ -103,6 +103,7 @@ void container_describe(const Container *container, const char *salt, Build *bui
         build_keep(build, arena_printf(&build->arena, "%s (%.*s)",
                                        json_text_at(container->json, "Config.Image"), SHORT_ID,
                                        image_id(container)));
+    build->container.image_identity = build_keep(build, container->image_identity);
     const json_t *variables = json_at(container->json, "Config.Env");
     build->container.variables = (Variables){.known = true};
     for (size_t i = 0; i < json_array_size(variables); i++) {

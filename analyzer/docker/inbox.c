@@ -16,7 +16,7 @@ static const char refusal[] = "HTTP/1.1 403 Forbidden\r\nContent-Length: 31\r\n"
 
 // The rest are the host's to say, or would name a file on the host.
 static const char claimable[] = "bazel_version command command_line user workspace output_base "
-                                "output_base_state targets container_tools";
+                                "output_base_state targets";
 
 static const char *take_optional(Str *words) {
     const char *word = words_take(words);

@@ -87,6 +87,7 @@ static void record(void *context) {
     Arrival *arrival = session->recording;
     Build *build = &arrival->build;
     container_describe(&session->container, session->salt, build);
+    build->own_cache = build_keep(build, session->prefix);
     ObservedBuild observed = {
         container_project(&session->container, build->workspace, &build->arena), .build = build,
         .gap = arrival->gap, .wall_millis = arrival->wall_millis};

@@ -102,6 +102,7 @@ static void copy_spawn(Pass *pass, Spawn spawn) {
     spawn.args = run_list(to, spawn.args.items, spawn.args.count);
     spawn.env = run_pairs(to, spawn.env.items, spawn.env.count);
     spawn.platform = run_pairs(to, spawn.platform.items, spawn.platform.count);
+    spawn.system_files = (Pairs){0}; // they tell nothing of a later build
     spawn.inputs = pass->sets[spawn.inputs];
     spawn.outputs = run_list(to, spawn.outputs.items, spawn.outputs.count);
     copy_files(pass, spawn.produced);

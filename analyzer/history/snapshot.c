@@ -3,7 +3,7 @@
 #include "bzwhy/history/codec.h"
 #include "bzwhy/model/timeline.h"
 
-// Format 2, the first that was released, has the same layout, with secrets in clear.
+// Format 2, the first that was released, has secrets in clear, and no system files.
 static const Format FORMAT = {"bzwhy snapshot", 3};
 enum { OLDEST_FORMAT = 2 };
 
@@ -69,6 +69,8 @@ static void code_spawn(Snapshot *snapshot, Spawn *spawn) {
     codec_bool(codec, &spawn->remote_cacheable);
     codec_bool(codec, &spawn->evicted);
     codec_u32(codec, &spawn->run_number);
+    if (codec->version >= 3)
+        code_pairs(snapshot, &spawn->system_files);
 }
 
 static void code_tree(Snapshot *snapshot, RunfilesTree *tree) {

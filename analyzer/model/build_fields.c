@@ -27,7 +27,7 @@ const BuildField build_fields[] = {
     FIELD("container", FIELD_STRING, container.id),
     FIELD("container_image", FIELD_STRING, container.image),
     FIELD("container_env", FIELD_VARIABLE_LINES, container.variables),
-    FIELD("container_tools", FIELD_VARIABLE_WORDS, container.tools),
+    FIELD("container_image_identity", FIELD_STRING, container.image_identity),
     FIELD("inherited_env", FIELD_VARIABLE_LINES, shell),
     FIELD("analysis_discarded", FIELD_STRING, analysis_discarded),
     FIELD("analysis_millis", FIELD_NUMBER, analysis_millis),
@@ -55,13 +55,13 @@ static const char *join_lines(const Strings *lines, Arena *arena) {
     return lines->count ? text_finish(&text, arena) : NULL;
 }
 
-static const char *join_variables(const Variables *variables, char separator, Arena *arena) {
+static const char *join_variables(const Variables *variables, Arena *arena) {
     Text text = {0};
     vec_each (variable, variables) {
         text_printf(&text, "%s=", variable->name);
         for (const char *c = variable->value; *c; c++)
             text_add_char(&text, (char)(*c == '\n' ? ' ' : *c));
-        text_add_char(&text, separator);
+        text_add_char(&text, '\n');
     }
     return variables->known ? text_finish(&text, arena) : NULL;
 }
@@ -84,7 +84,7 @@ const char *build_field_get(const Build *build, const BuildField *field, Arena *
     case FIELD_LINES:
         return join_lines(member, arena);
     default:
-        return join_variables(member, field->type == FIELD_VARIABLE_LINES ? '\n' : ' ', arena);
+        return join_variables(member, arena);
     }
 }
 
@@ -96,10 +96,10 @@ static void split_lines(Build *build, Strings *lines, const char *text) {
     }
 }
 
-static void split_variables(Build *build, Variables *variables, const char *text, char separator) {
+static void split_variables(Build *build, Variables *variables, const char *text) {
     *variables = (Variables){.known = text != NULL};
     for (Str rest = str(text ? text : ""); rest.size;) {
-        Str value = str_cut(&rest, separator), name = str_cut(&value, '=');
+        Str value = str_cut(&rest, '\n'), name = str_cut(&value, '=');
         if (name.size)
             build_add_variable(build, variables, name, value);
     }
@@ -127,7 +127,7 @@ void build_field_set(Build *build, const BuildField *field, const char *text) {
         split_lines(build, member, text);
         break;
     default:
-        split_variables(build, member, text, field->type == FIELD_VARIABLE_LINES ? '\n' : ' ');
+        split_variables(build, member, text);
     }
 }
 

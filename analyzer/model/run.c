@@ -63,6 +63,7 @@ static void renumber_spawn(Spawn *spawn, const Id *ids) {
     renumber_list(spawn->outputs, ids);
     renumber_pairs(spawn->env, ids);
     renumber_pairs(spawn->platform, ids);
+    renumber_pairs(spawn->system_files, ids);
 }
 
 void run_move_to_pool(Run *run, Pool *pool) {

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "bzwhy/base/memory.h"
+#include "bzwhy/read/refusals.h"
 #include "bzwhy/store/store_stats.h"
 
 typedef struct {
@@ -114,6 +115,11 @@ void store_source_close(EntrySource *opened) {
     store_close(source->store);
     free(source->directory);
     free(source);
+}
+
+void store_source_read_refusals(const EntrySource *opened, Run *run) {
+    const Source *source = opened->context;
+    refusals_read(source->store, str(source->prefix), run);
 }
 
 bool store_source_load_contents(void *source, Str digest, size_t limit, Text *bytes) {

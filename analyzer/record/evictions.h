@@ -5,7 +5,8 @@
 
 #include "bzwhy/model/run.h"
 
-// If the build used the default store, sets its `own_cache` and marks the spawns it had evicted.
+// If the build used our store, sets its `own_cache`, and marks the spawns whose results that had
+// evicted or refused. Beforehand, `own_cache` may hold a prefix that no option shows.
 void evictions_mark(Run *run);
 
 #endif

@@ -21,7 +21,7 @@ static bool is_own_build(const Connection *connection) {
 // Its system is NULL for any other client. A container tells when each of its builds begins.
 static Guard guard_of(const Connection *connection) {
     Server *server = connection->server;
-    Guard guard = {server->store, connection->site.container, 0};
+    Guard guard = {server->store, connection->site.container, 0, &connection->space};
     if (connection->is_confined || !connection->exchange.is_result || !is_own_build(connection))
         return guard;
     int64_t opened = connection->site.opened - CONNECTION_GRACE_MICROS;
@@ -30,13 +30,12 @@ static Guard guard_of(const Connection *connection) {
     return guard;
 }
 
-static StoreOutcome get_in(Connection *connection, const StoreSpace *space, Turn *turn,
-                           StoreBody *body) {
+static StoreOutcome get_in(Connection *connection, const StoreSpace *space, Guard *guard,
+                           Turn *turn, StoreBody *body) {
     Exchange *exchange = &connection->exchange;
-    Guard guard = guard_of(connection);
     StoreOutcome outcome = (exchange->is_result ? store_get_result : store_get_blob)(
-        guard.store, space, &exchange->digest, turn->may_block, turn->buffer, body);
-    if (outcome != STORE_OK || !exchange->is_result || !guard.system)
+        guard->store, space, &exchange->digest, turn->may_block, turn->buffer, body);
+    if (outcome != STORE_OK || !exchange->is_result || !guard->system)
         return outcome;
     if (!turn->may_block) {
         store_body_close(body);
@@ -44,13 +43,17 @@ static StoreOutcome get_in(Connection *connection, const StoreSpace *space, Turn
     }
     // Its copy would replace ours, which other systems still use.
     exchange->asked_upstream = true;
-    return guard_get_result(&guard, space, &exchange->digest, turn->buffer, body);
+    outcome = guard_get_result(guard, space, &exchange->digest, turn->buffer, body);
+    guard->refusals = NULL; // the first is about the newer result
+    return outcome;
 }
 
 StoreOutcome guarded_get(Connection *connection, Turn *turn, StoreBody *body) {
-    StoreOutcome outcome = get_in(connection, &connection->space, turn, body);
+    Guard guard = guard_of(connection);
+    StoreOutcome outcome = get_in(connection, &connection->space, &guard, turn, body);
     const StoreSpace *former = connection->site.former;
-    return outcome == STORE_MISSING && former ? get_in(connection, former, turn, body) : outcome;
+    return outcome == STORE_MISSING && former ? get_in(connection, former, &guard, turn, body)
+                                              : outcome;
 }
 
 StoreOutcome guarded_finish_put(Connection *connection, const Turn *turn, Error *error) {
@@ -60,7 +63,6 @@ StoreOutcome guarded_finish_put(Connection *connection, const Turn *turn, Error 
         return store_upload_finish(exchange->upload, turn->may_block, error);
     int64_t recently = store_now() - UPLOAD_GRACE_MICROS;
     guard.since = guard.since > recently ? guard.since : recently;
-    return turn->may_block
-               ? guard_finish_upload(&guard, exchange->upload, connection->site.former, error)
-               : STORE_WOULD_BLOCK;
+    return turn->may_block ? guard_finish_upload(&guard, exchange->upload, error)
+                           : STORE_WOULD_BLOCK;
 }

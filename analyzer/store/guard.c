@@ -1,6 +1,7 @@
 #include "bzwhy/store/guard.h"
 
 #include "bzwhy/base/proto.h"
+#include "bzwhy/store/refusal.h"
 #include "bzwhy/system/footprint.h"
 #include "internal.h"
 
@@ -58,40 +59,40 @@ static int64_t stored_at(const Action *action) {
                : 0;
 }
 
-static bool holds_by_time(Action *action, Str result, System__Footprint *told) {
+static bool holds_by_time(Action *action, Str result, FileDifferences *why_not) {
     const System__Footprint *outline = outline_of(action, result);
     Str dependencies;
     Measurement now;
     if (!outline || !measure(action, outline, &dependencies, &now))
         return !outline;
-    bool is_newer = now.changed > stored_at(action);
-    if (told && now.missing.size)
-        footprint_add_difference(told, now.missing, SYSTEM__HOW__REMOVED, &action->arena);
-    else if (told && is_newer)
-        footprint_add_difference(told, now.newest, SYSTEM__HOW__CHANGED, &action->arena);
-    return !now.missing.size && !is_newer;
+    if (!now.missing.size && now.changed <= stored_at(action))
+        return true;
+    if (why_not)
+        why_not->items[why_not->count++] = now.missing.size
+                                               ? (FileDifference){now.missing, "removed"}
+                                               : (FileDifference){now.newest, "changed"};
+    return false;
 }
 
-// `footprint` is the result's, or NULL. Unless NULL, `told` learns what differs.
+// `footprint` is the result's, or NULL. `why_not` may be NULL.
 static bool holds(Action *action, Str result, const System__Footprint *footprint,
-                  System__Footprint *told) {
+                  FileDifferences *why_not) {
     if (!footprint)
-        return holds_by_time(action, result, told);
+        return holds_by_time(action, result, why_not);
     if (!footprint_applies(action->system, footprint))
         return true;
     Str dependencies;
     Measurement now;
     if (!measure(action, footprint, &dependencies, &now))
         return false;
-    bool matches = footprint_matches(footprint, now.footprint);
-    if (told && !matches)
-        footprint_add_differences(action->system, footprint, now.footprint, dependencies, told,
-                                  &action->arena);
-    return matches;
+    if (why_not)
+        *why_not = footprint_differences(action->system, footprint, now.footprint, dependencies);
+    return footprint_matches(footprint, now.footprint);
 }
 
-static bool find_other(Action *action, const System__Footprint *latest, Text *buffer,
-                       StoreBody *body) {
+// Leaves in `fewest` the differences from the closest system.
+static bool find_other(Action *action, const System__Footprint *latest, FileDifferences *fewest,
+                       Text *buffer, StoreBody *body) {
     Store *store = action->store;
     for (size_t i = 0; latest && i < latest->n_others && i < OTHERS_LIMIT; i++) {
         Digest digest;
@@ -99,8 +100,12 @@ static bool find_other(Action *action, const System__Footprint *latest, Text *bu
         if (!load_named(action, latest->others[i], &digest, &result))
             continue;
         const System__Footprint *footprint = footprint_read(result, &action->arena);
-        if (!footprint || !holds(action, result, footprint, NULL))
+        FileDifferences files = {0};
+        if (!footprint || !holds(action, result, footprint, &files)) {
+            if (files.count && files.count + files.unnamed < fewest->count + fewest->unnamed)
+                *fewest = files;
             continue;
+        }
         text_truncate(buffer, 0);
         text_add(buffer, result);
         *body = (StoreBody){result.size, result.size, .data = buffer->data, .fd = -1};
@@ -123,28 +128,18 @@ StoreOutcome guard_get_result(const Guard *guard, const StoreSpace *space, const
     Text result = {0};
     bool is_loaded = body_load(body, STORE_RESULT_LIMIT, &result);
     const System__Footprint *footprint = footprint_read(text_str(&result), &action.arena);
-    bool is_found = is_loaded && holds(&action, text_str(&result), footprint, NULL);
+    FileDifferences files = {0};
+    bool is_found = is_loaded && holds(&action, text_str(&result), footprint, &files);
     if (!is_found) {
         store_body_close(body);
-        is_found = find_other(&action, footprint, buffer, body);
+        is_found = find_other(&action, footprint, &files, buffer, body);
     }
+    if (!is_found && files.count && guard->refusals)
+        refusal_note(guard->store, guard->refusals, key, &files);
     system_leave(guard->system);
     text_close(&result);
     arena_close(&action.arena);
     return is_found ? STORE_OK : STORE_MISSING;
-}
-
-static StoreOutcome put(Store *store, StoreTarget target, Str bytes, Error *error) {
-    StoreUpload *upload;
-    target.size = bytes.size;
-    target.zstd = false;
-    StoreOutcome outcome = store_upload_begin(store, &target, &upload, error);
-    if (outcome == STORE_OK)
-        outcome = store_upload_write(upload, bytes, error);
-    if (outcome == STORE_OK)
-        outcome = store_upload_finish(upload, true, error);
-    store_upload_close(upload);
-    return outcome;
 }
 
 static void add_other(Action *action, System__Footprint *footprint, ProtobufCBinaryData hex) {
@@ -154,25 +149,23 @@ static void add_other(Action *action, System__Footprint *footprint, ProtobufCBin
         footprint->others[footprint->n_others++] = hex;
 }
 
-// Has `footprint` tell why the result that it replaces was no hit, and keeps that one if `keeps`.
-// Returns whether there is such a result.
-static bool succeed(Action *action, System__Footprint *footprint, bool keeps) {
+// Has `footprint` name the results of other systems, among them the one that it replaces.
+static void keep_others(Action *action, System__Footprint *footprint) {
     Store *store = action->store;
     Text old = {0};
-    bool exists = lookup_load(store, lookup_key(store, action->space, KIND_RESULT, action->key),
-                              action->key, STORE_RESULT_LIMIT, &old);
+    lookup_load(store, lookup_key(store, action->space, KIND_RESULT, action->key), action->key,
+                STORE_RESULT_LIMIT, &old);
     const System__Footprint *replaced = footprint_read(text_str(&old), &action->arena);
-    if (exists && !holds(action, text_str(&old), replaced, footprint) && replaced && keeps) {
+    if (replaced && !holds(action, text_str(&old), replaced, NULL)) {
         // The upstream has no use for it.
         StoreTarget target = {*action->space, digest_of(text_str(&old)), .from_upstream = true};
         char *hex = arena_strdup(&action->arena, digest_hex(&target.digest).text);
-        if (put(store, target, text_str(&old), &(Error){0}) == STORE_OK)
+        if (upload_whole(store, target, text_str(&old), &(Error){0}) == STORE_OK)
             add_other(action, footprint, (ProtobufCBinaryData){strlen(hex), (uint8_t *)hex});
     }
-    for (size_t i = 0; keeps && replaced && i < replaced->n_others; i++)
+    for (size_t i = 0; replaced && i < replaced->n_others; i++)
         add_other(action, footprint, replaced->others[i]);
     text_close(&old);
-    return exists;
 }
 
 // Then nobody knows which version the action read. Bazel rounds its times down to the millisecond.
@@ -185,23 +178,19 @@ static bool changed_meanwhile(Action *action, Str bytes, int64_t changed) {
 }
 
 // Appends the footprint, where the action has one. False if the result must not be kept.
-static bool add_footprint(Action *action, const StoreSpace *former, Text *result) {
+static bool add_footprint(Action *action, Text *result) {
     const System__Footprint *outline = outline_of(action, text_str(result));
     Str dependencies;
     Measurement now;
     if (!outline || !measure(action, outline, &dependencies, &now) ||
         changed_meanwhile(action, text_str(result), now.changed))
         return !outline;
-    if (!succeed(action, now.footprint, true) && former) {
-        action->space = former;
-        succeed(action, now.footprint, false);
-    }
+    keep_others(action, now.footprint);
     footprint_write(now.footprint, result);
     return true;
 }
 
-StoreOutcome guard_finish_upload(const Guard *guard, StoreUpload *upload, const StoreSpace *former,
-                                 Error *error) {
+StoreOutcome guard_finish_upload(const Guard *guard, StoreUpload *upload, Error *error) {
     StoreTarget target;
     Str received;
     StoreOutcome outcome = upload_check_result(upload, &target, &received, error);
@@ -212,10 +201,10 @@ StoreOutcome guard_finish_upload(const Guard *guard, StoreUpload *upload, const 
     Action action = {guard->store, guard->system, &target.space, &target.digest, {0}};
     Text result = {0};
     text_add(&result, received);
-    bool keeps = add_footprint(&action, former, &result);
+    bool keeps = add_footprint(&action, &result);
     system_leave(guard->system);
     if (keeps)
-        outcome = put(guard->store, target, text_str(&result), error);
+        outcome = upload_whole(guard->store, target, text_str(&result), error);
     text_close(&result);
     arena_close(&action.arena);
     return outcome;

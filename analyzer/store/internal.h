@@ -140,7 +140,9 @@ bool result_find_command(Store *store, const StoreSpace *space, const Digest *ke
 // Marks the Action and Command as used with their result, which names neither.
 void result_touch_action(Store *store, const StoreSpace *space, const Record *result, int64_t now);
 
-// upload.c. Checks a result that has all arrived, and lends it without storing it.
+// upload.c
+StoreOutcome upload_whole(Store *store, StoreTarget target, Str bytes, Error *error);
+// Checks a result that has all arrived, and lends it without storing it.
 StoreOutcome upload_check_result(StoreUpload *upload, StoreTarget *target, Str *result,
                                  Error *error);
 

@@ -335,3 +335,16 @@ StoreOutcome store_upload_finish(StoreUpload *upload, bool may_block, Error *err
                          key_of(upload, target->is_result ? KIND_RESULT : KIND_GRANT));
     return STORE_OK;
 }
+
+StoreOutcome upload_whole(Store *store, StoreTarget target, Str bytes, Error *error) {
+    StoreUpload *upload;
+    target.size = bytes.size;
+    target.zstd = false;
+    StoreOutcome outcome = store_upload_begin(store, &target, &upload, error);
+    if (outcome == STORE_OK)
+        outcome = store_upload_write(upload, bytes, error);
+    if (outcome == STORE_OK)
+        outcome = store_upload_finish(upload, true, error);
+    store_upload_close(upload);
+    return outcome;
+}

@@ -1,56 +1,49 @@
 // Which files make two footprints differ.
 #include "bzwhy/base/hash.h"
-#include "bzwhy/base/map.h"
 #include "bzwhy/base/proto.h"
 #include "bzwhy/system/footprint.h"
 #include "headers.h"
 
-enum { NAMED_LIMIT = 4 };
+// The list of packages under /var says least.
+static int vagueness(const FileDifference *file) {
+    return str_starts(file->path, "/var/") ? 2 : strcmp(file->how, "removed") == 0;
+}
 
-typedef struct {
-    Str path;
-    System__How how;
-} Difference;
+// A package brings many files. Its program has the shortest path, and is the one that users know.
+static bool is_more_telling(const FileDifference *a, const FileDifference *b) {
+    if (vagueness(a) != vagueness(b))
+        return vagueness(a) < vagueness(b);
+    return a->path.size != b->path.size ? a->path.size < b->path.size
+                                        : memcmp(a->path.data, b->path.data, a->path.size) < 0;
+}
 
-typedef struct {
-    VEC(Difference) found;
-    Map seen;
-    Arena *arena;
-} Comparison;
-
-void footprint_add_difference(System__Footprint *told, Str path, System__How how, Arena *arena) {
-    if (told->difference_count++ >= NAMED_LIMIT)
+static void note(FileDifferences *found, Str path, const char *how) {
+    FileDifference file = {path, how}, *items = found->items;
+    size_t at = 0;
+    while (at < found->count && is_more_telling(&items[at], &file))
+        at++;
+    if (at < found->count && str_equal(items[at].path, path))
         return;
-    if (!told->differences)
-        told->differences = (System__Difference **)arena_alloc(arena, NAMED_LIMIT * sizeof(void *));
-    System__Difference difference = SYSTEM__DIFFERENCE__INIT;
-    difference.path = (ProtobufCBinaryData){path.size, arena_copy(arena, path.data, path.size)};
-    difference.how = how;
-    told->differences[told->n_differences++] = arena_copy(arena, &difference, sizeof difference);
-}
-
-static uint64_t key_of(Str path) {
-    return hash_bytes(path.data, path.size);
-}
-
-static void note(Comparison *comparison, Str path, System__How how) {
-    if (!(*map_slot(&comparison->seen, key_of(path)))++)
-        vec_push(
-            &comparison->found,
-            (Difference){{arena_copy(comparison->arena, path.data, path.size), path.size}, how});
+    if (found->count == NAMED_FILES_LIMIT)
+        found->unnamed++;
+    else
+        found->count++;
+    if (at == NAMED_FILES_LIMIT)
+        return;
+    memmove(items + at + 1, items + at, (found->count - at - 1) * sizeof *items);
+    items[at] = file;
 }
 
 // Notes each file of `listing` that `other` lacks, or has with another content.
-static void note_unmatched(Comparison *comparison, Str listing, Str other, System__How if_lacking) {
+static void note_unmatched(FileDifferences *found, Str listing, Str other, const char *if_lacking) {
     Map paths = {0}, files = {0};
     for (SurveyFile file; survey_take_file(&other, &file);) {
-        *map_slot(&paths, key_of(file.path)) = true;
-        *map_slot(&files, hash_pair(key_of(file.path), file.version)) = true;
+        *map_slot(&paths, hash_str(file.path)) = true;
+        *map_slot(&files, hash_pair(hash_str(file.path), file.version)) = true;
     }
     for (SurveyFile file; survey_take_file(&listing, &file);)
-        if (!map_get(&files, hash_pair(key_of(file.path), file.version)))
-            note(comparison, file.path,
-                 map_get(&paths, key_of(file.path)) ? SYSTEM__HOW__CHANGED : if_lacking);
+        if (!map_get(&files, hash_pair(hash_str(file.path), file.version)))
+            note(found, file.path, map_get(&paths, hash_str(file.path)) ? "changed" : if_lacking);
     map_close(&paths);
     map_close(&files);
 }
@@ -71,21 +64,51 @@ static Str place_of(Str name) {
     }
 }
 
-static void compare_part(Comparison *comparison, Parts *parts, const System__Part *old) {
-    Id id = parts_name(parts, proto_str(old->name));
+static FileDifferences compare_listings(Parts *parts, Id id, uint64_t old_hash) {
     const Part *part = &parts->by_name.items[id];
+    FileDifferences found = {0};
     Text listing = {0};
-    if (parts_load_listing(parts, old->hash, &listing)) {
-        note_unmatched(comparison, part->listing, text_str(&listing), SYSTEM__HOW__ADDED);
-        note_unmatched(comparison, text_str(&listing), part->listing, SYSTEM__HOW__REMOVED);
+    if (parts_load_listing(parts, old_hash, &listing)) {
+        note_unmatched(&found, part->listing, text_str(&listing), "added");
+        note_unmatched(&found, text_str(&listing), part->listing, "removed");
     } else {
-        note(comparison, place_of(proto_str(old->name)),
-             part->hash ? SYSTEM__HOW__CHANGED : SYSTEM__HOW__REMOVED);
+        note(&found, place_of(pool_str(&parts->names, id)), part->hash ? "changed" : "removed");
     }
+    vec_each (file, &found)
+        file->path.data = arena_copy(&parts->arena, file->path.data, file->path.size);
     text_close(&listing);
+    return found;
 }
 
-static void compare_headers(Comparison *comparison, Parts *parts, const System__Headers *old,
+// Comparing takes milliseconds, and every action of a build asks the same.
+static void compare_part(FileDifferences *found, Parts *parts, const System__Part *old) {
+    Id id = parts_name(parts, proto_str(old->name));
+    uint32_t *known = map_slot(&parts->comparison_by_hash, hash_pair(id, old->hash));
+    if (!*known) {
+        vec_push(&parts->comparisons, compare_listings(parts, id, old->hash));
+        *known = (uint32_t)parts->comparisons.count;
+    }
+    vec_each (file, &parts->comparisons.items[*known - 1])
+        note(found, file->path, file->how);
+    found->unnamed += parts->comparisons.items[*known - 1].unnamed;
+}
+
+// The newest that the compile did not read.
+static Str likeliest_rival(const Parts *parts, const HeaderFiles *files) {
+    Indexes was_read = {0};
+    vec_each (id, &files->read)
+        indexes_visit(&was_read, *id, 1);
+    SurveyFile newest = {.path = str("")};
+    vec_each (id, &files->rivals) {
+        const SurveyFile *file = &parts->by_name.items[*id].newest;
+        if (!*indexes_at(&was_read, *id) && file->changed > newest.changed)
+            newest = *file;
+    }
+    vec_close(&was_read);
+    return newest.path;
+}
+
+static void compare_headers(FileDifferences *found, Parts *parts, const System__Headers *old,
                             const System__Headers *made, Str dependencies) {
     HeaderFiles files;
     header_files_find(&files, parts, old, dependencies);
@@ -94,46 +117,27 @@ static void compare_headers(Comparison *comparison, Parts *parts, const System__
         Id id = files.read.items[i];
         if (memcmp(old->marks.data + 2 * i, made->marks.data + 2 * i, 2) == 0)
             continue;
-        note(comparison, str_from(pool_str(&parts->names, id), 1),
-             parts->by_name.items[id].hash ? SYSTEM__HOW__CHANGED : SYSTEM__HOW__REMOVED);
+        note(found, str_from(pool_str(&parts->names, id), 1),
+             parts->by_name.items[id].hash ? "changed" : "removed");
         is_found = true;
     }
-    // Then it is a rival, and most likely the newest that the compile did not read.
-    Indexes was_read = {0};
-    vec_each (id, &files.read)
-        indexes_visit(&was_read, *id, 1);
-    SurveyFile newest = {.path = str("")};
-    vec_each (id, &files.rivals)
-        if (!*indexes_at(&was_read, *id) &&
-            parts->by_name.items[*id].newest.changed > newest.changed)
-            newest = parts->by_name.items[*id].newest;
-    if (!is_found)
-        note(comparison, newest.path.size ? newest.path : str("/usr/include"),
-             newest.path.size ? SYSTEM__HOW__ADDED : SYSTEM__HOW__CHANGED);
-    vec_close(&was_read);
+    Str rival = old->rivals != made->rivals ? likeliest_rival(parts, &files) : str("");
+    if (rival.size)
+        note(found, rival, "added");
+    else if (!is_found)
+        note(found, str("/usr/include"), "changed");
     header_files_close(&files);
 }
 
-// A package brings many files. Its program has the shortest path, and is the one that users know.
-static int compare_differences(const void *a, const void *b) {
-    const Str *first = &((const Difference *)a)->path, *second = &((const Difference *)b)->path;
-    return first->size != second->size ? COMPARE(first->size, second->size)
-                                       : strcmp(first->data, second->data);
-}
-
-void footprint_add_differences(System *system, const System__Footprint *old,
-                               const System__Footprint *made, Str dependencies,
-                               System__Footprint *told, Arena *arena) {
+FileDifferences footprint_differences(System *system, const System__Footprint *old,
+                                      const System__Footprint *made, Str dependencies) {
     Parts *parts = system_parts(system);
-    Comparison comparison = {.arena = arena};
+    FileDifferences found = {0};
     for (size_t i = 0; i < old->n_parts; i++)
         if (old->parts[i]->hash != made->parts[i]->hash)
-            compare_part(&comparison, parts, old->parts[i]);
-    if (old->headers && old->headers->hash != made->headers->hash)
-        compare_headers(&comparison, parts, old->headers, made->headers, dependencies);
-    vec_sort(&comparison.found, compare_differences);
-    vec_each (difference, &comparison.found)
-        footprint_add_difference(told, difference->path, difference->how, arena);
-    vec_close(&comparison.found);
-    map_close(&comparison.seen);
+            compare_part(&found, parts, old->parts[i]);
+    if (old->headers && (old->headers->hash != made->headers->hash ||
+                         old->headers->rivals != made->headers->rivals))
+        compare_headers(&found, parts, old->headers, made->headers, dependencies);
+    return found;
 }

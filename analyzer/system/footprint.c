@@ -51,7 +51,7 @@ static bool measure_parts(Parts *parts, const System__Footprint *outline, Arena 
 static void hash_headers(const Parts *parts, const HeaderFiles *files, Arena *arena,
                          Measurement *made) {
     System__Headers *headers = made->footprint->headers;
-    headers->hash = 0;
+    headers->hash = headers->rivals = 0;
     headers->marks = (ProtobufCBinaryData){0, arena_alloc(arena, 2 * files->read.count)};
     vec_each (id, &files->read) {
         uint64_t hash = take_part(parts, *id, made);
@@ -62,7 +62,7 @@ static void hash_headers(const Parts *parts, const HeaderFiles *files, Arena *ar
             made->missing = str_from(pool_str(&parts->names, *id), 1);
     }
     vec_each (id, &files->rivals)
-        headers->hash += take_part(parts, *id, made);
+        headers->rivals += take_part(parts, *id, made);
 }
 
 static bool measure_headers(Parts *parts, const System__Headers *outline, Str dependencies,
@@ -92,5 +92,6 @@ bool footprint_matches(const System__Footprint *old, const System__Footprint *ma
     for (size_t i = 0; i < old->n_parts; i++)
         if (old->parts[i]->hash != made->parts[i]->hash)
             return false;
-    return !old->headers || old->headers->hash == made->headers->hash;
+    return !old->headers || (old->headers->hash == made->headers->hash &&
+                             old->headers->rivals == made->headers->rivals);
 }

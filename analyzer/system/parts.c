@@ -16,6 +16,8 @@ typedef VEC(Listed) Listing;
 void parts_close(Parts *parts) {
     pool_close(&parts->names);
     vec_close(&parts->by_name);
+    vec_close(&parts->comparisons);
+    map_close(&parts->comparison_by_hash);
     arena_close(&parts->arena);
 }
 

@@ -2,7 +2,9 @@
 #ifndef BZWHY_SYSTEM_PARTS_H
 #define BZWHY_SYSTEM_PARTS_H
 
+#include "bzwhy/base/map.h"
 #include "bzwhy/base/pool.h"
+#include "bzwhy/system/differences.h"
 #include "bzwhy/system/survey.h"
 #include "bzwhy/system/system.h"
 
@@ -22,6 +24,8 @@ typedef struct {
 
     Pool names;
     VEC(Part) by_name;
+    VEC(FileDifferences) comparisons; // of a part with an earlier hash of it
+    Map comparison_by_hash;
     size_t listed_bytes;
     Arena arena;
 } Parts;

@@ -80,7 +80,7 @@ def test_removed_containers_share_results_by_image(host, tmp_path):
     assert counts(build(f"--volume={tmp_path}/tools:/usr/local/bin", "--hostname=localhost",
                         also=["//gen:version"])) == (4, 0)
     answer = explain(host, bazel)
-    assert re.search("Other tools in the container: .*clang", answer) and "--hostname" in answer
+    assert "System file added: /usr/local/bin/clang" in answer and "--hostname" in answer
     assert counts(build(image="other")) == (3, 0)
     assert re.search(r"Another image: skeleton \(\w+\) → other", explain(host, bazel))
     assert counts(build("-e", "MODE=fast", image="other")) == (3, 0)

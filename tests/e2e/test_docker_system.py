@@ -5,7 +5,7 @@ import re
 import pytest
 from engine import BORROWED, Engine, Host, bazel_mounts, counts
 from harness import Bazel, run
-from system_workspace import BUILD, OUTPUT, add_package, expected, install
+from system_workspace import BUILD, OUTPUT, add_package, blamed, expected, install
 
 pytestmark = pytest.mark.bazel
 
@@ -31,6 +31,13 @@ def bazel(tmp_path):
     return bazel
 
 
+def explain(host, bazel):
+    """Both the history and the cache must give the same answer."""
+    recorded = blamed(host.bzwhy("--format=json", cwd=bazel.workspace).stdout)
+    assert recorded == blamed(host.bzwhy("cache", "misses", "--format=json").stdout)
+    return recorded
+
+
 def test_removed_containers_that_install_or_mount_files(host, bazel, tmp_path):
     def build(script, *mounts, image="skeleton", **versions):
         done = host.bzwhy("docker", "run", "--rm", "--network=none", *BORROWED,
@@ -42,6 +49,7 @@ def test_removed_containers_that_install_or_mount_files(host, bazel, tmp_path):
 
     assert build(install()) == 5
     assert build(install(header=2), header=2) == 4
+    assert explain(host, bazel) == ["changed: /usr/local/include/libfoo.h"]
     assert build(install() + "echo > /usr/local/include/unrelated.h") == 2  # the genrules
 
     # The same files again, but mounted, and in an image that differs only in its Id.
@@ -70,9 +78,11 @@ def test_files_that_change_in_an_attached_container(host, bazel):
     host.bzwhy("docker", "attach", "box")
     assert build(install()) == 5
     assert build(install(library=2), library=2) == 3
+    assert explain(host, bazel) == ["changed: /usr/local/lib/libfoo.a"]
     assert build(install(program=2), program=2) == 3
     assert build(install()) == 0
     assert build("cp /usr/bin/true /usr/local/bin/clang;") == 3  # the compiles run gcc
+    assert explain(host, bazel) == ["added: /usr/local/bin/clang"]
 
 
 def test_results_under_the_prefix_of_the_first_release_still_hit(host, bazel):

@@ -4,8 +4,8 @@ import os
 
 import pytest
 from engine import counts
-from harness import Bazel, require, run
-from system_workspace import BUILD, OUTPUT, add_package, expected, install
+from harness import BZWHY, Bazel, require, run
+from system_workspace import BUILD, OUTPUT, add_package, blamed, expected, install
 
 pytestmark = pytest.mark.bazel
 
@@ -25,8 +25,11 @@ class Machine:
         with open(self.bazel.workspace / ".bazelrc", "a") as rc:
             rc.write(self.server.printed)
 
-    def run(self, *command):
-        return run([*self.inside, *command], self.bazel.env, cwd=self.bazel.workspace)
+    def run(self, *command, **options):
+        return run([*self.inside, *command], self.bazel.env, cwd=self.bazel.workspace, **options)
+
+    def misses(self):
+        return blamed(self.server.cache("misses", "--format=json"))
 
     def install(self, **versions):
         self.run("sh", "-c", install(**versions))
@@ -54,6 +57,7 @@ def test_results_follow_the_system_files_behind_them(machine):
 
     machine.install(header=2)
     assert machine.build(header=2) == 4  # all but the other compile
+    assert machine.misses() == ["changed: /usr/local/include/libfoo.h"]
     machine.install(library=2)
     assert machine.build(library=2) == 3
     machine.install(program=2)
@@ -71,3 +75,18 @@ def test_results_follow_the_system_files_behind_them(machine):
     assert machine.build() == 2  # the genrules
     (machine.local / "include/sysexits.h").write_text("#define EX_USAGE 7\n")
     assert machine.build(f"--remote_cache={machine.server.url()}", usage=7) == 4
+    assert machine.misses() == ["added: /usr/local/include/sysexits.h"]
+
+
+def test_a_recorded_test_that_fails_on_the_new_system_is_not_called_flaky(machine):
+    def record(*command, **options):
+        path = f"PATH={machine.bazel.launcher.parent}:/usr/bin:/bin"
+        return machine.run("env", path, BZWHY, *command, **options).stdout
+
+    test = ["bazel", "test", "--test_env=PATH=/usr/local/bin:/usr/bin:/bin", "//local:check"]
+    machine.install()
+    record(*test)
+    machine.install(program=2)
+    record("bazel", "clean")
+    record(*test, status=3)
+    assert blamed(record("--format=json")) == ["changed: /usr/local/bin/greet"]

@@ -19,8 +19,9 @@ static void compare(System *system, const System__Footprint *old, Str dependenci
     Measurement now;
     if (!old || !footprint_measure(system, old, dependencies, arena, &now))
         return;
-    if (!footprint_matches(old, now.footprint))
-        footprint_add_differences(system, old, now.footprint, dependencies, now.footprint, arena);
+    if (footprint_differences(system, old, now.footprint, dependencies).count &&
+        footprint_matches(old, now.footprint))
+        abort();
     Text written = {0};
     footprint_write(now.footprint, &written);
     const System__Footprint *again = footprint_read(text_str(&written), arena);

@@ -47,7 +47,8 @@ Notice say_warning(const Wording *w, const Warning *warning) {
                 "Stale results: the compiler %s was replaced in place, but Bazel still uses "
                 "%s of the old one. Run `bazel clean --expunge`%s.",
                 warning->build->compiler.path, units_of(warning->count, "result").text,
-                w->found->uses_cache ? ", and switch to an empty cache" : "")};
+                w->found->uses_cache && !after->build.own_cache ? ", and switch to an empty cache"
+                                                                : "")};
     case WARNING_GAP:
         return (Notice){
             "gap", say(w, "%s was not captured. What it ran is compared here with an older run.",

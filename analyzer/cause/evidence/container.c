@@ -1,21 +1,7 @@
-// What differs between two containers: the container itself, its image, its tools, its -e
+// What differs between two containers: the container itself, its image, its -e
 // variables, its user, or where the workspace is mounted.
 #include "bzwhy/rules/file_roles.h"
 #include "evidence.h"
-
-static BuildChanges compare_tools(const Group *group, const Variables *then, const Variables *now) {
-    BuildChanges changes = {0};
-    for (int side = 0; side < 2 && then->known && now->known; side++)
-        vec_each (tool, side ? then : now) {
-            BuildChange change = {.kind = CHANGE_TOOL,
-                                  .name = tool->name,
-                                  .before = variables_get(then, tool->name),
-                                  .after = variables_get(now, tool->name)};
-            if (side ? !change.after : !strings_equal(change.before, change.after))
-                arena_push(group->inquiry->arena, &changes, change);
-        }
-    return changes;
-}
 
 static Diagnosis diagnose_change(const Group *group, Reason reason, BuildChanges changes) {
     Diagnosis diagnosis = proposal_start(group, reason);
@@ -58,11 +44,8 @@ Support container_propose(const Group *group, const Diagnosis *shown, Diagnosis 
         !(evidence_is_unchanged(group) || group->kind == CAUSE_OUTPUT_BASE))
         return SUPPORT_NONE;
     BuildChanges image = evidence_changes_of(group, shown->before, CHANGE_IMAGE);
-    BuildChanges tools =
-        compare_tools(group, &shown->before->build.container.tools, &now->container.tools);
-    if (group->inquiry->explanation->uses_cache && (image.count || tools.count)) {
-        *proposal = image.count ? diagnose_change(group, REASON_OTHER_IMAGE, image)
-                                : diagnose_change(group, REASON_OTHER_TOOLS, tools);
+    if (group->inquiry->explanation->uses_cache && image.count) {
+        *proposal = diagnose_change(group, REASON_OTHER_IMAGE, image);
         return SUPPORT_RECORDED;
     }
     if (!diagnose_empty_base(group, shown->before, proposal))

@@ -109,6 +109,17 @@ static bool differ(Id before, Id after) {
     return before && after && before != after;
 }
 
+static void add_system_files(Judge *judge, const Spawn *spawn) {
+    const Run *run = judge->inquiry->after;
+    Id old = pool_intern(run->pool, str("old")), new = pool_intern(run->pool, str("new"));
+    vec_each (file, &spawn->system_files) {
+        Str how = run_str(run, file->value);
+        add(judge, CAUSE_TOOLCHAIN,
+            (Difference){DIFFERENCE_SYSTEM_FILE, file->name, str_is(how, "added") ? ABSENT : old,
+                         .after = str_is(how, "removed") ? ABSENT : new});
+    }
+}
+
 // The command and the inputs are the same, as far as the evidence shows them.
 static void add_unchanged(Judge *judge, const Action *action, const Comparison *comparison) {
     const Inquiry *inquiry = judge->inquiry;
@@ -118,6 +129,8 @@ static void add_unchanged(Judge *judge, const Action *action, const Comparison *
     else if (differ(baseline->merged_digest, spawn->merged_digest) ||
              differ(baseline->key, spawn->key))
         add_plain(judge, CAUSE_UNKNOWN, DIFFERENCE_KEY);
+    else if (comparison->changed_output && spawn->system_files.count)
+        add_system_files(judge, spawn);
     else if (spawn_failed(spawn) != spawn_failed(baseline))
         add_plain(judge, CAUSE_NONDETERMINISTIC, DIFFERENCE_EXIT_CODE);
     else if (comparison->changed_output && !spawn_is_test(inquiry->after, spawn))
@@ -201,6 +214,9 @@ static void judge_spawn(Judge *judge, Action *action, Blame *blame) {
             blame->follows = test;
         else
             add_plain(judge, CAUSE_SAME_KEY, DIFFERENCE_NONE);
+    } else if (spawn->system_files.count && !spawn->cache_hit) {
+        // Whatever else changed, it would have been a hit.
+        add_system_files(judge, spawn);
     } else if (spawn->miss) {
         judge_stated(judge, spawn->miss);
     } else if (action->baseline) {

@@ -22,6 +22,8 @@ static ChangeKind change_kind(DifferenceKind kind) {
         return CHANGE_DIRECTORY;
     case DIFFERENCE_INPUT:
         return CHANGE_FILE;
+    case DIFFERENCE_SYSTEM_FILE:
+        return CHANGE_TOOL;
     default:
         return CHANGE_SETTING;
     }

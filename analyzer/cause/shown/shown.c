@@ -8,6 +8,12 @@ static Diagnosis diagnose_platform(const Group *group) {
     return diagnosis;
 }
 
+static Diagnosis diagnose_system_files(const Group *group) {
+    Diagnosis diagnosis = proposal_start(group, REASON_SYSTEM_FILES);
+    diagnosis.changes = findings_by_name(group, CAUSE_TOOLCHAIN);
+    return diagnosis;
+}
+
 static Diagnosis diagnose_stamp(const Group *group) {
     Diagnosis diagnosis = proposal_start(group, REASON_STAMP);
     vec_each (finding, &group->findings)
@@ -62,7 +68,8 @@ Diagnosis shown_diagnose(const Group *group) {
     case CAUSE_SOURCE:
         return sources_diagnose(group);
     case CAUSE_TOOLCHAIN:
-        return toolchain_diagnose(group);
+        return what == DIFFERENCE_SYSTEM_FILE ? diagnose_system_files(group)
+                                              : toolchain_diagnose(group);
     case CAUSE_CONFIGURATION:
         return configuration_diagnose(group);
     case CAUSE_PLATFORM:

@@ -183,7 +183,6 @@ static void describe(Plan *plan, Build *build) {
     if (!plan->is_known)
         return;
     invocation_describe(&plan->invocation, build);
-    build_field_set(build, build_field_find("container_tools"), plan->tools);
     const OutputBase *base = &plan->base;
     build->output_base = base->path;
     build->base_state = base->is_warm ? BASE_KEPT : base->was_built ? BASE_CLEANED : BASE_MISSING;

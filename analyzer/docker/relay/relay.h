@@ -132,7 +132,7 @@ void output_base_unmark_all(void);
 
 // tools.c
 
-// The value of the Build's container_tools field. Runs as the client's user.
+// The compilers and the like, as NAME=HASH words. Runs as the client's user.
 const char *tools_list(Client *client, const Invocation *invocation);
 
 // survey.c

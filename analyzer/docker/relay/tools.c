@@ -1,5 +1,5 @@
-// The compilers that a build can run. The history compares them, also for builds without a cache.
-// Their hash is part of the prefix under which bzwhy 0.1 stored results, so it must not change.
+// bzwhy 0.1 stored results under a hash of the compilers that a build could run. This finds that
+// prefix again, so what goes into it must not change.
 #include <inttypes.h>
 #include <sys/stat.h>
 

@@ -30,6 +30,7 @@ typedef enum {
     DIFFERENCE_INPUT,
     DIFFERENCE_OUTPUT,
     DIFFERENCE_EXIT_CODE,
+    DIFFERENCE_SYSTEM_FILE, // `name` is its path; the values only tell whether it was there
 } DifferenceKind;
 
 typedef struct {

@@ -65,9 +65,9 @@ typedef struct {
     } compiler;
     struct {
         const char *id;
-        const char *image;   // "name (short id)"
-        Variables variables; // given with -e, as hashes
-        Variables tools;     // its compilers and the like, as hashes
+        const char *image;          // "name (short id)"
+        const char *image_identity; // equal for images of equal content
+        Variables variables;        // given with -e, as hashes
     } container;
 
     Number start_seconds; // since 1970

@@ -13,7 +13,6 @@ typedef enum {
     FIELD_BASE_STATE,
     FIELD_LINES,
     FIELD_VARIABLE_LINES, // NAME=VALUE, one to a line
-    FIELD_VARIABLE_WORDS, // the same, separated by spaces
 } FieldType;
 
 typedef struct {

@@ -27,7 +27,7 @@ typedef enum {
     CHANGE_OUTPUT_BASE,
     CHANGE_CONTAINER,
     CHANGE_IMAGE,
-    CHANGE_TOOL, // a program that no action declares; the values are hashes
+    CHANGE_TOOL, // a system file, which no action declares; the values only tell versions apart
 } ChangeKind;
 
 // Where a changed option was set.

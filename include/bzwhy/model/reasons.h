@@ -26,6 +26,7 @@ typedef enum {
     X(COMPILER,           compiler,           TOOLCHAIN,        CERTAIN,  REASON)  \
     X(COMPILER_REPLACED,  compiler_replaced,  TOOLCHAIN,        CERTAIN,  REASON)  \
     X(TOOLCHAIN_FILES,    toolchain_files,    TOOLCHAIN,        CERTAIN,  REASON)  \
+    X(SYSTEM_FILES,       system_files,       TOOLCHAIN,        CERTAIN,  CHANGES) \
     X(BUILD_MODE,         build_mode,         CONFIGURATION,    CERTAIN,  REASON)  \
     X(OUTPUT_DIRECTORY,   output_directory,   CONFIGURATION,    CERTAIN,  REASON)  \
     X(PLATFORM,           platform,           PLATFORM,         CERTAIN,  CHANGES) \
@@ -53,7 +54,6 @@ typedef enum {
     X(CLEANED,            cleaned,            OUTPUT_BASE,      CERTAIN,  REASON)  \
     X(OUTPUT_BASE_LOST,   output_base_lost,   OUTPUT_BASE,      CERTAIN,  REASON)  \
     X(OTHER_IMAGE,        other_image,        OUTPUT_BASE,      CERTAIN,  REASON)  \
-    X(OTHER_TOOLS,        other_tools,        OUTPUT_BASE,      CERTAIN,  CHANGES) \
     X(CONTAINER_MOVED,    container_moved,    OUTPUT_BASE,      CERTAIN,  CHANGES) \
     X(FRESH_CONTAINER,    fresh_container,    OUTPUT_BASE,      CERTAIN,  REASON)  \
     X(HASHED_CHANGE,      hashed_change,      UNKNOWN,          POSSIBLE, REASON)  \

@@ -20,7 +20,7 @@ typedef struct {
     Id name, value;
 } Pair;
 
-// Sorted by name.
+// Variables and properties are sorted by name.
 typedef struct {
     Pair *items;
     uint32_t count;
@@ -71,6 +71,9 @@ typedef struct {
     // Stand-ins from sources that hold a hash in place of the thing itself, or 0.
     Id command_digest, env_digest, inputs_digest, merged_digest;
     Id runner, status; // status is 0 on success
+    // Paths for which our own cache refused its result, each with "added", "changed" or "removed".
+    // For a hit, those for which it last did so.
+    Pairs system_files;
     Miss miss;
     int32_t exit_code;
     uint32_t run_number; // of the recorded build that it is from, or 0

@@ -10,6 +10,9 @@ bool store_source_open(const char *directory, const char *prefix, EntrySource *o
                        Error *error);
 void store_source_close(EntrySource *opened);
 
+// Sets the `system_files` of a Run that was read from it.
+void store_source_read_refusals(const EntrySource *opened, Run *run);
+
 // Has the shape of Contents.load, for an `EntrySource *`.
 bool store_source_load_contents(void *source, Str digest, size_t limit, Text *bytes);
 

@@ -15,7 +15,8 @@
 typedef struct {
     Store *store;
     System *system;
-    int64_t since; // what was seen of the system before this is looked at again
+    int64_t since;              // what was seen of the system before this is looked at again
+    const StoreSpace *refusals; // where to note why a result missed (refusal.h), or NULL
 } Guard;
 
 // `body` is what store_get_result gave. It is kept, or replaced by this system's own result, or
@@ -24,8 +25,7 @@ StoreOutcome guard_get_result(const Guard *guard, const StoreSpace *space, const
                               Text *buffer, StoreBody *body);
 
 // In place of store_upload_finish, for a result. One whose files cannot be told is accepted, but
-// not kept. `former` is another space that the client reads, or NULL.
-StoreOutcome guard_finish_upload(const Guard *guard, StoreUpload *upload, const StoreSpace *former,
-                                 Error *error);
+// not kept.
+StoreOutcome guard_finish_upload(const Guard *guard, StoreUpload *upload, Error *error);
 
 #endif

@@ -13,6 +13,7 @@
 #include <footprint.pb-c.h>
 #include <reapi.pb-c.h>
 
+#include "bzwhy/system/differences.h"
 #include "bzwhy/system/system.h"
 
 // The footprint in a packed ActionResult, or NULL.
@@ -44,10 +45,8 @@ bool footprint_measure(System *system, const System__Footprint *outline, Str dep
 
 // `made` is from `old` as its outline.
 bool footprint_matches(const System__Footprint *old, const System__Footprint *made);
-// Where they do not match, tells `told` which files differ.
-void footprint_add_differences(System *system, const System__Footprint *old,
-                               const System__Footprint *made, Str dependencies,
-                               System__Footprint *told, Arena *arena);
-void footprint_add_difference(System__Footprint *told, Str path, System__How how, Arena *arena);
+// Their paths last until the system is left.
+FileDifferences footprint_differences(System *system, const System__Footprint *old,
+                                      const System__Footprint *made, Str dependencies);
 
 #endif

@@ -7,5 +7,5 @@ void word_compiler_replaced(Wording *w) {
         say(w, "Compiler replaced in place: %s", say_brief(w, str(w->cause->subject), 70));
     w->cause->fix.text =
         "Use a toolchain that Bazel downloads, so that it tracks the compiler. Until then, run "
-        "`bazel clean --expunge` and use a new cache after each upgrade.";
+        "`bazel clean --expunge` after each upgrade, and use a new cache unless it is bzwhy's.";
 }
