@@ -118,6 +118,9 @@ Str secret_command_find(const SecretCommand *command, Str word) {
     if (str_starts(word, "-")) {
         if (*attached && str_skip(&word, attached))
             secret = word;
+        else if (command->program && str_starts(str(command->program->account), "-u ") &&
+                 str_skip(&word, "-u"))
+            secret = account_password(word);
     } else if (command->wants_account) {
         secret = account_password(word);
     } else if (command->wants) {

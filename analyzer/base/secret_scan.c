@@ -111,7 +111,7 @@ static Str assigned_value(const Scan *scan, Str name, Str rest) {
     if (!str_starts(rest, "=>") && !str_starts(rest, "= ") && str_skip(&rest, "="))
         return named_value(kind, rest, scan->alone ? "\n" : WORD_ENDS);
     // In a shell, "TOKEN= make" assigns nothing.
-    if (str_starts(sign, "==") || str_starts(rest, "= "))
+    if (str_starts(sign, "==") || (str_starts(rest, "= ") && !str_starts(rest, "= \"")))
         return none;
     if (str_skip(&sign, "=>") || str_skip(&sign, ":=") || str_skip(&sign, "?=") ||
         str_skip(&sign, "="))

@@ -8,12 +8,13 @@
 #include "bzwhy/base/files.h"
 #include "bzwhy/base/memory.h"
 #include "bzwhy/history/archive.h"
+#include "bzwhy/model/build_fields.h"
 #include "bzwhy/model/mask.h"
 
 // A secret that only an option shows to be one is known for this many builds after.
 enum { ENTRIES_LEARNED = 16 };
 
-extern char **environ;
+extern char **environ; // NOLINT(readability-redundant-declaration): not every unistd.h has it
 
 static bool read_key(int fd, SecretKey *key) {
     SecretKey stored;
@@ -133,21 +134,31 @@ static void number(History *history, const char **text) {
         *text = mask_text(*text, &history->numbering, &history->arena);
 }
 
-// The timeline's Builds share their lists with the entries.
-#define unshare(arena, list)                                                                       \
-    ((list)->items = (list)->count                                                                 \
-                         ? arena_copy(arena, (list)->items, (list)->count * sizeof *(list)->items) \
-                         : NULL,                                                                   \
-     (list)->capacity = (list)->count)
+// Sets the fields of a view, whose own arena is an entry's.
+static void number_fields(History *history, Build *view) {
+    Arena entrys = view->arena, scratch = {0};
+    for (const BuildField *field = build_fields; field->name; field++) {
+        const char *sealed = build_field_get(view, field, &scratch), *numbered = sealed;
+        number(history, &numbered);
+        if (numbered == sealed)
+            continue;
+        view->arena = history->arena;
+        build_field_set(view, field, numbered);
+        history->arena = view->arena;
+    }
+    view->arena = entrys;
+    arena_close(&scratch);
+}
 
+// The timeline's Builds share their options with the entries, which must keep their seals.
 static void number_build(History *history, Build *build) {
-    unshare(&history->arena, &build->options);
-    unshare(&history->arena, &build->container.variables);
-    vec_each (option, &build->options)
-        number(history, &option->text);
-    vec_each (variable, &build->container.variables)
-        number(history, &variable->value);
-    number(history, &build->command_line);
+    Options sealed = build->options;
+    build->options = (Options){.known = sealed.known};
+    vec_each (option, &sealed) {
+        arena_push(&history->arena, &build->options, *option);
+        number(history, &vec_last(&build->options)->text);
+    }
+    number_fields(history, build);
 }
 
 static void start_numbering(History *history) {

@@ -100,6 +100,15 @@ void mask_learn_build(const Build *build, Secrets *secrets) {
     arena_close(&scratch);
 }
 
+static bool may_mask(const BuildField *field, const Secrets *secrets) {
+    // A stored build needs its paths and targets, even where a password is a word in one.
+    if (secrets->sealing && str_is_one_of(str(field->name), "user workspace output_base compiler "
+                                                            "compiler_identity targets own_cache"))
+        return false;
+    return (field->type == FIELD_STRING || field->type == FIELD_LINES) &&
+           !str_is(str(field->name), "command_line");
+}
+
 void mask_build(Build *build, Secrets *secrets) {
     Arena *arena = &build->arena;
     Words words = {.secrets = secrets, .option = "", .arena = arena};
@@ -109,11 +118,10 @@ void mask_build(Build *build, Secrets *secrets) {
         build->command_line = mask_command_line(build->command_line, secrets, arena);
     mask_variables(&build->container.variables, secrets, arena);
     mask_variables(&build->shell, secrets, arena);
-    // A stored build needs its paths and targets, even where a password is a word in one.
-    for (const BuildField *field = build_fields; !secrets->sealing && field->name; field++) {
-        bool is_text = field->type == FIELD_STRING || field->type == FIELD_LINES;
-        const char *text = is_text ? build_field_get(build, field, arena) : NULL;
-        if (text && text != build->command_line)
-            build_field_set(build, field, mask_text(text, secrets, arena));
+    for (const BuildField *field = build_fields; field->name; field++) {
+        const char *text = may_mask(field, secrets) ? build_field_get(build, field, arena) : NULL;
+        const char *masked = mask_text(text, secrets, arena);
+        if (masked != text)
+            build_field_set(build, field, masked);
     }
 }

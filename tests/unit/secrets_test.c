@@ -1,5 +1,6 @@
 #include "bzwhy/base/secrets.h"
 
+#include "bzwhy/base/hash.h"
 #include "bzwhy/base/memory.h"
 #include "support/support.h"
 
@@ -90,6 +91,14 @@ static const char *const NAMED[] = {
     "--db=root:§@unix(/run/db)/app",
     "https://me:§@host/x",
     "redis://:§@host:6379",
+    "git clone https://x-access-token:§@github.com/a/b",
+    "echo \"password=§\" >x",
+    "docker run -e DB_PASSWORD=§ image",
+    "kubectl create secret generic db --from-literal=password=§ -n a",
+    "curl -d 'client_secret=§&a=b' x",
+    "password= \"§\"",
+    "export TOKEN=\"§\"",
+    "curl -uci:§ x",
     "jdbc:postgresql://db/app?user=ci&password=§&ssl=true",
     "https://host/x?token=§&page=2",
     "https://a.blob.core.windows.net/b?sv=1&sig=§",
@@ -363,6 +372,60 @@ TEST(a_seal_depends_on_the_key_and_stands_for_its_secret) {
     arena_close(&arena);
 }
 
+// The scanner looks behind and ahead of each word, and the sanitizers check that it stays inside.
+TEST(any_text_is_masked_or_left_as_it_is) {
+    static const char *const pieces[] = {"token",
+                                         "key",
+                                         "-p",
+                                         "-u",
+                                         "login",
+                                         "mysql",
+                                         "Bearer",
+                                         "echo",
+                                         "tcp",
+                                         "://",
+                                         "@",
+                                         ":",
+                                         "=",
+                                         " ",
+                                         "\\",
+                                         "\"",
+                                         "'",
+                                         "<",
+                                         ">",
+                                         "${",
+                                         "}",
+                                         "/",
+                                         "(",
+                                         "|",
+                                         "\n",
+                                         "x1",
+                                         "/p",
+                                         "--user",
+                                         "<secret 1>",
+                                         "<secret:",
+                                         "-----BEGIN PRIVATE KEY",
+                                         RANDOM};
+    uint64_t seed = 1;
+    for (int round = 0; round < 20000; round++) {
+        Text text = {0}, out = {0};
+        for (int i = 0; i <= round % 9; i++)
+            text_add(&text, str(pieces[(seed = hash_pair(seed, i)) % COUNT_OF(pieces)]));
+        char *exact = memcpy(memory_alloc(text.size, 1), text.data, text.size);
+        Secrets secrets;
+        secrets_init(&secrets);
+        SecretCommand command = secrets_command_of(str(pieces[round % 6]));
+        if (secrets_mask_argument(&secrets, &command, (Str){exact, text.size}, &out))
+            assert_true(secrets_is_masked(text_str(&out)));
+        else
+            assert_string_equal(out.data, text.data);
+        secrets_close(&secrets);
+        free(exact);
+        text_close(&text);
+        text_close(&out);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_are_judged_by_their_parts),
@@ -372,6 +435,7 @@ int main(void) {
         cmocka_unit_test(look_alikes_stay_readable),
         cmocka_unit_test(a_learned_value_is_masked_anywhere_and_stays_distinct),
         cmocka_unit_test(a_seal_depends_on_the_key_and_stands_for_its_secret),
+        cmocka_unit_test(any_text_is_masked_or_left_as_it_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
