@@ -7,14 +7,13 @@
 
 #include "bzwhy/base/files.h"
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/os.h"
 #include "bzwhy/history/archive.h"
 #include "bzwhy/model/build_fields.h"
 #include "bzwhy/model/mask.h"
 
 // A secret that only an option shows to be one is known for this many builds after.
 enum { ENTRIES_LEARNED = 16 };
-
-extern char **environ; // NOLINT(readability-redundant-declaration): not every unistd.h has it
 
 static bool read_key(int fd, SecretKey *key) {
     SecretKey stored;
