@@ -19,7 +19,7 @@ bool environment_is_set_by_bazel(const char *name) {
 // A development build has no version, and is taken as the newest.
 static bool is_bazel_9(const Build *build) {
     int version = version_number(build->bazel_version);
-    return version == 0 || version >= 900;
+    return version == 0 || version >= VERSION_WITH_STRICT_ENV;
 }
 
 static void apply_options(const Build *build, const char *flags, const char *name, EnvRule *rule) {
@@ -79,6 +79,29 @@ const char *environment_for_repositories(const Build *build, const char *name) {
     EnvRule rule = {ENV_INHERITED, NULL};
     apply_options(build, is_bazel_9(build) ? "repo_env" : "repo_env action_env", name, &rule);
     return rule.value;
+}
+
+bool environment_path_is_strict(const char *path) {
+    return strings_equal(path, "/bin:/usr/bin:/usr/local/bin") ||
+           strings_equal(path, "/bin:/usr/bin:/sbin:/usr/sbin");
+}
+
+bool environment_path_is_plain(const char *path) {
+    for (Str rest = str(path); rest.size;)
+        if (!str_is_one_of(str_cut(&rest, ':'), "/bin /usr/bin /usr/local/bin /sbin /usr/sbin "
+                                                "/usr/local/sbin /usr/games /usr/local/games"))
+            return false;
+    return true;
+}
+
+Str environment_path_find_tools(const char *path) {
+    for (Str rest = str(path); rest.size;) {
+        Str entry = str_cut(&rest, ':');
+        if (str_contains_one_of(entry, "env/ envs/ venv conda mamba node_modules /nix/ .nix- "
+                                       "homebrew linuxbrew /shims /.nvm/ /.sdkman/ /cuda"))
+            return entry;
+    }
+    return str("");
 }
 
 char environment_path_separator(const char *value) {

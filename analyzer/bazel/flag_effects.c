@@ -85,6 +85,24 @@ static const struct Row {
     {.name = "run_env", EFFECT_NONE, OF_VARIABLE},
 };
 
+// These decide which actions are asked for, and leave each as it is.
+static bool selects_work(Str name) {
+    return str_is_one_of(name, "build analyze fetch run build_manual_tests compile_one_dependency "
+                               "run_validations test_lang_filters test_timeout_filters "
+                               "expand_test_suites target_pattern_file build_runfile_links "
+                               "skip_incompatible_explicit_targets combined_report");
+}
+
+static bool manages_bazel(Str name) {
+    return str_starts_one_of(name, "http_ grpc_ repo_contents_cache dynamic_local_ "
+                                   "dynamic_remote_ allow_analysis_cache_discard") ||
+           str_is_one_of(name, "discard_analysis_cache keep_state_after_build distdir "
+                               "track_incremental_state loading_phase_threads strategy_regexp "
+                               "reuse_sandbox_directories guard_against_concurrent_changes "
+                               "heuristically_drop_nodes max_test_output_bytes downloader_config "
+                               "test_verbose_timeout_warnings print_relative_test_log_paths");
+}
+
 bool flag_name_is_harmless(Str name) {
     str_skip(&name, "experimental_");
     return str_starts_one_of(name, "remote_ bes_ build_event_ execution_log show_ ui_ verbose_ "
@@ -98,7 +116,8 @@ bool flag_name_is_harmless(Str name) {
                                "symlink_prefix output_groups aspects output_filter watchfs "
                                "lockfile_mode build_tag_filters test_tag_filters test_size_filters "
                                "build_tests_only materialize_param_files flaky_test_attempts "
-                               "enable_platform_specific_config attempt_to_print_relative_paths");
+                               "enable_platform_specific_config attempt_to_print_relative_paths") ||
+           selects_work(name) || manages_bazel(name);
 }
 
 void flag_fill_effect(Flag *flag) {

@@ -1,6 +1,7 @@
 // Gives each group the best supported diagnosis, and joins groups that turn out to be one cause.
 #include "bzwhy/base/memory.h"
 #include "evidence/evidence.h"
+#include "remedy/remedy.h"
 #include "shown/shown.h"
 
 // Of equal support the later wins, so the more specific come last.
@@ -28,6 +29,7 @@ static Diagnosis diagnose(const Group *group) {
     }
     for (size_t i = 0; i < COUNT_OF(remarks); i++)
         remarks[i](group, &winner);
+    remedy_decide(group, &winner);
     if (!winner.fingerprint)
         winner.fingerprint = fingerprint_of(group->inquiry->after, &winner);
     return winner;

@@ -55,10 +55,10 @@ def test_a_shared_list_of_flags_is_not_taken_for_an_option(user):
 
 
 def test_an_option_is_the_fix_even_where_one_target_was_built(user):
-    user("build", "//day:lib", "--conlyopt=-DA", "--conlyopt=-DB")
+    user("build", "//day:lib", "--conlyopt=-O1", "--conlyopt=-mtune=generic")
     cause = user.cause()
-    assert cause["fix"]["bazelrc"] == ["build --conlyopt=-DA", "build --conlyopt=-DB"]
-    assert "had --conlyopt=-DA and --conlyopt=-DB on the command line" in words_of(cause)
+    assert cause["fix"]["bazelrc"] == ["build --conlyopt=-O1", "build --conlyopt=-mtune=generic"]
+    assert "had --conlyopt=-O1 and --conlyopt=-mtune=generic on the command line" in words_of(cause)
 
 
 def test_a_variable_from_the_shell_is_not_put_down_to_a_build_file(user):
@@ -118,7 +118,7 @@ def test_one_config_is_one_cause(user):
     with open(user.workspace / ".bazelrc", "a") as rc:
         rc.write("build:ci --copt=-O1 --linkopt=-s --test_env=CI=1\n")
     cause = cause_after(user, "--config=ci")
-    assert cause["fix"]["bazelrc"] == ["build --config=ci"]
+    assert cause["subject"] == "--config=ci" and not cause["fix"]["bazelrc"]
     assert all(word in words_of(cause) for word in ["-O1", "--linkopt=-s", "CI=1"])
 
 

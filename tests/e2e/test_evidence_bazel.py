@@ -62,7 +62,7 @@ def test_define_and_linkopt_are_named_and_idle_options_are_not(bzwhy, build):
     build("build", "//app", "--define=math=fast", *idle)
     [cause] = bzwhy.json(*build.folders)["causes"]
     assert cause["subject"] == "--define=math=fast"
-    assert cause["fix"]["bazelrc"] == ["build --define=math=fast"]
+    assert "one-off" in cause["fix"]["text"] and not cause["fix"]["bazelrc"]
     assert not re.search("unused|javacopt", bzwhy.text(*build.folders))
 
     chosen = "--define=math=fast", "--linkopt=-Wl,--build-id=sha1"

@@ -34,9 +34,12 @@ def test_each_fix_is_valid_and_ends_the_rebuilds(bzwhy, bazel, tmp_path, version
     (cause,) = builds.run("run")
     assert cause["title"].startswith("Compiler flag removed: -DGREETING=")
 
-    (cause,) = builds.run("build", "--action_env=FLAVOUR=it's \"#1\" \\")
+    flags = "--copt=-O1", "--copt=-DFLAVOUR=\"it's #1\""
+    builds.run("build", *flags)
+    (cause,) = builds.run("run")
     builds.apply(cause)
-    assert builds.run("build") == []
+    builds.run("build")
+    assert builds.run("run") == []
 
     if version != "9.0.0":
         (cause,) = builds.run("build", env={"PATH": "/usr/bin:/bin:/opt/a"})

@@ -49,12 +49,11 @@ TEST(reordered_flags_are_named) {
 TEST(a_new_value_is_one_change) {
     const char *told = tell_flags("-march=a|-g", "-march=b|-g");
     assert_contains(told, "changed: -march=a → -march=b");
-    assert_contains(told, "\nbuild --copt=-march=b\n");
     story_close(&story);
 }
 
 TEST(rc_lines_keep_a_flag_one_word_and_an_option_two) {
-    const char *told = tell_flags("-g", "-g|-DA=\"it's #1\"|-include|a.h");
+    const char *told = tell_flags("-g|-O3|-DA=\"it's #1\"|-include|a.h", "-g");
     assert_contains(told, "\nbuild --copt='-DA=\"it\\'s #1\"'\n");
     assert_contains(told, "\nbuild --copt=-include --copt=a.h\n");
     story_close(&story);

@@ -48,9 +48,7 @@ static void word_cause(Wording *w) {
     say_trailing_notes(w);
     say_efficiency(w);
     say_example(w);
-    if (diagnosis->remedy.kind != REMEDY_USUAL)
-        w->cause->fix.text = say_remedy(&diagnosis->remedy);
-    w->cause->fix.bazelrc = diagnosis->remedy.bazelrc;
+    say_remedy(w);
 }
 
 void report_init(Report *report, const Explanation *explanation, const Headlines *headlines) {

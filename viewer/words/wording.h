@@ -84,8 +84,10 @@ void say_partings(Wording *w);
 void say_leading_notes(Wording *w);
 void say_trailing_notes(Wording *w);
 
-// remedies.c. NULL for REMEDY_NONE.
-const char *say_remedy(const Remedy *remedy);
+// remedies.c
+const char *remedy_text(RemedyKind kind);
+// Puts the engine's choice, if it made one, in place of the reason's usual advice.
+void say_remedy(Wording *w);
 
 // costs.c
 void say_reach(Wording *w);

@@ -4,7 +4,7 @@
 // One action does not show which setting changed it.
 Support two_keys_propose(const Group *group, const Diagnosis *shown, Diagnosis *proposal) {
     if (!evidence_is_one_key(group->inquiry) || group->kind != CAUSE_FLAG ||
-        !shown->remedy.bazelrc.count)
+        !diagnosis_note(shown, NOTE_INFERRED_OPTION))
         return SUPPORT_NONE;
     bool guessed;
     *proposal = proposal_without_guesses(group, shown, &guessed);

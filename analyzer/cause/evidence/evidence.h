@@ -41,10 +41,11 @@ void change_add(const Group *group, Diagnosis *diagnosis, BuildChange change);
 // A list of one.
 BuildChanges changes_of(const Group *group, BuildChange change);
 
-// Adds the line "COMMAND OPTIONVALUE", unless an rc file cannot hold the value or it is masked.
-void remedy_add_line(const Group *group, Diagnosis *diagnosis, const char *command,
+// Adds the line "COMMAND OPTIONVALUE". False if an rc file cannot hold the value or it is masked.
+bool remedy_add_line(const Group *group, Diagnosis *diagnosis, const char *command,
                      const char *option, const char *value);
-// A disk cache keeps every variant of every action.
+// A disk cache keeps every variant of every action. Where the options already name a cache, this
+// changes the remedy instead.
 void remedy_add_disk_cache(const Group *group, Diagnosis *diagnosis);
 
 // What differs between that Run's Build and AFTER's; nothing if it is NULL.

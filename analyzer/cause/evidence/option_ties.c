@@ -182,8 +182,11 @@ static Tie tie_by_effect(const Symptoms *seen, const BuildChange *change) {
     case EFFECT_PLATFORM:
         if (kind == CAUSE_CONFIGURATION || kind == CAUSE_TOOLCHAIN || kind == CAUSE_PLATFORM)
             return TIE_SURE;
-        return group_may_have_moved(seen->group)
-                   ? TIE_LIKELY
+        if (group_may_have_moved(seen->group))
+            return TIE_LIKELY;
+        // Platforms share one output directory, and exist to be selected on.
+        return kind == CAUSE_FLAG && !seen->hashed
+                   ? TIE_NAMED
                    : tie_if(unseen_command || kind == CAUSE_FLAG, TIE_POSSIBLE);
     case EFFECT_STAMP:
         return tie_if(kind == CAUSE_STAMP, TIE_SURE);

@@ -2,10 +2,7 @@
 #include "../past.h"
 #include "bzwhy/bazel/changes.h"
 #include "bzwhy/bazel/option.h"
-#include "bzwhy/rules/c_flags.h"
 #include "option_ties.h"
-
-enum { MOST_LINES = 6 };
 
 static bool all_have(const BuildChanges *options, FlagTraits trait) {
     vec_each (change, options)
@@ -29,54 +26,13 @@ static const Option *find_common_config(const BuildChanges *options) {
     return strcmp(root->name, "config") == 0 ? root : NULL;
 }
 
-// Keeps what was added; if nothing was, restores what was dropped.
-static void pin_options(const Group *group, Diagnosis *diagnosis) {
-    const BuildChanges *options = &diagnosis->options;
-    bool added = false, permanent = true;
-    vec_each (change, options) {
-        added |= change->after != NULL;
-        permanent &= option_is_permanent(change->origin.root);
-    }
-    diagnosis->remedy = (Remedy){.kind = all_have(options, FLAG_FOR_TESTS) ? REMEDY_TEST_OPTIONS
-                                         : permanent                       ? REMEDY_RC_EDITED
-                                                                           : REMEDY_PIN};
-    vec_each (change, options) {
-        const Option *root = change->origin.root;
-        if (diagnosis->remedy.kind == REMEDY_PIN && (change->after != NULL) == added &&
-            !option_is_permanent(root) && diagnosis->remedy.bazelrc.count < MOST_LINES)
-            remedy_add_line(group, diagnosis,
-                            option_flag(root)->traits & FLAG_FOR_TESTS ? "test" : "build", "",
-                            root->text);
-    }
-}
-
 Diagnosis options_diagnose(const Group *group, const Run *before, BuildChanges options) {
     Diagnosis diagnosis = proposal_start(group, REASON_OPTIONS);
     diagnosis.before = before;
     diagnosis.tie = TIE_LIKELY;
     diagnosis.changes = diagnosis.options = options;
     diagnosis.changes.capacity = 0;
-    pin_options(group, &diagnosis);
     return diagnosis;
-}
-
-static bool has_instrumentation(const Group *group) {
-    vec_each (finding, &group->findings)
-        if (c_flag_is_instrumentation(finding_argument(group->inquiry, *finding)))
-            return true;
-    return false;
-}
-
-// A repeated flag, a sanitizer, an absolute path and a variable each have a better remedy of their
-// own.
-static bool has_own_remedy(const Group *group, const Diagnosis *diagnosis, bool guessed) {
-    if (group_difference(group)->repeated || has_instrumentation(group))
-        return true;
-    if (diagnosis->tie != TIE_SURE || group->kind == CAUSE_CONFIGURATION)
-        return false;
-    if (group->kind == CAUSE_FLAG)
-        return !guessed && !diagnosis->config;
-    return group->kind != CAUSE_ENV || !diagnosis->config;
 }
 
 // Nobody knows --test_filter by the variable that Bazel turns it into, or the fixed PATH by its
@@ -120,34 +76,11 @@ static const Build *find_overwritten(const Group *group, const Diagnosis *diagno
                : NULL;
 }
 
-// An option that the remedy would put in .bazelrc, and that this build had on its command line.
-static const Option *find_typed(const Remedy *remedy, const Build *build) {
-    vec_each (line, &remedy->bazelrc)
-        vec_each (option, &build->options)
-            if (option_was_typed(option) && str_ends(str(*line), option->text))
-                return option;
-    return NULL;
-}
-
-static void move_from_command_line(const Group *group, Diagnosis *diagnosis) {
-    const Build *then = find_overwritten(group, diagnosis);
-    const Option *dropped = then ? find_typed(&diagnosis->remedy, then) : NULL;
-    const Option *added =
-        then ? find_typed(&diagnosis->remedy, &group->inquiry->after->build) : NULL;
-    if (!dropped == !added)
-        return;
-    diagnosis->remedy.kind = option_accumulates(dropped ? dropped : added)
-                                 ? REMEDY_PIN_AND_STOP_TYPING
-                                 : REMEDY_PIN_TYPED;
-    if (dropped)
-        note_add(group, diagnosis, (Note){.kind = NOTE_FIX_REBUILDS, .build = then});
-}
-
 static Diagnosis name_options(const Group *group, const Diagnosis *shown, BuildChanges options,
                               Tie tie) {
     bool hidden =
         evidence_is_hashed(group) || group->kind == CAUSE_PARAM_FILE || group_may_have_moved(group);
-    bool replaced = hidden || are_better_known(&options), guessed = false;
+    bool replaced = hidden || are_better_known(&options), guessed;
     Diagnosis diagnosis = replaced ? in_place_of(group, shown, options, hidden)
                                    : proposal_without_guesses(group, shown, &guessed);
     diagnosis.tie = tie;
@@ -155,9 +88,6 @@ static Diagnosis name_options(const Group *group, const Diagnosis *shown, BuildC
     diagnosis.config = find_common_config(&options);
     if (tie == TIE_SURE)
         diagnosis.confidence = CONFIDENCE_CERTAIN;
-    if (!replaced && !has_own_remedy(group, &diagnosis, guessed))
-        pin_options(group, &diagnosis);
-    move_from_command_line(group, &diagnosis);
     return diagnosis;
 }
 

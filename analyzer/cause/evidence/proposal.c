@@ -1,7 +1,9 @@
 // What every source of evidence builds its proposal with.
 #include "bzwhy/base/utf8.h"
 #include "bzwhy/bazel/bazelrc.h"
+#include "bzwhy/bazel/cache_options.h"
 #include "bzwhy/bazel/changes.h"
+#include "bzwhy/bazel/option.h"
 #include "bzwhy/bazel/version.h"
 #include "bzwhy/rules/spawn.h"
 #include "evidence.h"
@@ -35,7 +37,7 @@ Diagnosis proposal_without_guesses(const Group *group, const Diagnosis *shown, b
     copy.notes.count = 0;
     vec_each (note, &shown->notes)
         if (note->kind != NOTE_INFERRED_OPTION && note->kind != NOTE_INFERRED_BUILD_EDIT &&
-            note->kind != NOTE_INFERRED_SWITCH)
+            note->kind != NOTE_INFERRED_SWITCH && note->kind != NOTE_GIVEN_TWICE)
             note_add(group, &copy, *note);
     *guessed = copy.notes.count < shown->notes.count;
     return copy;
@@ -61,7 +63,7 @@ BuildChanges changes_of(const Group *group, BuildChange change) {
     return (BuildChanges){arena_copy(group->inquiry->arena, &change, sizeof change), 1, 0};
 }
 
-void remedy_add_line(const Group *group, Diagnosis *diagnosis, const char *command,
+bool remedy_add_line(const Group *group, Diagnosis *diagnosis, const char *command,
                      const char *option, const char *value) {
     // A longer line would be cut on the screen, and then be pasted so.
     enum { LONGEST_VALUE = 110 };
@@ -73,15 +75,29 @@ void remedy_add_line(const Group *group, Diagnosis *diagnosis, const char *comma
     text_truncate(&line, 0);
     text_printf(&line, "%s %s", command, option);
     bazelrc_quote(&line, value);
+    bool listed = false;
     vec_each (known, &diagnosis->remedy.bazelrc)
-        usable &= strcmp(*known, line.data) != 0;
-    if (usable)
+        listed |= strcmp(*known, line.data) == 0;
+    if (usable && !listed)
         arena_push(arena, &diagnosis->remedy.bazelrc, text_finish(&line, arena));
     text_close(&line);
+    return usable;
 }
 
 void remedy_add_disk_cache(const Group *group, Diagnosis *diagnosis) {
-    remedy_add_line(group, diagnosis, "build", "--disk_cache=", "~/.cache/bazel-disk");
+    const Run *after = group->inquiry->after;
+    Remedy *remedy = &diagnosis->remedy;
+    if (cache_options_in_use(&after->build.options)) {
+        remedy->kind = REMEDY_CACHED_NOW;
+    } else if (options_find(&after->build.options, "disk_cache")) {
+        remedy->kind = REMEDY_CACHE_TURNED_OFF;
+    } else {
+        remedy_add_line(group, diagnosis, "build", "--disk_cache=", "~/.cache/bazel-disk");
+        if (evidence_bazel_at_least(group, VERSION_WITH_CACHE_SALT))
+            remedy->price = PRICE_FULL_BUILD;
+        else if (!after->build.bazel_version && !after->newest_bazel)
+            remedy->price = PRICE_FULL_BUILD_FROM_9;
+    }
 }
 
 const BuildChanges *evidence_changes(const Group *group, const Run *before) {

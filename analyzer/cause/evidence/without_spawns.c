@@ -1,8 +1,10 @@
 // Build events alone show what changed, but not which actions that affected.
+#include "../remedy/remedy.h"
 #include "../shown/shown.h"
 
 static void add(Inquiry *inquiry, Diagnosis diagnosis) {
     diagnosis.confidence = CONFIDENCE_POSSIBLE;
+    remedy_decide(&(Group){.inquiry = inquiry}, &diagnosis);
     diagnosis.fingerprint = fingerprint_of(inquiry->after, &diagnosis);
     arena_push(inquiry->arena, &inquiry->explanation->diagnoses, diagnosis);
 }

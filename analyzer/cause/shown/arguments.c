@@ -1,47 +1,14 @@
 // The command changed: flags, a script, the order of arguments, or how the action is run.
-#include "bzwhy/bazel/flags.h"
 #include "bzwhy/rules/c_flags.h"
+#include "bzwhy/rules/purpose.h"
 #include "shown.h"
-
-// Keeps the flags that were added; if none were, restores those that were dropped.
-static void pin_flags(const Group *group, Diagnosis *diagnosis) {
-    enum { MOST_FINDINGS = 12 };
-    const Inquiry *inquiry = group->inquiry;
-    const char *option = diagnosis->inferred_option;
-    const char *command = flag_find(str(option))->traits & FLAG_FOR_TESTS ? "test" : "build";
-    const char *prefix = arena_printf(inquiry->arena, "--%s=", option);
-    bool any_added = false;
-    vec_each (finding, &group->findings)
-        any_added |= (*finding)->what.before == ABSENT;
-    diagnosis->remedy.kind = REMEDY_PIN;
-    vec_each (finding, &group->findings) {
-        Str flag = finding_argument(inquiry, *finding);
-        // A value that differs from spawn to spawn comes from no one option.
-        if (flag.size == 0 || ((*finding)->what.before == ABSENT) != any_added ||
-            (*finding)->spawns * 2 <= group->spawns.count || group->findings.count > MOST_FINDINGS)
-            continue;
-        // An option with its value, as in "-include a.h", is two arguments.
-        Str value = flag, first = str_cut(&value, ' ');
-        if (value.size && strspn(first.data, "-abcdefghijklmnopqrstuvwxyzDFILMUX") == first.size)
-            remedy_add_line(
-                group, diagnosis, command,
-                arena_printf(inquiry->arena, "%s%.*s %s", prefix, STR_ARG(first), prefix),
-                value.data);
-        else
-            remedy_add_line(group, diagnosis, command, prefix, flag.data);
-    }
-}
 
 static bool note_instrumentation(const Group *group, Diagnosis *diagnosis) {
     vec_each (finding, &group->findings) {
         Str flag = finding_argument(group->inquiry, *finding);
         if (!c_flag_is_instrumentation(flag))
             continue;
-        bool cached = group->inquiry->explanation->uses_cache;
         note_add(group, diagnosis, (Note){.kind = NOTE_INFERRED_SWITCH, .text = flag.data});
-        diagnosis->remedy.kind = cached ? REMEDY_SEPARATE_DIRECTORIES : REMEDY_CACHE_BOTH;
-        if (!cached)
-            remedy_add_disk_cache(group, diagnosis);
         return true;
     }
     return false;
@@ -51,10 +18,19 @@ static bool has_own_path(const char *flag) {
     return flag && str_contains_one_of(str(flag), "/home/ /Users/ /root/ /tmp/ /execroot/");
 }
 
+// A copy of the toolchain's own is not the user's to delete.
+static bool is_given_twice(const Group *group) {
+    const Difference *what = group_difference(group);
+    const Run *run = group->inquiry->after;
+    return what->repeated &&
+           !argument_is_toolchains(run, &run->spawns.items[group->findings.items[0]->spawn],
+                                   what->after == ABSENT ? what->before : what->after);
+}
+
 static void name_setting(const Group *group, Diagnosis *diagnosis) {
     const BuildChange *first = diagnosis->changes.items;
     diagnosis->inferred_option = option_infer(group);
-    if (group_difference(group)->repeated && !(first->before && first->after)) {
+    if (is_given_twice(group) && !(first->before && first->after)) {
         note_add(group, diagnosis, (Note){.kind = NOTE_GIVEN_TWICE});
         diagnosis->remedy.kind = REMEDY_DELETE_COPIES;
     } else if (has_own_path(first->before) || has_own_path(first->after)) {
@@ -64,7 +40,6 @@ static void name_setting(const Group *group, Diagnosis *diagnosis) {
         return;
     } else if (diagnosis->inferred_option) {
         note_add(group, diagnosis, (Note){.kind = NOTE_INFERRED_OPTION});
-        pin_flags(group, diagnosis);
     } else {
         note_add(group, diagnosis, (Note){.kind = NOTE_INFERRED_BUILD_EDIT});
         diagnosis->remedy.kind = REMEDY_SAME_DEFINES;

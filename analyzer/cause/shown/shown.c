@@ -18,7 +18,6 @@ static Diagnosis diagnose_stamp(const Group *group) {
     Diagnosis diagnosis = proposal_start(group, REASON_STAMP);
     vec_each (finding, &group->findings)
         change_add(group, &diagnosis, finding_change(group, *finding));
-    remedy_add_line(group, &diagnosis, "build", "--nostamp", "");
     return diagnosis;
 }
 

@@ -2,31 +2,13 @@
 #include "bzwhy/bazel/environment.h"
 #include "shown.h"
 
-enum { VERSION_WITH_HOST_ENV = 400, VERSION_WITH_STRICT_ENV = 900, MOST_PINNED = 4 };
+enum { VERSION_WITH_HOST_ENV = 400 };
 
-static void fix_search_path(const Group *group, Diagnosis *diagnosis) {
-    note_add(group, diagnosis, (Note){.kind = NOTE_FROM_SHELL});
-    bool by_default = evidence_bazel_at_least(group, VERSION_WITH_STRICT_ENV);
-    diagnosis->remedy.kind =
-        by_default ? REMEDY_KEEP_STRICT_ENVIRONMENT : REMEDY_STRICT_ENVIRONMENT;
-    if (!by_default)
-        remedy_add_line(group, diagnosis, "build", "--incompatible_strict_action_env", "");
-}
-
-// Keeps the new values; if all the variables were dropped, restores them. On a `test` line,
-// --test_env would drop the analysis cache at each switch from `build`.
-static void pin_variables(const Group *group, Diagnosis *diagnosis) {
-    Arena *arena = group->inquiry->arena;
-    bool any_set = false;
-    vec_each (change, &diagnosis->changes)
-        any_set |= change->after != NULL;
-    vec_each (change, &diagnosis->changes)
-        if (diagnosis->changes.count <= MOST_PINNED && (change->after != NULL) == any_set)
-            remedy_add_line(group, diagnosis, "build",
-                            arena_printf(arena, "--%s=", diagnosis->inferred_option),
-                            arena_printf(arena, "%s=%s", change->name, change_value(change)));
-    if (diagnosis->remedy.bazelrc.count)
-        diagnosis->remedy.kind = REMEDY_PIN_VARIABLE;
+// Whether the later build took the variable from its shell, as far as the evidence shows.
+static bool is_inherited(const Group *group, const BuildChange *change) {
+    const Build *now = &group->inquiry->after->build;
+    return environment_inherits_by_default(change->name) &&
+           (!now->options.known || environment_inherits(now, change->name));
 }
 
 Diagnosis variables_diagnose(const Group *group, BuildChanges variables, bool everywhere) {
@@ -34,11 +16,17 @@ Diagnosis variables_diagnose(const Group *group, BuildChanges variables, bool ev
     const Extent *extent = &group->extent;
     diagnosis.changes = variables;
     diagnosis.extent.label = everywhere ? 0 : extent->label;
-    bool inherited = false;
-    vec_each (change, &variables)
-        inherited |= environment_inherits_by_default(change->name);
-    if (inherited) {
-        fix_search_path(group, &diagnosis);
+    bool inherited = false, made_strict = false;
+    vec_each (change, &variables) {
+        inherited |= is_inherited(group, change);
+        made_strict |=
+            strcmp(change->name, "PATH") == 0 && environment_path_is_strict(change->after);
+    }
+    if (made_strict && !(inherited && group->inquiry->after->build.options.known)) {
+        note_add(group, &diagnosis, (Note){.kind = NOTE_STRICT_PATH});
+        diagnosis.remedy.kind = REMEDY_PAID_ONCE;
+    } else if (inherited) {
+        note_add(group, &diagnosis, (Note){.kind = NOTE_FROM_SHELL});
     } else if (variables.count && environment_is_set_by_bazel(variables.items->name)) {
         note_add(group, &diagnosis, (Note){.kind = NOTE_SET_BY_BAZEL});
         diagnosis.remedy.kind = REMEDY_INTENDED;
@@ -49,7 +37,6 @@ Diagnosis variables_diagnose(const Group *group, BuildChanges variables, bool ev
                                     : tools       ? "host_action_env"
                                                   : "action_env";
         note_add(group, &diagnosis, (Note){.kind = NOTE_INFERRED_OPTION});
-        pin_variables(group, &diagnosis);
     }
     return diagnosis;
 }

@@ -4,6 +4,8 @@
 
 #include "bzwhy/model/build.h"
 
+enum { VERSION_WITH_STRICT_ENV = 900 };
+
 // The actions that one environment is for.
 typedef enum { AUDIENCE_TARGET, AUDIENCE_TOOL, AUDIENCE_TEST, AUDIENCE_COUNT } Audience;
 
@@ -29,6 +31,15 @@ void environment_names(const Build *build, Arena *arena, Strings *names);
 
 // The value that the options give a variable for repository rules, or NULL to take the shell's.
 const char *environment_for_repositories(const Build *build, const char *name);
+
+// Whether it is the PATH that Bazel gives actions in the strict environment. It may be NULL.
+bool environment_path_is_strict(const char *path);
+
+// Whether it has only the system's own directories.
+bool environment_path_is_plain(const char *path);
+
+// The first entry that exists to supply build tools, as a virtualenv does; or empty.
+Str environment_path_find_tools(const char *path);
 
 // What parts the entries of a search path: on Windows, where they hold colons, a semicolon.
 char environment_path_separator(const char *value);

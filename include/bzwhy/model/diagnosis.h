@@ -45,8 +45,12 @@ typedef struct {
     BuildChanges changes;
 } Note;
 
+// What applying a remedy costs, once.
+typedef enum { PRICE_NONE, PRICE_REBUILD, PRICE_FULL_BUILD, PRICE_FULL_BUILD_FROM_9 } Price;
+
 typedef struct {
     RemedyKind kind;
+    Price price;
     Strings bazelrc; // lines to paste, quoted for an rc file
 } Remedy;
 

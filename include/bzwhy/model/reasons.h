@@ -76,7 +76,10 @@ typedef enum {
     NOTE_ABSOLUTE_PATH,
     NOTE_SET_BY_BAZEL,
     NOTE_FROM_SHELL,
-    NOTE_OLD_NAME, // text: a file that had these contents
+    NOTE_STRICT_PATH,
+    NOTE_PASSED_BY_OPTION, // option
+    NOTE_NEEDS_SHELL, // text: a program; count: actions with another result; names: directories
+    NOTE_OLD_NAME,    // text: a file that had these contents
     NOTE_EXTERNAL,
     NOTE_RUNTIME_LITTER,      // the files are external, and all such as .pyc
     NOTE_BRANCH,              // build
@@ -127,13 +130,29 @@ typedef enum {
     REMEDY_USUAL, // what the reason's own file advises
     REMEDY_NONE,
     REMEDY_INTENDED, // nothing, if the change was meant
+    REMEDY_PAID_ONCE,
     REMEDY_PIN,
     REMEDY_PIN_TYPED,
     REMEDY_PIN_AND_STOP_TYPING,
-    REMEDY_PIN_VARIABLE,
+    REMEDY_ONE_OFF,
+    REMEDY_ONE_OFF_OVER,
+    REMEDY_MAYBE_FORGOTTEN,
+    REMEDY_NEW_VALUE,
+    REMEDY_EVER_CHANGING,
+    REMEDY_OTHER_TARGET,
+    REMEDY_BOTH_KEPT,
+    REMEDY_MOVE_TO_BUILD_LINE,
+    REMEDY_NAME_THE_CPU,
+    REMEDY_NARROW_VARIABLE,
     REMEDY_PIN_COMPILER,
     REMEDY_STRICT_ENVIRONMENT,
     REMEDY_KEEP_STRICT_ENVIRONMENT,
+    REMEDY_STOP_PASSING_PATH,
+    REMEDY_FIXED_PATH,
+    REMEDY_UNSTAMP_RULE,
+    REMEDY_STAMP_RELEASES,
+    REMEDY_STAMP_WAS_ASKED_FOR,
+    REMEDY_CACHE_TURNED_OFF,
     REMEDY_CACHE_BOTH,
     REMEDY_CACHE_BOTH_TOOLCHAINS,
     REMEDY_SEPARATE_DIRECTORIES,

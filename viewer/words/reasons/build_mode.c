@@ -17,5 +17,4 @@ void word_build_mode(Wording *w) {
         say_detail(w, "Each mode builds its own copy of everything, and keeps it: switching back "
                       "costs nothing until sources change.");
     say_flags_beside_move(w);
-    w->cause->fix.text = "To use one mode for build, run and test, set it in .bazelrc:";
 }

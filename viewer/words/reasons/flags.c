@@ -4,8 +4,8 @@
 
 enum { TITLE_ROOM = 56 };
 
-static const char *say_flags_verb(const BuildChanges *changes) {
-    bool repeated = changes_all_came_or_went(changes);
+static const char *say_flags_verb(const Wording *w, const BuildChanges *changes) {
+    bool repeated = has_note(w, NOTE_GIVEN_TWICE) && changes_all_came_or_went(changes);
     vec_each (change, changes)
         repeated &= change->repeated;
     if (!repeated)
@@ -33,7 +33,7 @@ static void say_title(Wording *w) {
         list = first->name;
     w->cause->title =
         say(w, "%s%s %s%s: %s%s", say_argument_noun(w), changes->count == 1 ? "" : "s",
-            say_flags_verb(changes), w->diagnosis->inferred_option ? "" : say_argument_place(w),
+            say_flags_verb(w, changes), w->diagnosis->inferred_option ? "" : say_argument_place(w),
             say_brief(w, str(list), TITLE_ROOM), shown < changes->count ? " …" : "");
 }
 

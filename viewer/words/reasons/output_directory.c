@@ -15,6 +15,5 @@ void word_output_directory(Wording *w) {
     else
         say_detail(w, "Its name follows --cpu, --platforms and --platform_suffix.");
     say_flags_beside_move(w);
-    w->cause->fix.text = "None needed if you switched on purpose: both directories are kept. "
-                         "Otherwise give every command the same options, best in .bazelrc.";
+    w->cause->fix.text = remedy_text(REMEDY_BOTH_KEPT);
 }

@@ -14,6 +14,6 @@ void word_stamp(Wording *w) {
     else
         say_detail(w, "It holds BUILD_USER, BUILD_HOST and the STABLE_ values that "
                       "--workspace_status_command prints, such as the commit.");
-    w->cause->fix.text = "Stamp only releases. A rule with stamp = 1 ignores this option: change "
-                         "it to -1, or have --workspace_status_command print constants.";
+    w->cause->fix.text = "Give --stamp only to releases. A rule with stamp = 1 stamps regardless: "
+                         "change that, or have --workspace_status_command print constants.";
 }

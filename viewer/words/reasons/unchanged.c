@@ -23,6 +23,7 @@ void word_unchanged(Wording *w) {
                          "another user or another checkout.");
         if (has_note(w, NOTE_WOULD_HAVE_RUN))
             say_detail(w, "If so, the other actions would have run even without their changes.");
-        w->cause->fix.text = "Keep results outside the output base (in a container, on a volume):";
+        w->cause->fix.text =
+            "Keep results outside the output base, and in a container on a volume:";
     }
 }

@@ -63,6 +63,28 @@ static void say_several(Wording *w, const BuildChanges *changes, const char *pla
     w->cause->changes_told = told == changes->count;
 }
 
+static void say_need(Wording *w, const Note *need) {
+    const char *risk = "--incompatible_strict_action_env could break the build";
+    if (need->text)
+        say_detail(w, "An action runs `%s` from the PATH, so %s.",
+                   say_brief(w, str(need->text), 40), risk);
+    else if (need->count)
+        say_detail(w, "It changed the result of %s, so %s.", units_of(need->count, "action").text,
+                   risk);
+    else
+        say_detail(w, "If actions use anything from %s, %s.", say_list(w, need->names, 2), risk);
+}
+
+static void say_shell(Wording *w) {
+    const Note *option = has_note(w, NOTE_PASSED_BY_OPTION), *need = has_note(w, NOTE_NEEDS_SHELL);
+    say_detail(w,
+               "Actions inherit it from the shell that starts Bazel%s, so an IDE, SSH, sudo or a "
+               "virtualenv each rebuild everything.",
+               option ? say(w, ", through %s", option->option->text) : "");
+    if (need)
+        say_need(w, need);
+}
+
 void word_variables(Wording *w) {
     const Diagnosis *diagnosis = w->diagnosis;
     const char *option = diagnosis->inferred_option;
@@ -77,8 +99,10 @@ void word_variables(Wording *w) {
     else
         say_several(w, &diagnosis->changes, place);
     if (inherited)
-        say_detail(w, "Actions inherit it from the shell that starts Bazel, so an IDE, SSH, sudo "
-                      "or a virtualenv each rebuild everything.");
+        say_shell(w);
+    if (has_note(w, NOTE_STRICT_PATH))
+        say_detail(w, "That is Bazel's fixed PATH, from --incompatible_strict_action_env or an "
+                      "upgrade to Bazel 9.");
     if (has_note(w, NOTE_SET_BY_BAZEL))
         say_detail(w, "Bazel sets it itself, from the target's attributes and from options such as "
                       "--test_filter.");
@@ -89,9 +113,4 @@ void word_variables(Wording *w) {
             w,
             "This is what --%s looks like. Without a value, that option takes it from the shell.",
             option);
-    if (option)
-        w->cause->fix.text = say(w,
-                                 "Remove it from --%s unless the actions need it: every new value "
-                                 "reruns them. --repo_env reaches only repository rules.",
-                                 option);
 }

@@ -1,0 +1,231 @@
+// An rc line is given for an accident, and for nothing that the user chose.
+#include "bzwhy/bazel/option.h"
+#include "support/builder.h"
+#include "support/support.h"
+
+static Story story;
+
+// `options` are separated by spaces. One that starts with "SECTION:" is from an rc file.
+static void record(size_t run, const char *command, const char *options) {
+    Build *build = &story.runs[run].build;
+    build->command = command;
+    build->bazel_version = "7.7.1";
+    build->options.known = true;
+    for (Str rest = str(options); rest.size;) {
+        Str word = str_cut(&rest, ' ');
+        Str section = str_starts(word, "-") ? str("") : str_cut(&word, ':');
+        const char *in = section.size ? arena_copy(&story.arena, section.data, section.size) : NULL;
+        build_add_option(build,
+                         option_make(arena_copy(&story.arena, word.data, word.size),
+                                     in ? ".bazelrc" : COMMAND_LINE_SOURCE, in, &story.arena));
+    }
+}
+
+static void compile(size_t run, const char *flags) {
+    story_add_compile(&story, run, "a", flags, "1", "1");
+    story_add_compile(&story, run, "b", flags, "1", "1");
+}
+
+static void build(size_t run, const char *command, const char *options, const char *flags) {
+    compile(run, flags);
+    record(run, command, options);
+}
+
+static void generate(size_t run, const char *script, const char *env, const char *output) {
+    story_add(&story, run,
+              (SpawnText){.label = "//gen",
+                          .mnemonic = "Genrule",
+                          .args = arena_printf(&story.arena, "/bin/bash|-c|%s", script),
+                          .env = env,
+                          .outputs = arena_printf(&story.arena, BIN "gen=%s", output)});
+}
+
+// `line` is the only rc line, or NULL for none.
+static void expect(const char *words, const char *line) {
+    const Report *report = story_explain(&story);
+    assert_int_equal(report->causes.count, 1);
+    assert_contains(story_tell(&story, 0), words);
+    Strings lines = report->causes.items->fix.bazelrc;
+    assert_string_equal(lines.count ? lines.items[lines.count - 1] : "", line ? line : "");
+    assert_true(lines.count <= 1);
+    story_close(&story);
+}
+
+static void two_logs(const char *before, const char *after) {
+    story_init(&story, 2);
+    compile(0, before);
+    compile(1, after);
+}
+
+TEST(an_option_that_run_lacks_is_pinned_at_a_price) {
+    story_init(&story, 2);
+    build(0, "build", "--copt=-DX", "-s|-DX");
+    build(1, "run", "", "-s");
+    expect("stop typing it, or it will arrive twice (this costs one more rebuild):",
+           "build --copt=-DX");
+}
+
+TEST(a_one_off_is_not_pinned_when_it_comes_or_goes) {
+    story_init(&story, 2);
+    build(0, "build", "", "-s");
+    build(1, "build", "--copt=-DX", "-s|-DX");
+    expect("None needed for a one-off", NULL);
+
+    story_init(&story, 3);
+    build(0, "build", "", "-s");
+    build(1, "build", "--copt=-O3", "-s|-O3");
+    build(2, "build", "", "-s");
+    expect("back to how it was", NULL);
+}
+
+TEST(logs_alone_pin_only_what_tunes_the_code) {
+    two_logs("-s|-mavx2", "-s");
+    expect("If every build should have it", "build --copt=-mavx2");
+    two_logs("-s", "-s|-DX");
+    expect("one-off", NULL);
+    two_logs("-s|-DX", "-s");
+    expect("left out by mistake", NULL);
+    two_logs("-s", "-s|-O0");
+    expect("one-off", NULL);
+    two_logs("-DSLOTS=64", "-DSLOTS=4");
+    expect("if you meant the new value", NULL);
+}
+
+TEST(a_debugging_aid_is_not_pinned_even_if_run_lacks_it) {
+    const char *options[] = {"--copt=-g", "--@rules_go//go/config:race"},
+               *flags[] = {"-g", "-race"};
+    for (size_t i = 0; i < 2; i++) {
+        story_init(&story, 2);
+        build(0, "build", options[i], arena_printf(&story.arena, "-s|%s", flags[i]));
+        build(1, "run", "", "-s");
+        expect("give it to this command too", NULL);
+    }
+}
+
+TEST(the_native_cpu_is_never_pinned) {
+    story_init(&story, 2);
+    build(0, "build", "--copt=-march=native", "-s|-march=native");
+    build(1, "run", "", "-s");
+    expect("other CPUs", NULL);
+}
+
+TEST(platforms_that_take_turns_get_a_cache_once) {
+    for (int applied = 0; applied < 2; applied++) {
+        story_init(&story, 3);
+        for (size_t run = 0; run < 3; run++)
+            build(run, "build",
+                  arena_printf(&story.arena, "--platforms=//:%s%s", run == 1 ? "large" : "small",
+                               applied ? " build:--disk_cache=/c" : ""),
+                  run == 1 ? "-DSLOTS=64" : "-DSLOTS=4");
+        expect("(--platforms=//:small)", applied ? NULL : "build --disk_cache=~/.cache/bazel-disk");
+    }
+}
+
+TEST(an_rc_line_of_one_command_is_moved_and_not_copied) {
+    story_init(&story, 2);
+    build(0, "test", "test:--copt=-DX", "-s|-DX");
+    build(1, "run", "", "-s");
+    expect("move it to a `build` line", NULL);
+}
+
+TEST(a_variable_is_not_frozen) {
+    const char *given[] = {NULL, "", "build:"};
+    for (size_t i = 0; i < 3; i++) {
+        story_init(&story, 2);
+        for (size_t run = 0; run < 2; run++) {
+            const char *variable = run ? "BUILD_NUMBER=42" : "BUILD_NUMBER=41";
+            generate(run, "true", variable, "1");
+            if (given[i])
+                record(run, "build",
+                       arena_printf(&story.arena, "%s--action_env=%s", given[i], variable));
+        }
+        expect("--repo_env for a repository rule", NULL);
+    }
+}
+
+static void two_shells(const char *script, const char *before, const char *after,
+                       const char *output) {
+    story_init(&story, 2);
+    generate(0, script, before, "1");
+    generate(1, script, after, output);
+}
+
+TEST(the_strict_environment_is_offered_only_where_nothing_needs_the_shell) {
+    const char *strict = "build --incompatible_strict_action_env";
+    two_shells("protoc a", "PATH=/bin", "PATH=/w/venv/bin:/bin", "1");
+    expect("one more full build", strict);
+    two_shells("sed 's/a;b/c/' \"$x y\" > o && X=1 tr a b", "PATH=/a:/bin", "PATH=/b:/bin", "1");
+    expect("one more full build", strict);
+    two_shells("set -e; x=\"$(protoc a)\"", "PATH=/a:/bin", "PATH=/b:/bin", "1");
+    expect("runs `protoc` from the PATH", NULL);
+    two_shells("tools/gen.sh", "PATH=/bin", "PATH=/a:/bin", "2");
+    expect("changed the result of 1 action", NULL);
+    two_shells("tools/gen.sh", "PATH=/w/.venv/bin:/bin", "PATH=/w/.venv/bin:/a:/bin", "1");
+    expect("anything from /w/.venv/bin", NULL);
+}
+
+TEST(the_strict_environment_is_not_offered_again) {
+    two_shells("true", "PATH=/a:/bin", "PATH=/bin:/usr/bin:/usr/local/bin", "1");
+    expect("paid once", NULL);
+    two_shells("true", "PATH=/a:/bin", "PATH=/b:/bin", "1");
+    for (size_t run = 0; run < 2; run++)
+        record(run, "build", "build:--incompatible_strict_action_env build:--action_env=PATH");
+    expect("through --action_env=PATH", NULL);
+}
+
+TEST(a_stamp_is_put_down_to_the_rule_or_the_option) {
+    const char *options[] = {"build:--nostamp", "build:--stamp", "--stamp"};
+    const char *words[] = {"a rule asks for this itself", "only releases use", "for a release"};
+    for (size_t i = 0; i < 3; i++) {
+        story_init(&story, 2);
+        for (size_t run = 0; run < 2; run++) {
+            story_add(&story, run,
+                      (SpawnText){.label = "//v",
+                                  .mnemonic = "Genrule",
+                                  .inputs = run ? "bazel-out/stable-status.txt=2"
+                                                : "bazel-out/stable-status.txt=1",
+                                  .outputs = BIN "v=1"});
+            record(run, "build", options[i]);
+        }
+        expect(words[i], NULL);
+    }
+}
+
+TEST(a_copy_of_the_toolchains_flag_is_not_called_repeated) {
+    two_logs("-Wall|-MD", "-Wall|-MD|-Wall");
+    expect("Compiler flag added: -Wall", NULL);
+    two_logs("-Wall", "-Wall|-Wall");
+    record(0, "build", "");
+    record(1, "build", "--copt=-Wall");
+    expect("Compiler flag added: -Wall", NULL);
+}
+
+TEST(a_run_that_only_analyses_changes_no_option) {
+    story_init(&story, 2);
+    for (size_t run = 0; run < 2; run++) {
+        story.runs[run].lacks = LACKS_SPAWNS | LACKS_COMMANDS | LACKS_INPUTS;
+        record(run, "build", run ? "" : "--nobuild");
+    }
+    story_explain(&story);
+    assert_null(strstr(story_tell(&story, 0), "nobuild"));
+    story_close(&story);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_option_that_run_lacks_is_pinned_at_a_price),
+        cmocka_unit_test(a_one_off_is_not_pinned_when_it_comes_or_goes),
+        cmocka_unit_test(logs_alone_pin_only_what_tunes_the_code),
+        cmocka_unit_test(a_debugging_aid_is_not_pinned_even_if_run_lacks_it),
+        cmocka_unit_test(the_native_cpu_is_never_pinned),
+        cmocka_unit_test(platforms_that_take_turns_get_a_cache_once),
+        cmocka_unit_test(an_rc_line_of_one_command_is_moved_and_not_copied),
+        cmocka_unit_test(a_variable_is_not_frozen),
+        cmocka_unit_test(the_strict_environment_is_offered_only_where_nothing_needs_the_shell),
+        cmocka_unit_test(the_strict_environment_is_not_offered_again),
+        cmocka_unit_test(a_stamp_is_put_down_to_the_rule_or_the_option),
+        cmocka_unit_test(a_copy_of_the_toolchains_flag_is_not_called_repeated),
+        cmocka_unit_test(a_run_that_only_analyses_changes_no_option),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
