@@ -11,6 +11,12 @@ int version_number(const char *label) {
     return minor < 0 || minor > 99 ? 0 : (int)(major * 100 + minor);
 }
 
+const char *version_of_label(Str label, Arena *arena) {
+    Str version = str_cut(&label, ' ');
+    version.size -= str_ends(version, "-");
+    return version.size ? arena_copy(arena, version.data, version.size) : NULL;
+}
+
 int version_patch(const char *label) {
     Str rest = str(label ? label : "");
     str_cut(&rest, '.');

@@ -34,6 +34,18 @@ void build_add_variable(Build *build, Variables *list, Str name, Str value) {
     arena_push(&build->arena, list, copy);
 }
 
+void build_add_phase(Build *build, Phase phase, int64_t millis) {
+    Spans *phases = &build->wall.phases;
+    Span *last = phases->count ? vec_last(phases) : NULL;
+    if (millis <= 0)
+        return;
+    if (last && phase_parse(last->name) == phase)
+        last->millis += millis;
+    else
+        arena_push(&build->arena, phases,
+                   (Span){phase_name(phase), last ? last->start_millis + last->millis : 0, millis});
+}
+
 bool build_is_command(const Build *build, const char *command) {
     return strings_equal(build->command, command);
 }

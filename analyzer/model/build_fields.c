@@ -31,6 +31,14 @@ const BuildField build_fields[] = {
     FIELD("inherited_env", FIELD_VARIABLE_LINES, shell),
     FIELD("analysis_discarded", FIELD_STRING, analysis_discarded),
     FIELD("analysis_millis", FIELD_NUMBER, analysis_millis),
+    FIELD("wall_start_millis", FIELD_NUMBER, wall.start_millis),
+    FIELD("wall_millis", FIELD_NUMBER, wall.millis),
+    FIELD("phases", FIELD_SPANS, wall.phases),
+    FIELD("fetches", FIELD_SPANS, wall.fetches),
+    FIELD("chain_millis", FIELD_NUMBER, wall.chain_millis),
+    FIELD("restart", FIELD_RESTART, server.restart),
+    FIELD("startup_options", FIELD_LINES, server.options),
+    FIELD("earlier_startup_options", FIELD_LINES, server.earlier_options),
     FIELD("spawns_run", FIELD_NUMBER, spawns_run),
     FIELD("run_number", FIELD_RUN_NUMBER, number),
     FIELD("targets", FIELD_LINES, targets),
@@ -66,6 +74,14 @@ static const char *join_variables(const Variables *variables, Arena *arena) {
     return variables->known ? text_finish(&text, arena) : NULL;
 }
 
+static const char *join_spans(const Spans *spans, Arena *arena) {
+    Text text = {0};
+    vec_each (span, spans)
+        text_printf(&text, "%" PRId64 " %" PRId64 " %s\n", span->start_millis, span->millis,
+                    span->name);
+    return spans->count ? text_finish(&text, arena) : NULL;
+}
+
 static const char *number_text(Number number, Arena *arena) {
     return number.known ? arena_printf(arena, "%" PRId64, number.value) : NULL;
 }
@@ -81,6 +97,10 @@ const char *build_field_get(const Build *build, const BuildField *field, Arena *
         return number_text(*(const Number *)member, arena);
     case FIELD_BASE_STATE:
         return base_states[build->base_state];
+    case FIELD_RESTART:
+        return restart_name(build->server.restart);
+    case FIELD_SPANS:
+        return join_spans(member, arena);
     case FIELD_LINES:
         return join_lines(member, arena);
     default:
@@ -93,6 +113,19 @@ static void split_lines(Build *build, Strings *lines, const char *text) {
     for (Str rest = str(text ? text : ""); rest.size;) {
         Str line = str_cut(&rest, '\n');
         arena_push(&build->arena, lines, arena_copy(&build->arena, line.data, line.size));
+    }
+}
+
+// Sums of spans must not overflow, whatever was stored.
+static void split_spans(Build *build, Spans *spans, const char *text) {
+    *spans = (Spans){0};
+    for (Str rest = str(text ? text : ""); rest.size;) {
+        Str name = str_cut(&rest, '\n'), start = str_cut(&name, ' '), millis = str_cut(&name, ' ');
+        if (name.size)
+            arena_push(&build->arena, spans,
+                       (Span){arena_copy(&build->arena, name.data, name.size),
+                              (uint32_t)strtoull(start.data, NULL, 10),
+                              (uint32_t)strtoull(millis.data, NULL, 10)});
     }
 }
 
@@ -122,6 +155,12 @@ void build_field_set(Build *build, const BuildField *field, const char *text) {
         for (BaseState state = 0; state < COUNT_OF(base_states); state++)
             if (strings_equal(text, base_states[state]))
                 build->base_state = state;
+        break;
+    case FIELD_RESTART:
+        build->server.restart = restart_parse(text);
+        break;
+    case FIELD_SPANS:
+        split_spans(build, member, text);
         break;
     case FIELD_LINES:
         split_lines(build, member, text);

@@ -21,6 +21,10 @@ const char *cause_kind_name(CauseKind kind) {
         [CAUSE_EVICTED] = "evicted",
         [CAUSE_INPUTS] = "inputs",
         [CAUSE_UNKNOWN] = "unknown",
+        [CAUSE_REPOSITORY] = "repository",
+        [CAUSE_ANALYSIS] = "analysis",
+        [CAUSE_SERVER] = "server",
+        [CAUSE_DOWNLOAD] = "download",
     };
     return names[kind];
 }

@@ -3,6 +3,7 @@
 
 #include "bzwhy/base/proto.h"
 #include "bzwhy/base/text.h"
+#include "bzwhy/bazel/version.h"
 #include "events_parts.h"
 
 typedef struct {
@@ -46,10 +47,7 @@ static void set_text(Build *build, const char **field, Str value) {
 }
 
 static void read_started(Build *build, const Events__Started *started) {
-    // "7.7.1- (@non-git)" is 7.7.1, and "8.0.0-pre.20240101.1" is itself.
-    Str rest = str(started->build_tool_version), version = str_cut(&rest, ' ');
-    version.size -= str_ends(version, "-");
-    set_text(build, &build->bazel_version, version);
+    build->bazel_version = version_of_label(str(started->build_tool_version), &build->arena);
     set_text(build, &build->invocation_id, str(started->uuid));
     set_text(build, &build->command, str(started->command));
     set_text(build, &build->workspace, str(started->workspace_directory));

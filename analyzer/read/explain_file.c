@@ -2,10 +2,9 @@
 
 #include "bzwhy/base/memory.h"
 #include "bzwhy/base/units.h"
-#include "bzwhy/base/utf8.h"
 #include "bzwhy/bazel/option.h"
 #include "bzwhy/read/events.h"
-#include "bzwhy/rules/rule_set.h"
+#include "described_action.h"
 
 enum { LONGEST_LINE = 64 << 20, MOST_ACTIONS = 2000000 };
 
@@ -19,21 +18,6 @@ static const struct {
     {"the set of files on which this action depends has changed", MISS_FILES},
     {"no entry in the cache", MISS_NEW},
     {"unconditional execution is requested", MISS_ALWAYS},
-};
-
-// How the descriptions begin of what Bazel does itself, in no time.
-static const char *const internal[] = {
-    "BazelWorkspaceStatusAction ",
-    "Creating runfiles tree ",
-    "Creating source manifest ",
-    "Creating symlink ",
-    "Expanding template ",
-    "SolibSymlink ",
-    "Symlinking ",
-    "Writing file ",
-    "Writing script ",
-    "Writing repo mapping manifest ",
-    "runfiles for ",
 };
 
 bool explain_file_detect(Str start) {
@@ -87,22 +71,13 @@ static void read_record(Str line, Run *run, Text *scratch) {
     if (!end)
         return;
     Str description = {line.data, end}, reason = str_from(line, end + 3);
-    Spawn spawn = {
-        .miss = MISS_ANY, .cacheable = true, .remotable = true, .remote_cacheable = true};
+    if (described_action_is_internal(description))
+        return;
+    Spawn *spawn = described_action_add(run, description, scratch);
+    spawn->miss = MISS_ANY;
     for (size_t i = 0; i < COUNT_OF(reasons); i++)
         if (str_starts(reason, reasons[i].text))
-            spawn.miss = reasons[i].miss;
-    for (size_t i = 0; i < COUNT_OF(internal); i++)
-        if (str_starts(description, internal[i]))
-            return;
-    const ActionType *type = action_type_of_message(description);
-    Str subject = description;
-    spawn.mnemonic = pool_intern(run->pool, str(type->mnemonic));
-    if (type->progress && str_skip(&subject, type->progress) && str_starts_one_of(subject, "// @"))
-        spawn.label = pool_intern(run->pool, str_cut(&subject, ' '));
-    Id name = pool_intern(run->pool, utf8_undouble(description, scratch));
-    spawn.outputs = run_list(run, &name, 1);
-    vec_push(&run->spawns, spawn);
+            spawn->miss = reasons[i].miss;
 }
 
 // "Effective client environment has changed. Now using" is followed by indented NAME=VALUE lines.

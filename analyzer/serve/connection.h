@@ -25,7 +25,7 @@ typedef enum {
     PHASE_HANDLE, // the request is whole
     PHASE_SEND,
     PHASE_LINGER, // closing with unread input would reset the connection, and lose the reply
-} Phase;
+} RequestPhase;
 
 // One stretch of work on one thread. What it holds is gone when the stretch ends.
 typedef struct {
@@ -95,7 +95,7 @@ struct Connection {
     ClientBuild *build;
     Site site;
 
-    Phase phase;
+    RequestPhase phase;
     Text unread;
     Request request;
     Exchange exchange;

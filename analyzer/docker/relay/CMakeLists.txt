@@ -6,7 +6,8 @@ project(relay LANGUAGES C)
 get_filename_component(root ${PROJECT_SOURCE_DIR}/../../.. ABSOLUTE)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 foreach(name base/arena base/error base/files base/memory base/os_linux base/program base/str
-    base/text base/units base/vec model/build model/build_fields bazel/cache_options bazel/flag_effects
+    base/text base/units base/vec model/build model/build_fields model/wall
+    bazel/cache_options bazel/flag_effects
     bazel/flags bazel/output_base bazel/paths bazel/project_file bazel/target_pattern bazel/version
     bazel/option bazel/bazelrc bazel/invocation
     bazel/log_failure bazel/log_options bazel/private_log docker/tunnel base/map system/compiler

@@ -5,6 +5,7 @@
 
 #include "bzwhy/base/arena.h"
 #include "bzwhy/model/cost.h"
+#include "bzwhy/model/wall.h"
 
 #define COMMAND_LINE_SOURCE "command line"
 
@@ -75,6 +76,18 @@ typedef struct {
     Number spawns_run; // without cache hits and internal actions; unknown if it was not captured
     Number analysis_millis;
     const char *analysis_discarded; // Bazel's message, such as "Build option --copt has changed"
+    struct {
+        Number start_millis; // since 1970, when it was typed
+        Number millis;       // until it ended, or `bazel run` started its program
+        Spans phases;        // end to end from 0, named by phase_name; empty if unknown
+        Spans fetches;       // the repositories whose rules ran, slowest first. They may overlap
+        Number chain_millis; // Bazel's critical path
+    } wall;
+    struct {
+        Restart restart;
+        // Startup options as the server logs them: its own, and those of the one that it replaced.
+        Strings options, earlier_options;
+    } server;
 
     // In a timeline only: what came of it.
     struct {
@@ -106,6 +119,8 @@ bool variables_equal(const Variables *a, const Variables *b);
 const char *build_keep(Build *build, const char *string);
 void build_add_option(Build *build, Option option);
 void build_add_variable(Build *build, Variables *list, Str name, Str value);
+// Appends to `wall.phases`.
+void build_add_phase(Build *build, Phase phase, int64_t millis);
 
 bool build_is_command(const Build *build, const char *command);
 bool build_same_targets(const Build *a, const Build *b);

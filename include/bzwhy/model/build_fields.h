@@ -11,7 +11,9 @@ typedef enum {
     FIELD_RUN_NUMBER,
     FIELD_NUMBER,
     FIELD_BASE_STATE,
+    FIELD_RESTART,
     FIELD_LINES,
+    FIELD_SPANS,          // START MILLIS NAME, one to a line
     FIELD_VARIABLE_LINES, // NAME=VALUE, one to a line
 } FieldType;
 
