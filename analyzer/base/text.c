@@ -1,6 +1,5 @@
 #include "bzwhy/base/text.h"
 
-#include <openssl/evp.h>
 #include <stdio.h>
 
 #include "bzwhy/base/vec.h"
@@ -42,18 +41,6 @@ void text_printf(Text *text, const char *format, ...) {
     va_start(arguments, format);
     text_vprintf(text, format, arguments);
     va_end(arguments);
-}
-
-void text_add_base64(Text *text, Str bytes) {
-    // OpenSSL counts in an int. Pieces of whole triples join without padding.
-    enum { PIECE = 3 << 20 };
-    while (bytes.size) {
-        size_t size = bytes.size < PIECE ? bytes.size : PIECE;
-        text_reserve(text, (size + 2) / 3 * 4);
-        text->size += EVP_EncodeBlock((unsigned char *)text->data + text->size,
-                                      (const unsigned char *)bytes.data, (int)size);
-        bytes = str_from(bytes, size);
-    }
 }
 
 void text_truncate(Text *text, size_t size) {

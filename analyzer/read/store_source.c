@@ -9,7 +9,7 @@
 typedef struct {
     Store *store;
     char *directory;
-    bool settled; // on one prefix
+    bool has_prefix;
     char prefix[STORE_PREFIX_LIMIT + 1];
     char name[STORE_PREFIX_LIMIT + 1024];
 } Source;
@@ -66,9 +66,9 @@ static void add_listing(void *context, const StoreResult *result) {
 
 static bool list(void *context, Arena *arena, EntryListings *listings, Error *error) {
     Source *source = context;
-    if (!source->settled)
+    if (!source->has_prefix)
         find_prefix(source, NULL);
-    source->settled = true;
+    source->has_prefix = true;
     Listing listing = {str(source->prefix), 0, arena, listings};
     StoreStats stats;
     store_stats(source->store, &stats);
@@ -87,8 +87,8 @@ static bool load(void *context, EntryKind kind, Str hash, size_t limit, Text *by
         return false;
     if (kind == ENTRY_BLOB)
         return store_load_blob(source->store, str(source->prefix), &digest, limit, bytes);
-    if (!source->settled &&
-        store_fate(source->store, str(source->prefix), &digest) == STORE_NEVER_STORED)
+    if (!source->has_prefix &&
+        store_presence(source->store, str(source->prefix), &digest) == STORE_NEVER_STORED)
         find_prefix(source, &digest);
     return store_load_result(source->store, str(source->prefix), &digest, limit, bytes);
 }
@@ -104,7 +104,7 @@ bool store_source_open(const char *directory, const char *prefix, EntrySource *o
     Source *source = memory_alloc(1, sizeof *source);
     source->store = store;
     source->directory = memory_strdup(directory);
-    source->settled = prefix != NULL;
+    source->has_prefix = prefix != NULL;
     set_prefix(source, parsed);
     *opened = (EntrySource){.name = source->name, .list = list, .load = load, .context = source};
     return true;

@@ -45,9 +45,10 @@ void evictions_mark(Run *run) {
         Digest key;
         if (!digest_parse(run_str(run, spawn->key), &key))
             continue;
-        StoreFate fate = store_fate(store, prefix, &key);
-        ours |= fate != STORE_NEVER_STORED;
-        spawn->evicted = !spawn->cache_hit && (fate == STORE_EVICTED || fate == STORE_STORED_AGAIN);
+        StorePresence presence = store_presence(store, prefix, &key);
+        ours |= presence != STORE_NEVER_STORED;
+        spawn->evicted =
+            !spawn->cache_hit && (presence == STORE_EVICTED || presence == STORE_STORED_AGAIN);
     }
     refusals_read(store, prefix, run);
     store_close(store);

@@ -146,12 +146,18 @@ StoreOutcome upload_whole(Store *store, StoreTarget target, Str bytes, Error *er
 StoreOutcome upload_check_result(StoreUpload *upload, StoreTarget *target, Str *result,
                                  Error *error);
 
+// The state, the tokens and the directories themselves.
+enum { FIXED_BYTES = 128 << 10 };
+
+static inline uint64_t room_used(const Store *store) {
+    return store->state->packs.charged + store->index.bytes + FIXED_BYTES;
+}
+
 // room.c
 StoreOutcome room_reserve(Store *store, uint64_t bytes, bool may_block, Error *error);
 void room_release(Store *store, uint64_t bytes);
 // Reports errno.
 StoreOutcome room_write_failed(Store *store, Error *error);
-uint64_t room_used(const Store *store);
 uint64_t room_limit(const Store *store);
 // What would fit if all else were evicted.
 uint64_t room_largest_body(const Store *store);
@@ -177,7 +183,6 @@ bool recover(Store *store, bool trust_index, Error *error);
 
 // background.c
 bool background_start(Store *store, Error *error);
-void background_want_room(Store *store);
 void background_stop(Store *store);
 
 // store.c. The process that has the store open for writing, or 0.

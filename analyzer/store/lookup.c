@@ -208,7 +208,7 @@ bool store_load_result(Store *store, Str prefix, const Digest *key, size_t limit
     return lookup_load(store, find_key(store, prefix, KIND_RESULT, key), key, limit, bytes);
 }
 
-StoreFate store_fate(Store *store, Str prefix, const Digest *key) {
+StorePresence store_presence(Store *store, Str prefix, const Digest *key) {
     Slot slot;
     index_get(&store->index, find_key(store, prefix, KIND_RESULT, key), &slot);
     if (slot.place == PLACE_EVICTED || (slot_is_live(&slot) && slot.lacking))

@@ -6,13 +6,6 @@
 #include "bzwhy/system/system.h"
 #include "internal.h"
 
-// The state, the tokens and the directories themselves.
-enum { FIXED_BYTES = 128 << 10 };
-
-uint64_t room_used(const Store *store) {
-    return store->state->packs.charged + store->index.bytes + FIXED_BYTES;
-}
-
 // Unreserved writes need the rest: a pack being compacted, and a table being rebuilt.
 uint64_t room_limit(const Store *store) {
     uint64_t size = store->state->max_size;

@@ -25,7 +25,7 @@ static void use_runs(History *history, Runs *runs, Str param_file) {
     vec_each (layer, &folded)
         vec_push(&layers, layer);
     Graph graph;
-    graph_init(&graph, layers.items, layers.count);
+    graph_init(&graph, layers.items, layers.count, true);
     graph_close(&graph);
     vec_close(&layers);
     runs_close(&folded);

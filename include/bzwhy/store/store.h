@@ -57,10 +57,10 @@ typedef enum {
     STORE_HELD,
     STORE_EVICTED,
     STORE_STORED_AGAIN, // held now, after an upload that eviction had made necessary
-} StoreFate;
+} StorePresence;
 
 // What became of the result for an action key.
-StoreFate store_fate(Store *store, Str prefix, const Digest *key);
+StorePresence store_presence(Store *store, Str prefix, const Digest *key);
 
 // Times are microseconds since 1970.
 int64_t store_now(void);
