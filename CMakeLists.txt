@@ -4,6 +4,7 @@ project(bzwhy VERSION 0.1.0 LANGUAGES C CXX)
 option(BZWHY_TESTS "Build the unit tests and benchmark programs" OFF)
 option(BZWHY_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
 option(BZWHY_PORTABLE "Use only POSIX calls, even on Linux" OFF)
+option(BZWHY_WERROR "Fail on warnings, which a newer compiler may add; ./dev turns it on" OFF)
 set(BZWHY_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -19,8 +20,11 @@ add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 BZWHY_VERSION="${PROJEC
 if(APPLE)
   add_compile_definitions(st_mtim=st_mtimespec st_ctim=st_ctimespec)
 endif()
-add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 -Wvla -Werror
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 -Wvla
   $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes> $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes>)
+if(BZWHY_WERROR)
+  add_compile_options(-Werror)
+endif()
 if(BZWHY_SANITIZE)
   add_compile_options(-fsanitize=${BZWHY_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${BZWHY_SANITIZE})
@@ -32,8 +36,9 @@ endif()
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
-  libprotobuf-c libzstd zlib libuv jansson libxxhash openssl libcrypt libcurl)
+# The oldest are those of Ubuntu 22.04.
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libprotobuf-c>=1.3.3 libzstd>=1.4.8 zlib
+  libuv>=1.43 jansson>=2.13 libxxhash>=0.8.1 openssl>=3.0 libcrypt libcurl>=7.81)
 find_package(simdjson REQUIRED)
 
 # Everything but the command line, so that tests link what users run.

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <malloc.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -83,6 +84,12 @@ ssize_t os_send(int socket, const struct msghdr *message, bool more) {
 
 ssize_t os_send_file(int socket, int file, uint64_t offset, size_t size) {
     return sendfile(socket, file, &(off_t){(off_t)offset}, size);
+}
+
+size_t os_count_cores(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores)
+                                                           : CPU_SETSIZE;
 }
 
 void os_close_from(int lowest) {

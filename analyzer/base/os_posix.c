@@ -93,6 +93,11 @@ ssize_t os_send_file(int socket, int file, uint64_t offset, size_t size) {
     return got > 0 ? send(socket, window, (size_t)got, 0) : got;
 }
 
+size_t os_count_cores(void) {
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    return cores > 0 ? (size_t)cores : 1;
+}
+
 void os_close_from(int lowest) {
     // The limit on descriptors may be millions, but new ones are handed out lowest first.
     enum { LIKELY_LIMIT = 4096 };

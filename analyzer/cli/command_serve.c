@@ -36,6 +36,8 @@ static const char help[] =
     "                          http(s)://HOST/PREFIX, with any token in BZWHY_UPSTREAM_TOKEN\n"
     "  --s3-endpoint URL       an S3 store other than Amazon's\n"
     "  --upstream-read-only    send it nothing\n"
+    "  --upstream-old-prefixes A,B\n"
+    "                          also serve under these what a bazel-remote holds without a prefix\n"
     "  --upstream-ca FILE      the PEM certificates to trust for it\n"
     "  --upstream-timeout DURATION\n"
     "                          how long a miss waits for its answer (3s)\n";
@@ -60,6 +62,7 @@ enum {
     S3_ENDPOINT,
     UPSTREAM_READ_ONLY,
     UPSTREAM_CA,
+    UPSTREAM_OLD_PREFIXES,
     UPSTREAM_TIMEOUT,
     DETACHED,
 };
@@ -84,6 +87,7 @@ static const struct option long_options[] = {
     {"s3-endpoint", required_argument, NULL, S3_ENDPOINT},
     {"upstream-read-only", no_argument, NULL, UPSTREAM_READ_ONLY},
     {"upstream-ca", required_argument, NULL, UPSTREAM_CA},
+    {"upstream-old-prefixes", required_argument, NULL, UPSTREAM_OLD_PREFIXES},
     {"upstream-timeout", required_argument, NULL, UPSTREAM_TIMEOUT},
     {"detached", no_argument, NULL, DETACHED}, // for serve_ensure
     {"help", no_argument, NULL, 'h'},
@@ -112,6 +116,7 @@ static void take_plain_option(Arguments *arguments, int option, const char *valu
         [TLS_KEY] = &options->tls_key,
         [UPSTREAM] = &options->upstream.url,
         [S3_ENDPOINT] = &options->upstream.endpoint,
+        [UPSTREAM_OLD_PREFIXES] = &options->upstream.old_prefixes,
         [UPSTREAM_CA] = &options->upstream.ca_file,
     };
     bool *const switches[] = {
@@ -170,8 +175,8 @@ static int parse(Arguments *arguments, int argc, char **argv) {
         return cli_usage_error("serve", "serve takes only options");
     if (!options->tls_certificate != !options->tls_key)
         return cli_usage_error("serve", "--tls-cert and --tls-key go together");
-    if (!options->upstream.url &&
-        (options->upstream.endpoint || options->upstream.read_only || options->upstream.ca_file))
+    if (!options->upstream.url && (options->upstream.endpoint || options->upstream.read_only ||
+                                   options->upstream.ca_file || options->upstream.old_prefixes))
         return cli_usage_error("serve", "options for an upstream need --upstream");
     if (options->no_auth && (options->htpasswd || options->anonymous_read))
         return cli_usage_error("serve", "--no-auth admits everyone, which defeats --%s",

@@ -3,6 +3,8 @@
 #include <curl/curl.h>
 #include <errno.h>
 
+#include "bzwhy/base/memory.h"
+
 enum { REPLY_LIMIT = 64 << 20, CONNECT_SECONDS = 10 };
 
 typedef struct {
@@ -13,10 +15,10 @@ typedef struct {
 
 json_t *json_at(const json_t *object, const char *path) {
     json_t *member = NULL;
-    for (Str rest = str(path); rest.size; object = member) {
-        Str name = str_cut(&rest, '.');
-        member = json_object_getn(object, name.data, name.size);
-    }
+    char *names = memory_strdup(path), *rest = NULL;
+    for (char *name = strtok_r(names, ".", &rest); name; name = strtok_r(NULL, ".", &rest))
+        object = member = json_object_get(object, name);
+    free(names);
     return member;
 }
 

@@ -89,7 +89,7 @@ static void tune_process(Server *server) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     server->connection_limit = raise_file_limit();
-    size_t cores = uv_available_parallelism();
+    size_t cores = os_count_cores();
     server->loop_count = cores < LOOP_LIMIT ? cores : LOOP_LIMIT;
     // Workers also wait for the disk, so libuv's four are too few.
     char workers[24];

@@ -207,6 +207,16 @@ def test_prefixes_stay_apart_in_front_of_bazel_remote(serve, mock):
     assert thief.get(KEY) is None and not thief.has_blob(b"foreign")
 
 
+def test_what_bazel_remote_took_without_mangling_is_found_under_the_named_prefixes(serve, mock):
+    mock.objects["/status"] = b'{"CurrSize": 0, "NumGoroutines": 9}'
+    old = serve(*mock.options, store="old")
+    upload(old.client)
+    await_sent(old)
+    moved = serve(*mock.options, "--upstream-old-prefixes=o,p", store="moved")
+    assert moved.connect("/p").get(KEY) == RESULT and moved.connect("/p").has_blob(b"top")
+    assert moved.connect("/q").get(KEY) is None
+
+
 def test_a_miss_is_explained_against_what_the_upstream_had(serve, mock, bzwhy):
     ci = serve(*mock.options, store="ci")
     upload_build(ci.client, b"-DCI")

@@ -1,6 +1,7 @@
 #include "remote.h"
 
 #include <stdio.h>
+#include <strings.h>
 
 #include "bzwhy/base/memory.h"
 
@@ -20,7 +21,8 @@ typedef struct {
     void *context;
     const StoreBody *body;
     StoreReader *reader;
-    bool abandoned;
+    bool abandoned, is_encoded;
+    Text region;    // of the bucket, if S3 names it in a header
     Text complaint; // the start of a body that is not for the sink
 } Call;
 
@@ -31,11 +33,29 @@ static long status_of(const Call *call) {
 }
 
 static uint64_t announced_size(const Call *call) {
-    struct curl_header *coding;
     curl_off_t size = -1;
-    if (curl_easy_header(call->curl, "Content-Encoding", 0, CURLH_HEADER, -1, &coding) != CURLHE_OK)
+    if (!call->is_encoded)
         curl_easy_getinfo(call->curl, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &size);
     return size < 0 ? STORE_SIZE_UNKNOWN : (uint64_t)size;
+}
+
+static bool skip_header_name(Str *line, const char *name) {
+    size_t size = strlen(name);
+    bool found = line->size >= size && strncasecmp(line->data, name, size) == 0;
+    *line = found ? str_trim(str_from(*line, size)) : *line;
+    return found;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the type is curl's
+static size_t on_header(char *data, size_t one, size_t size, void *context) {
+    (void)one;
+    Call *call = context;
+    Str line = {data, size};
+    if (skip_header_name(&line, "Content-Encoding:"))
+        call->is_encoded = true;
+    else if (!call->region.size && skip_header_name(&line, "x-amz-bucket-region:"))
+        text_add(&call->region, line);
+    return size;
 }
 
 static size_t on_received(char *data, size_t one, size_t size, void *context) {
@@ -111,6 +131,8 @@ static void set_options(Call *call, const char *url) {
     curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
     curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_progress);
     curl_easy_setopt(curl, CURLOPT_XFERINFODATA, call);
+    curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, on_header);
+    curl_easy_setopt(curl, CURLOPT_HEADERDATA, call);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_received);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, call);
     curl_easy_setopt(curl, CURLOPT_NOBODY, (long)(strcmp(call->method, "HEAD") == 0));
@@ -148,11 +170,7 @@ static Str reason_of(const Call *call) {
 
 // Where S3 says that the bucket is, if that is not where we looked. Otherwise empty.
 static Str other_region(const Call *call) {
-    struct curl_header *header;
-    Str region = curl_easy_header(call->curl, "x-amz-bucket-region", 0, CURLH_HEADER, -1,
-                                  &header) == CURLHE_OK
-                     ? str(header->value)
-                     : text_after(call, "<Region>");
+    Str region = call->region.size ? text_str(&call->region) : text_after(call, "<Region>");
     bool is_name = strspn(region.data, "abcdefghijklmnopqrstuvwxyz0123456789-_") == region.size;
     return call->remote->is_s3 && is_name && !str_is(region, call->remote->region) ? region
                                                                                    : str("");
@@ -192,7 +210,11 @@ static RemoteOutcome judge(const Call *call, long status, Error *error) {
     return is_transient(status, reason) ? REMOTE_DOWN : REMOTE_REFUSED;
 }
 
-// The caller closes `complaint`.
+static void call_close(Call *call) {
+    text_close(&call->region);
+    text_close(&call->complaint);
+}
+
 static RemoteOutcome perform(Call *call, const char *url, Error *error) {
     char problem[CURL_ERROR_SIZE] = "";
     set_options(call, url);
@@ -224,7 +246,7 @@ RemoteOutcome remote_keeps_apart(Remote *remote, CURL *curl, const StoreSpace *s
             remote->flavour = found ? FLAVOUR_BAZEL_REMOTE : FLAVOUR_PREFIXED;
             outcome = REMOTE_OK;
         }
-        text_close(&call.complaint);
+        call_close(&call);
     }
     *apart = !space->prefix_size || remote->flavour == FLAVOUR_PREFIXED;
     return outcome;
@@ -239,15 +261,26 @@ static RemoteOutcome call_entry(Call call, const Address *address, Error *error)
     Text url = {0};
     remote_add_url(call.remote, address, &url);
     outcome = perform(&call, url.data, error);
-    text_close(&call.complaint);
+    call_close(&call);
     text_close(&url);
     return outcome;
+}
+
+static bool is_old_prefix(const Remote *remote, const StoreSpace *space) {
+    for (Str rest = str(remote->old_prefixes ? remote->old_prefixes : ""); rest.size;)
+        if (str_is(str_cut(&rest, ','), space->prefix))
+            return true;
+    return false;
 }
 
 RemoteOutcome remote_get(Remote *remote, CURL *curl, const Address *address, RemoteSink sink,
                          void *context, Error *error) {
     Call call = {.remote = remote, .curl = curl, .method = "GET", .sink = sink, .context = context};
-    return call_entry(call, address, error);
+    RemoteOutcome outcome = call_entry(call, address, error);
+    if (outcome != REMOTE_MISSING || !address->is_result ||
+        remote->flavour != FLAVOUR_BAZEL_REMOTE || !is_old_prefix(remote, &address->space))
+        return outcome;
+    return call_entry(call, &(Address){.digest = address->digest, .is_result = true}, error);
 }
 
 RemoteOutcome remote_head(Remote *remote, CURL *curl, const Address *address, Error *error) {

@@ -17,6 +17,7 @@ typedef struct {
     const char *region;                                               // of an S3 store
     const char *status_url;                                           // of an HTTP cache
     const char *ca_file, *user, *password, *signing, *session_header; // each may be NULL
+    const char *old_prefixes;                                         // see UpstreamOptions
     int64_t timeout_millis;
     _Atomic Flavour flavour;
     _Atomic uint64_t progress; // bytes fetched, with something added for each answer

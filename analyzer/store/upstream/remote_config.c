@@ -102,6 +102,7 @@ bool remote_open(Remote *remote, const UpstreamOptions *options, Error *error) {
     if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
         return error_set(error, "libcurl cannot start");
     remote->timeout_millis = options->timeout_millis;
+    remote->old_prefixes = options->old_prefixes;
     Str url = str(options->url);
     if (str_skip(&url, "s3://"))
         return open_s3(remote, options, url, error);

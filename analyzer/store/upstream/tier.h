@@ -84,6 +84,7 @@ void upstream_note_down(Upstream *upstream, const Error *error);
 // Records how a request went. `error` is read only for a failure.
 void upstream_note(Upstream *upstream, bool is_write, RemoteOutcome outcome, const Error *error);
 
+void prober_start(Upstream *upstream);
 void sender_start(Upstream *upstream);
 // Whether it has entries left that it may soon get through.
 bool sender_is_busy(const Sender *sender);

@@ -51,6 +51,8 @@ ssize_t os_send_file(int socket, int file, uint64_t offset, size_t size);
 // NOLINTNEXTLINE(readability-redundant-declaration): POSIX has no header for it
 extern char **environ;
 
+// That this process may run on.
+size_t os_count_cores(void);
 void os_close_from(int lowest);
 // Where possible, has this process killed when its parent is.
 void os_follow_parent(pid_t parent);

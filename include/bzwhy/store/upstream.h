@@ -12,6 +12,8 @@ typedef struct {
     const char *url;      // s3://BUCKET/PREFIX or http(s)://...
     const char *endpoint; // of an S3 store other than Amazon's, or NULL
     const char *ca_file;  // or NULL
+    // Separated by commas, or NULL: those under which bazel-remote took results and ignored them.
+    const char *old_prefixes;
     bool read_only;
     int64_t timeout_millis; // for an answer; one that is arriving briskly gets longer
 } UpstreamOptions;
