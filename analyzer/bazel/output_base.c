@@ -86,3 +86,20 @@ const char *output_base_execroot(const char *base, Arena *arena) {
     vec_close(&names);
     return found;
 }
+
+const char *output_base_workspace(const char *base, Arena *arena) {
+    Str workspace = output_base_read(base, WORKSPACE_FILE, arena);
+    return workspace.size ? workspace.data : NULL;
+}
+
+const char *output_base_version(const char *base, Arena *arena) {
+    Str label = str_trim(output_base_read(base, "install/build-label.txt", arena));
+    return label.size ? version_of_label(label, arena) : NULL;
+}
+
+const char *output_base_system(const char *base) {
+    Str path = str(base ? base : "");
+    if (path.size > 1 && path.data[1] == ':')
+        return "windows";
+    return str_starts_one_of(path, "/private/ /Users/") ? "macos" : "linux";
+}

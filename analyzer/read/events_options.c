@@ -4,17 +4,11 @@
 #include "bzwhy/base/map.h"
 #include "bzwhy/base/units.h"
 #include "bzwhy/bazel/invocation.h"
+#include "bzwhy/bazel/output_base.h"
 #include "bzwhy/model/build_fields.h"
 #include "bzwhy/read/client_env.h"
 #include "bzwhy/read/events.h"
 #include "events_parts.h"
-
-static const char *system_of(const char *output_base) {
-    Str path = str(output_base ? output_base : "");
-    if (path.size > 1 && path.data[1] == ':')
-        return "windows";
-    return str_starts_one_of(path, "/private/ /Users/") ? "macos" : "linux";
-}
 
 static const Events__Section *find_section(const Events__CommandLine *line, const char *label) {
     static const Events__Section none = EVENTS__SECTION__INIT;
@@ -132,7 +126,7 @@ bool events_read_command(CommandEvents events, Build *build, Error *error) {
 
     Invocation invocation = {.command = build->command ? build->command : "build"};
     Arena *arena = &invocation.arena;
-    Surroundings around = {.system = system_of(build->output_base),
+    Surroundings around = {.system = output_base_system(build->output_base),
                            .version = version_number(build->bazel_version)};
     Bazelrc rc = {.surroundings = &around, .arena = arena};
     Strings variables = {0}, typed = read_typed(events, arena);

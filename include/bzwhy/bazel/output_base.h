@@ -30,4 +30,11 @@ const char *output_base_execroot(const char *base, Arena *arena);
 // A small file in it, such as "install/build-label.txt". Empty unless that is a plain file.
 Str output_base_read(const char *base, const char *name, Arena *arena);
 
+// The workspace that it is for, and the Bazel that last used it; or NULL.
+const char *output_base_workspace(const char *base, Arena *arena);
+const char *output_base_version(const char *base, Arena *arena);
+
+// The system that such a path is from, as Surroundings names it. `base` may be NULL.
+const char *output_base_system(const char *base);
+
 #endif
