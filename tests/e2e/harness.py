@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 from pathlib import Path
+from typing import Any, Iterable
 
 import pytest
 
@@ -15,20 +16,26 @@ BZWHY = Path(os.environ.get("BZWHY", ROOT / "build/bzwhy")).resolve()
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
 BAZEL_ROOT = Path(os.environ.get("BZWHY_BAZEL_ROOT", CACHE / "bzwhy-dev/bazel"))
 
+Env = dict[str, str]
+Done = subprocess.CompletedProcess[str]
 
-def require(present, what):
+
+def require(present: object, what: str) -> None:
     """Skips a test that lacks a program, except in CI, which installs them all."""
+    if not present and os.environ.get("CI"):
+        pytest.fail(f"needs {what}")
     if not present:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+        pytest.skip(f"needs {what}")
 
 
-def clean_env(home):
+def clean_env(home: Path) -> Env:
     home.mkdir(parents=True, exist_ok=True)
     sanitizers = {name: value for name, value in os.environ.items() if "SAN_OPTIONS" in name}
     return {"HOME": str(home), "USER": "dev", "PATH": "/usr/bin:/bin", **sanitizers}
 
 
-def run(command, env, status=0, timeout=600, **options):
+def run(command: Iterable[object], env: Env, status: int | None = 0, timeout: float = 600,
+        **options: Any) -> Done:
     """Returns the finished process. `status` is the exit status to insist on, or None."""
     done = subprocess.run(
         list(map(str, command)), env=env, capture_output=True, timeout=timeout,
@@ -39,20 +46,20 @@ def run(command, env, status=0, timeout=600, **options):
 
 
 class Bzwhy:
-    def __init__(self, home):
+    def __init__(self, home: Path) -> None:
         self.home = home
         self.env = clean_env(home)
 
-    def run(self, *args, env=None, **options):
+    def run(self, *args: object, env: Env | None = None, **options: Any) -> Done:
         return run([BZWHY, *args], {**self.env, **(env or {})}, **options)
 
-    def text(self, *args, **options):
+    def text(self, *args: object, **options: Any) -> str:
         return self.run(*args, **options).stdout
 
-    def json(self, *args, **options):
+    def json(self, *args: object, **options: Any) -> Any:
         return json.loads(self.text(*args, "--format=json", **options))
 
-    def error(self, *args, **options):
+    def error(self, *args: object, **options: Any) -> str:
         """The one line that a refused command prints."""
         done = self.run(*args, status=2, **options)
         assert done.stdout == "" and len(done.stderr.splitlines()) == 1, done
@@ -62,7 +69,7 @@ class Bzwhy:
 class Bazel:
     """One Bazel release, offline. `launcher` is a script that starts it, as `bazel` on a PATH."""
 
-    def __init__(self, version, home, workspace):
+    def __init__(self, version: str, home: Path, workspace: Path) -> None:
         self.version = version
         self.prefix = BAZEL_ROOT / version
         require((self.prefix / "installed").exists(), f"tests/install-bazel {version}")
@@ -89,20 +96,20 @@ class Bazel:
         )
         self.launcher.chmod(0o755)
 
-    def run(self, *args, env=None, **options):
+    def run(self, *args: object, env: Env | None = None, **options: Any) -> Done:
         env = {**self.env, **(env or {})}
         return run([self.launcher, *args], env, cwd=self.workspace, **options)
 
-    def log_flag(self, path):
+    def log_flag(self, path: Path) -> str:
         """Asks for the best execution log that this release writes."""
         if self.major >= 7:
             return f"--execution_log_compact_file={path}"
         return f"--experimental_execution_log_file={path}"
 
-    def edit(self, name, old, new):
+    def edit(self, name: str, old: str, new: str) -> None:
         path = self.workspace / name
         assert old in path.read_text()
         path.write_text(path.read_text().replace(old, new))
 
-    def close(self):
+    def close(self) -> None:
         self.run("shutdown", status=None)

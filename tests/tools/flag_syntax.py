@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Iterator
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "e2e"))
-from harness import Bazel  # type: ignore  # noqa: E402
+from harness import Bazel  # noqa: E402
 
 # Fields of the message for one flag.
 NAME, NEGATABLE, LETTER, REPEATS, TAGS, NEEDS_VALUE, OLD_NAME = 1, 2, 5, 6, 7, 10, 11

@@ -1,0 +1,88 @@
+"""Applies a printed fix, and acts the rebuild out again."""
+
+import re
+import shlex
+from dataclasses import dataclass
+
+from change import Catalogue, Place, State
+from scene import Scene
+from spawns import Log
+from truth import Oracle
+
+# Lines that keep both results, and so help only once each has been built with them.
+KEEPS_BOTH = re.compile("disk_cache|platform_suffix|output_dir")
+
+
+@dataclass
+class Trial:
+    lines: list[str]
+    # The changes that the fix is for.
+    changes: list[str]
+    # The states that the rebuild went from and to, and the results of each without the fix.
+    before: State
+    after: State
+    results_before: list[str]
+    results_after: list[str]
+    # Whether the evidence shows that the earlier state was the exception.
+    back_to_usual: bool
+
+    @property
+    def situation(self) -> str:
+        """Trials that agree in this need not be repeated."""
+        moves = [f"{name}: {self.before[name]!r} to {self.after[name]!r}" for name in self.changes]
+        has_tool = self.before.get("virtualenv") or self.after.get("virtualenv")
+        tool = ["with a tool on PATH"] if has_tool else []
+        return "; ".join([" + ".join(self.lines), *moves, *tool])
+
+
+def options_of(line: str) -> str:
+    return " ".join(shlex.split(line)[1:]).replace("--compilation_mode=", "-c ")
+
+
+def follow(lines: list[str], state: State, catalogue: Catalogue) -> State:
+    """The user stops typing what the rc file now gives, or asks for the config that gives it."""
+    state = dict(state)
+    for line in lines:
+        config = line.split()[0].partition(":")[2]
+        for name, value in state.items():
+            if catalogue[name].place is Place.TYPED and value and value in options_of(line):
+                state[name] = f"--config={config}" if config else ""
+    return state
+
+
+def pinned(trial: Trial, state: State, catalogue: Catalogue) -> list[str]:
+    """The options that were typed in this state, and that every build is now to have."""
+    return [name for name, value in follow(trial.lines, state, catalogue).items()
+            if state[name] and not value]
+
+
+def pins_a_one_off(trial: Trial, catalogue: Catalogue) -> bool:
+    """Only an option that was dropped by accident may be turned on for good."""
+    added = [name for name in pinned(trial, trial.after, catalogue)
+             if trial.before[name] != trial.after[name] and "strict" not in trial.after[name]]
+    return bool(added) or trial.back_to_usual and bool(pinned(trial, trial.before, catalogue))
+
+
+def act_out(trial: Trial, scene: Scene) -> str:
+    """Returns "" for a good fix, or else "harmful: WHY" or "useless: WHY"."""
+    oracle = Oracle(scene.catalogue, scene.bazel.major < 8)
+    # With the dropped option back, the results are rightly those of the earlier build.
+    regained = set(trial.results_before) if pinned(trial, trial.before, scene.catalogue) else set()
+    builds = [(trial.before, trial.results_before, set[str]()),
+              (trial.after, trial.results_after, regained)]
+    if KEEPS_BOTH.search(" ".join(trial.lines)):
+        builds.insert(0, builds[1])
+    fix = "".join(line + "\n" for line in trial.lines)
+    scene.bazel.run("clean", env=scene.shell(trial.after))
+    for state, wanted, also_right in builds:
+        followed = follow(trial.lines, state, scene.catalogue)
+        scene.write(followed, fix)
+        built = scene.build(followed, recorded=False)
+        if not built.green:
+            return "harmful: the build fails: " + built.console.strip().splitlines()[-1]
+        wrong = (set(built.results) ^ set(wanted)) - also_right
+        if wrong and not (also_right and wrong <= set(wanted)):
+            return f"harmful: the results differ in {sorted(wrong)}"
+        blames = oracle.observe(state, Log(scene.log).spawns)
+    again = [each.spawn.name for each in blames if each.costly & set(trial.changes)]
+    return f"useless: {len(again)} ran again, such as {again[0]}" if again else ""
