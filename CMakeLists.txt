@@ -37,8 +37,8 @@ include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 # The oldest are those of Ubuntu 22.04.
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libprotobuf-c>=1.3.3 libzstd>=1.4.8 zlib
-  libuv>=1.43 jansson>=2.13 libxxhash>=0.8.1 openssl>=3.0 libcrypt libcurl>=7.81)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libcurl>=7.81 libuv>=1.43 openssl>=3.0
+  libzstd>=1.4.8 zlib libxxhash>=0.8.1 jansson>=2.13 libprotobuf-c>=1.3.3 libcrypt)
 find_package(simdjson REQUIRED)
 
 # Everything but the command line, so that tests link what users run.

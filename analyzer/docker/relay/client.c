@@ -55,7 +55,8 @@ static bool read_identity(Client *client) {
     Identity *identity = &client->identity;
     identity->user = (uid_t)strtoul(strchr(user, ':') + 1, NULL, 10);
     identity->group = (gid_t)strtoul(strchr(group, ':') + 1, NULL, 10);
-    for (char *at = strchr(groups, ':') + 1, *end;
+    char *end;
+    for (const char *at = strchr(groups, ':') + 1;
          identity->group_count < COUNT_OF(identity->groups); at = end) {
         gid_t id = (gid_t)strtoul(at, &end, 10);
         if (end == at)

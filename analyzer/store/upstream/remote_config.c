@@ -68,6 +68,11 @@ static bool take_s3_credentials(Remote *remote, const char *region, bool read_on
 }
 
 static bool open_s3(Remote *remote, const UpstreamOptions *options, Str path, Error *error) {
+    // Older ones sign an empty body whatever the headers say.
+    const curl_version_info_data *curl = curl_version_info(CURLVERSION_NOW);
+    if (curl->version_num < CURL_VERSION_BITS(7, 88, 0))
+        return error_set(error, "an s3:// upstream needs libcurl 7.88 or later, and this is %s",
+                         curl->version);
     Str bucket = str_cut(&path, '/');
     const char *region = variable("AWS_REGION", variable("AWS_DEFAULT_REGION", "us-east-1"));
     const char *endpoint =
