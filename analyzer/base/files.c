@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "bzwhy/base/units.h"
+
 #include "bzwhy/base/memory.h"
 #include "bzwhy/base/units.h"
 
@@ -67,6 +69,17 @@ bool files_read(const char *path, size_t limit, Text *contents, Error *error) {
     bool ok = read_all(fd, path, limit, contents, error);
     close(fd);
     return ok;
+}
+
+int64_t files_modified(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 ? units_micros(status.st_mtim) / 1000 : 0;
+}
+
+int64_t files_plain_modified(const char *path) {
+    struct stat status;
+    bool plain = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    return plain ? units_micros(status.st_mtim) / 1000 : 0;
 }
 
 bool files_write_all(int fd, const void *data, size_t size) {

@@ -59,14 +59,18 @@ SealHint secret_hint(const SecretKey *key, Str secret) {
     return (SealHint){(uint32_t)secret.size, (uint16_t)hash};
 }
 
-Seal secret_seal(const SecretKey *key, Str secret) {
+uint64_t secrets_digest(const SecretKey *key, Str value) {
     uint8_t hash[EVP_MAX_MD_SIZE];
-    if (!HMAC(EVP_sha256(), key->bytes, sizeof key->bytes, (const uint8_t *)secret.data,
-              secret.size, hash, NULL))
+    if (!HMAC(EVP_sha256(), key->bytes, sizeof key->bytes, (const uint8_t *)value.data, value.size,
+              hash, NULL))
         memory_exhausted();
+    return read_number(hash);
+}
+
+Seal secret_seal(const SecretKey *key, Str secret) {
     SealHint hint = secret_hint(key, secret);
     Seal seal;
     snprintf(seal.text, sizeof seal.text, "<secret:%" PRIu32 ":%04x%016" PRIx64 ">", hint.size,
-             (unsigned)hint.bits, read_number(hash));
+             (unsigned)hint.bits, secrets_digest(key, secret));
     return seal;
 }

@@ -31,15 +31,15 @@ static void apply_options(const Build *build, const char *flags, const char *nam
         if (!str_skip(&rest, name))
             continue;
         if (rest.size == 0)
-            *rule = (EnvRule){removes ? ENV_ABSENT : ENV_INHERITED, NULL};
+            *rule = (EnvRule){removes ? ENV_ABSENT : ENV_INHERITED, NULL, option};
         else if (str_skip(&rest, "="))
-            *rule = (EnvRule){ENV_FIXED, rest.data};
+            *rule = (EnvRule){ENV_FIXED, rest.data, option};
     }
 }
 
 EnvRule environment_rule(const Build *build, Audience audience, const char *name) {
     const Option *strict = options_find(&build->options, "incompatible_strict_action_env");
-    EnvRule rule = {ENV_ABSENT, NULL};
+    EnvRule rule = {.kind = ENV_ABSENT};
     if (environment_inherits_by_default(name) && !option_is_on(strict, is_bazel_9(build)))
         rule.kind = ENV_INHERITED;
     else if (strcmp(name, "PATH") == 0)
@@ -75,10 +75,26 @@ void environment_names(const Build *build, Arena *arena, Strings *names) {
 }
 
 // Repository rules see --action_env too, until Bazel 9.
-const char *environment_for_repositories(const Build *build, const char *name) {
-    EnvRule rule = {ENV_INHERITED, NULL};
+static EnvRule rule_for_repositories(const Build *build, const char *name) {
+    EnvRule rule = {.kind = ENV_INHERITED};
     apply_options(build, is_bazel_9(build) ? "repo_env" : "repo_env action_env", name, &rule);
-    return rule.value;
+    return rule;
+}
+
+const char *environment_for_repositories(const Build *build, const char *name) {
+    return rule_for_repositories(build, name).value;
+}
+
+const Option *environment_option_for_repositories(const Build *build, const char *name) {
+    return rule_for_repositories(build, name).option;
+}
+
+bool environment_path_has(const char *path, Str entry) {
+    char separator = environment_path_separator(path);
+    for (Str list = str(path); list.size;)
+        if (str_equal(str_cut(&list, separator), entry))
+            return true;
+    return false;
 }
 
 bool environment_path_is_strict(const char *path) {

@@ -63,6 +63,7 @@ static void add_detail(Inquiry *inquiry) {
 static void (*const steps[])(Inquiry *) = {
     list_actions,
     findings_collect, // for each spawn, which of its differences are to blame
+    findings_adopt,   // and which of those come from a dependency's update
     count_work,
     findings_group,  // equal changes are one group
     groups_fold,     // and so are a switch and its side effects

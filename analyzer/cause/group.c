@@ -16,6 +16,8 @@ typedef struct {
 // Findings with one topic are one change, whatever values it takes in each spawn.
 static uint64_t topic_of(const Run *run, const Finding *finding) {
     const Difference *what = &finding->what;
+    if (finding->update)
+        return 0;
     if (what->kind == DIFFERENCE_ENV || what->kind == DIFFERENCE_PLATFORM)
         return map_pair(what->kind, what->name);
     if (what->kind != DIFFERENCE_ARGUMENT)
@@ -62,6 +64,7 @@ static uint64_t group_key(const Run *run, const Finding *finding) {
         return finding->scope + (what->kind == DIFFERENCE_SETTING);
     case CAUSE_ENV:
     case CAUSE_PLATFORM:
+    case CAUSE_REPOSITORY:
         return finding->scope;
     case CAUSE_SOURCE: {
         // Files that came or went stay apart until it is clear that no toolchain brought them.

@@ -19,6 +19,7 @@ typedef struct {
     uint32_t spawns; // how many have it as a difference of their own; 0 for an input
     uint64_t scope;  // a hash of which those are
     uint32_t group;
+    uint32_t update; // of an external repository that it belongs to, + 1
     bool superseded; // its spawn has a better finding
 } Finding;
 
@@ -70,10 +71,11 @@ typedef struct Inquiry {
     uint32_t action_count;
 
     VEC(Finding) findings;
-    Link *links;   // for each input change
-    Blame *blames; // for each spawn
-    Indexes order; // spawns, then deltas numbered after them: upstream first
-    Reach *reach;  // for each spawn, as of the last groups_tally
+    VEC(struct Update) updates; // in the arena; see repositories/
+    Link *links;                // for each input change
+    Blame *blames;              // for each spawn
+    Indexes order;              // spawns, then deltas numbered after them: upstream first
+    Reach *reach;               // for each spawn, as of the last groups_tally
     DeltaReach *delta_reach;
 
     Group groups[MOST_GROUPS];
@@ -136,6 +138,7 @@ void file_costs_find(const Group *group, Diagnosis *diagnosis);
 
 // The steps.
 void findings_collect(Inquiry *inquiry);
+void findings_adopt(Inquiry *inquiry);
 void findings_group(Inquiry *inquiry);
 void groups_fold(Inquiry *inquiry);
 void groups_diagnose(Inquiry *inquiry);

@@ -246,8 +246,7 @@ int64_t archive_now(void) {
 }
 
 int64_t archive_modified(const char *path) {
-    struct stat status;
-    return lstat(path, &status) == 0 ? to_millis(status.st_mtim) : 0;
+    return files_modified(path);
 }
 
 uint64_t archive_size(const char *path) {

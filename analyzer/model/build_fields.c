@@ -43,6 +43,7 @@ const BuildField build_fields[] = {
     FIELD("run_number", FIELD_RUN_NUMBER, number),
     FIELD("targets", FIELD_LINES, targets),
     FIELD("own_cache", FIELD_STRING, own_cache),
+    FIELD("refetches", FIELD_REFETCHES, refetches),
     {0},
 };
 
@@ -99,6 +100,8 @@ const char *build_field_get(const Build *build, const BuildField *field, Arena *
         return base_states[build->base_state];
     case FIELD_RESTART:
         return restart_name(build->server.restart);
+    case FIELD_REFETCHES:
+        return refetches_join(member, arena);
     case FIELD_SPANS:
         return join_spans(member, arena);
     case FIELD_LINES:
@@ -158,6 +161,9 @@ void build_field_set(Build *build, const BuildField *field, const char *text) {
         break;
     case FIELD_RESTART:
         build->server.restart = restart_parse(text);
+        break;
+    case FIELD_REFETCHES:
+        build->refetches = refetches_split(text, &build->arena);
         break;
     case FIELD_SPANS:
         split_spans(build, member, text);

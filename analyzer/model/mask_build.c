@@ -118,6 +118,11 @@ void mask_build(Build *build, Secrets *secrets) {
         build->command_line = mask_command_line(build->command_line, secrets, arena);
     mask_variables(&build->container.variables, secrets, arena);
     mask_variables(&build->shell, secrets, arena);
+    vec_each (refetch, &build->refetches) {
+        const char *name = refetch->trigger == TRIGGER_VARIABLE ? refetch->name : "";
+        refetch->before = mask_named(name, refetch->before, secrets, arena);
+        refetch->after = mask_named(name, refetch->after, secrets, arena);
+    }
     for (const BuildField *field = build_fields; field->name; field++) {
         const char *text = may_mask(field, secrets) ? build_field_get(build, field, arena) : NULL;
         const char *masked = mask_text(text, secrets, arena);

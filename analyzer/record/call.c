@@ -12,6 +12,7 @@
 #include "bzwhy/history/redact.h"
 #include "compiler.h"
 #include "git.h"
+#include "refetches.h"
 #include "shell_marks.h"
 
 static const char *find_user(void) {
@@ -116,5 +117,6 @@ void call_describe(const Call *call, History *history, Job *job) {
     git_describe(call->surroundings.workspace, build);
     shell_marks_add(job);
     compiler_observe(history, job);
+    refetches_prepare(history, job);
     job->entry.signature = signature(call, job);
 }

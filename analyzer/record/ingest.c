@@ -17,6 +17,7 @@
 #include "bzwhy/read/log.h"
 #include "compiler.h"
 #include "evictions.h"
+#include "refetches.h"
 #include "shell_marks.h"
 
 // A log that kills whoever reads it must not block the queue for ever.
@@ -100,6 +101,7 @@ static HistoryEntry *add_entry(History *history, Job *job, Run *run) {
         spawn->run_number = entry.number;
     compiler_record(history, job, run);
     shell_marks_keep(history, job, run);
+    refetches_record(history, job, &run->build);
     evictions_mark(run);
     entry_count_spawns(&entry, run);
     build_merge(&entry.build, &run->build);

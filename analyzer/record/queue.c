@@ -27,6 +27,12 @@ static void code_job(Codec *codec, Job *job) {
     codec_each (codec, mark, &job->inherited, 0)
         codec_u64(codec, mark);
     codec_u32(codec, &job->attempts);
+    if (codec->version > 1)
+        codec_each (codec, variable, &job->client, 0) {
+            codec_string(codec, &variable->name);
+            codec_string(codec, &variable->value);
+            codec->failed |= !variable->name || !variable->value;
+        }
     codec->failed |= !job->project;
 }
 
@@ -69,6 +75,7 @@ void job_close(Job *job) {
         close(job->fd);
     entry_close(&job->entry);
     vec_close(&job->inherited);
+    vec_close(&job->client);
     *job = (Job){.fd = -1};
 }
 

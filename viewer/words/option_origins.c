@@ -17,7 +17,7 @@ static const char *say_file(const Wording *w, const Build *build, const Option *
     return say_brief(w, inside ? inner : path, OPTION_COLUMNS);
 }
 
-static const char *say_place(const Wording *w, const Build *build, const Option *option) {
+const char *say_option_place(const Wording *w, const Build *build, const Option *option) {
     if (!option->source)
         return "";
     if (!option->section)
@@ -29,9 +29,9 @@ static const char *say_origin(const Wording *w, const BuildChange *change) {
     const Build *build = change->after ? &w->run->build : &w->diagnosis->before->build;
     const Option *option = change_option(change), *root = change->origin.root;
     if (root == option)
-        return say_place(w, build, option);
-    return say(w, " through %s%s (`%s` in %s)", say_option(w, root), say_place(w, build, root),
-               option->section, say_file(w, build, option));
+        return say_option_place(w, build, option);
+    return say(w, " through %s%s (`%s` in %s)", say_option(w, root),
+               say_option_place(w, build, root), option->section, say_file(w, build, option));
 }
 
 static const char *say_command(const Wording *w, const Build *build) {

@@ -77,6 +77,17 @@ static const char *const texts[] = {
     [REMEDY_CACHE_IN_RC] = "Set the cache in .bazelrc, so that every command uses it.",
     [REMEDY_CACHED_NOW] = "None needed: the results are in the cache now.",
     [REMEDY_SAME_CONTAINER_CACHE] = "Give every container the same cache and --prefix.",
+    [REMEDY_PIN_REPOSITORY_VARIABLE] =
+        "None needed if you meant it. Otherwise give repository rules one value in .bazelrc, "
+        "whatever the shell or the command:",
+    [REMEDY_PIN_REPOSITORY_PATH] =
+        "If repository rules need no tool from the other directories, give them the ones that "
+        "both commands had. This costs one more fetch:",
+    [REMEDY_SAME_REPOSITORY_VARIABLE] =
+        "None needed if you meant it. Otherwise give it one value, with --repo_env on a `common` "
+        "line of .bazelrc, and nowhere else.",
+    [REMEDY_STABLE_DIRECTORY] = "Have the script that passes this option use the same directory "
+                                "each time, or leave that directory out.",
     [REMEDY_REMAP_PATHS] =
         "The action writes its own directory into the file. Make it use relative paths; compilers "
         "take -ffile-prefix-map or --remap-path-prefix.",

@@ -44,6 +44,7 @@ static void word_cause(Wording *w) {
     say_reach(w);
     say_leading_notes(w);
     words[diagnosis->reason](w);
+    say_refetches(w);
     say_option_ties(w);
     say_trailing_notes(w);
     say_efficiency(w);

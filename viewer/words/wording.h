@@ -59,6 +59,8 @@ const char *say_build(const Wording *w, const Build *build);
 
 // option_origins.c
 const char *say_options(const Wording *w, const BuildChanges *options);
+// " on the command line", " on a `build` line of .bazelrc" or nothing.
+const char *say_option_place(const Wording *w, const Build *build, const Option *option);
 // Where each of the diagnosis's options was set, and how well they account for it.
 void say_option_ties(Wording *w);
 
@@ -76,6 +78,18 @@ void say_flags_beside_toolchain(Wording *w);
 
 // targets.c: for diagnoses whose actions have no baseline.
 void say_unpaired(Wording *w, bool from_logs);
+
+// search_paths.c
+bool is_search_path(const BuildChange *change);
+// "PATH gained /opt/bin"
+const char *say_path_entries(const Wording *w, const BuildChange *change);
+
+// refetches.c
+void say_refetches(Wording *w);
+// " (CC gcc → clang)", " (deps.lock changed)" or nothing.
+const char *say_main_trigger(const Wording *w);
+// The usual advice for the first of them.
+const char *say_refetch_remedy(const Wording *w);
 
 // partings.c
 void say_partings(Wording *w);

@@ -1,5 +1,6 @@
 // The last results were in another output base, or in one that was cleaned or lost.
 #include "../past.h"
+#include "bzwhy/bazel/paths.h"
 #include "evidence.h"
 
 Diagnosis output_base_diagnose(const Group *group, const Run *before) {
@@ -30,8 +31,7 @@ static Diagnosis diagnose_loss(const Group *group, const Build *loss) {
     bool cleaned = loss->base_state == BASE_CLEANED;
     Diagnosis diagnosis = proposal_start(group, cleaned ? REASON_CLEANED : REASON_OUTPUT_BASE_LOST);
     diagnosis.earlier = cleaned ? find_clean(group->inquiry, loss) : loss;
-    if (!cleaned && loss->output_base &&
-        str_starts_one_of(str(loss->output_base), "/tmp/ /var/tmp/ /private/var/tmp/ /dev/shm/"))
+    if (!cleaned && loss->output_base && path_is_temporary(str(loss->output_base)))
         note_add(group, &diagnosis, (Note){.kind = NOTE_TEMPORARY_DIRECTORY});
     remedy_add_disk_cache(group, &diagnosis);
     return diagnosis;

@@ -19,6 +19,8 @@ static bool follows_version(const Group *group, const Diagnosis *shown) {
     switch (group->kind) {
     case CAUSE_TOOLCHAIN:
         return repository && repository_is_bundled(str(repository->text));
+    case CAUSE_REPOSITORY:
+        return shown->reason == REASON_REPOSITORY_RENAMED;
     case CAUSE_CONFIGURATION:
         return shown->reason != REASON_BUILD_MODE;
     case CAUSE_FLAG:

@@ -2,6 +2,8 @@
 // lines.
 #include "shown.h"
 
+#include "../repositories/repositories.h"
+
 static Diagnosis diagnose_platform(const Group *group) {
     Diagnosis diagnosis = proposal_start(group, REASON_PLATFORM);
     diagnosis.changes = findings_by_name(group, CAUSE_PLATFORM);
@@ -66,6 +68,8 @@ Diagnosis shown_diagnose(const Group *group) {
                    : variables_diagnose(group, findings_by_name(group, CAUSE_ENV), false);
     case CAUSE_SOURCE:
         return sources_diagnose(group);
+    case CAUSE_REPOSITORY:
+        return updates_diagnose(group);
     case CAUSE_TOOLCHAIN:
         return what == DIFFERENCE_SYSTEM_FILE ? diagnose_system_files(group)
                                               : toolchain_diagnose(group);

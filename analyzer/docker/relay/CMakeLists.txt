@@ -6,7 +6,7 @@ project(relay LANGUAGES C)
 get_filename_component(root ${PROJECT_SOURCE_DIR}/../../.. ABSOLUTE)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 foreach(name base/arena base/error base/files base/memory base/os_linux base/program base/str
-    base/text base/units base/vec model/build model/build_fields model/wall
+    base/text base/units base/vec model/build model/build_fields model/refetch model/wall
     bazel/cache_options bazel/flag_effects
     bazel/flags bazel/output_base bazel/paths bazel/project_file bazel/target_pattern bazel/version
     bazel/option bazel/bazelrc bazel/invocation

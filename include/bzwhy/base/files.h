@@ -15,6 +15,11 @@ bool files_make_directories(const char *path, Error *error);
 // Appends the file to `contents`. A file of more than `limit` bytes is an error.
 bool files_read(const char *path, size_t limit, Text *contents, Error *error);
 
+// When a file or link was last written, in milliseconds since 1970; 0 if it is missing.
+int64_t files_modified(const char *path);
+// The same of the regular file that `path` leads to; 0 for anything else.
+int64_t files_plain_modified(const char *path);
+
 // Retries short writes. On failure errno says why.
 bool files_write_all(int fd, const void *data, size_t size);
 

@@ -69,6 +69,9 @@ bool secrets_mask_argument(Secrets *secrets, SecretCommand *command, Str word, T
 // Appends masked `text` with seals in place of its numbers, which mean nothing to another report.
 void secrets_add_sealed(const Secrets *secrets, Str text, Text *out);
 
+// The keyed hash that a seal has, of any value.
+uint64_t secrets_digest(const SecretKey *key, Str value);
+
 // Whether `text` holds a placeholder, and so is of no use in an rc file or command.
 bool secrets_is_masked(Str text);
 

@@ -47,6 +47,11 @@ void bazelrc_add_override(Bazelrc *rc, const char *override);
 const char *bazelrc_resolve(const char *path, const char *workspace, const char *directory,
                             Arena *arena);
 
+// TensorFlow, XLA and JAX each have a script that writes its answers to an rc file.
+static inline bool bazelrc_is_from_configure(const char *path) {
+    return str_ends(str(path), "_configure.bazelrc");
+}
+
 // Appends `value` so that an rc file reads it as one word, or as the end of one.
 void bazelrc_quote(Text *line, const char *value);
 

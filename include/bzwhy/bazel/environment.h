@@ -11,7 +11,8 @@ typedef enum { AUDIENCE_TARGET, AUDIENCE_TOOL, AUDIENCE_TEST, AUDIENCE_COUNT } A
 
 typedef struct {
     enum { ENV_ABSENT, ENV_FIXED, ENV_INHERITED } kind;
-    const char *value; // if fixed; NULL for the PATH that Bazel chooses
+    const char *value;    // if fixed; NULL for the PATH that Bazel chooses
+    const Option *option; // that says so, or NULL
 } EnvRule;
 
 // PATH and its like, which actions inherit unless the environment is strict.
@@ -31,6 +32,10 @@ void environment_names(const Build *build, Arena *arena, Strings *names);
 
 // The value that the options give a variable for repository rules, or NULL to take the shell's.
 const char *environment_for_repositories(const Build *build, const char *name);
+// The option that decides that, or NULL.
+const Option *environment_option_for_repositories(const Build *build, const char *name);
+
+bool environment_path_has(const char *path, Str entry);
 
 // Whether it is the PATH that Bazel gives actions in the strict environment. It may be NULL.
 bool environment_path_is_strict(const char *path);

@@ -12,6 +12,10 @@ static inline bool path_is_output(Str path) {
     return str_starts(path, "bazel-out/");
 }
 
+static inline bool path_is_temporary(Str path) {
+    return str_starts_one_of(path, "/tmp/ /var/tmp/ /private/var/tmp/ /dev/shm/ /var/folders/");
+}
+
 // Empty for a source, or for a status file directly in bazel-out.
 Str path_configuration(Str path);
 

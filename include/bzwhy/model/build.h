@@ -5,6 +5,7 @@
 
 #include "bzwhy/base/arena.h"
 #include "bzwhy/model/cost.h"
+#include "bzwhy/model/refetch.h"
 #include "bzwhy/model/wall.h"
 
 #define COMMAND_LINE_SOURCE "command line"
@@ -88,6 +89,7 @@ typedef struct {
         // Startup options as the server logs them: its own, and those of the one that it replaced.
         Strings options, earlier_options;
     } server;
+    Refetches refetches;
 
     // In a timeline only: what came of it.
     struct {

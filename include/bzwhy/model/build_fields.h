@@ -12,6 +12,7 @@ typedef enum {
     FIELD_NUMBER,
     FIELD_BASE_STATE,
     FIELD_RESTART,
+    FIELD_REFETCHES,
     FIELD_LINES,
     FIELD_SPANS,          // START MILLIS NAME, one to a line
     FIELD_VARIABLE_LINES, // NAME=VALUE, one to a line

@@ -18,6 +18,7 @@ typedef enum {
     CHANGE_OUTPUT,
     CHANGE_EXIT_CODE, // the name is the target
     CHANGE_TARGET,
+    CHANGE_REPOSITORY, // "@zlib", or a package in one; the values are versions or canonical names
     // Seen in Builds.
     CHANGE_OPTION,       // the values are whole options: "--copt=-O2"
     CHANGE_OPTION_ORDER, // the same options add up in another order, and part at these two

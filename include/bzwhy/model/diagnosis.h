@@ -100,6 +100,7 @@ typedef struct {
     BuildChanges options; // behind it, as `tie` says
     const Option *config; // the --config that they all came with, or NULL
     VEC(Parting) partings;
+    Refetches refetches; // why its repositories were fetched again
 
     Costs cost;
     VEC(Cost) file_costs; // of the first `changes`, where those are files, costliest first

@@ -23,6 +23,8 @@ typedef enum {
     X(CACHE_SWITCHED,     cache_switched,     FLAG,             LIKELY,   REASON)  \
     X(VARIABLES,          variables,          ENV,              CERTAIN,  CHANGES) \
     X(SOURCES,            sources,            SOURCE,           CERTAIN,  CHANGES) \
+    X(REPOSITORY_CHANGED, repository_changed, REPOSITORY,       CERTAIN,  CHANGES) \
+    X(REPOSITORY_RENAMED, repository_renamed, REPOSITORY,       CERTAIN,  CHANGES) \
     X(COMPILER,           compiler,           TOOLCHAIN,        CERTAIN,  REASON)  \
     X(COMPILER_REPLACED,  compiler_replaced,  TOOLCHAIN,        CERTAIN,  REASON)  \
     X(TOOLCHAIN_FILES,    toolchain_files,    TOOLCHAIN,        CERTAIN,  REASON)  \
@@ -113,6 +115,8 @@ typedef enum {
     NOTE_HIDDEN_BY_EVIDENCE,
     NOTE_NOT_REACHED,      // count: actions that the options do not reach
     NOTE_PARAM_ARGUMENTS,  // changes
+    NOTE_FROM_CONFIGURE,   // the rc file behind a repository's variable
+    NOTE_TEMPORARY_VALUE,  // of that variable
     NOTE_NO_OPTION,        // text: a variable of the shell that could have done it too
     NOTE_CONFIG_ALSO_SETS, // changes
     NOTE_TAKING_TURNS,     // build; count: switches so far
@@ -167,6 +171,10 @@ typedef enum {
     REMEDY_CACHE_IN_RC,
     REMEDY_CACHED_NOW,
     REMEDY_SAME_CONTAINER_CACHE,
+    REMEDY_PIN_REPOSITORY_VARIABLE,
+    REMEDY_PIN_REPOSITORY_PATH,
+    REMEDY_SAME_REPOSITORY_VARIABLE,
+    REMEDY_STABLE_DIRECTORY,
     REMEDY_REMAP_PATHS,
     REMEDY_FIX_ARCHIVE_TIMES,
     REMEDY_REMOVE_SHOWN_VALUE,

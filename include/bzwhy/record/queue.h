@@ -19,6 +19,7 @@ typedef struct {
     int64_t base_created;  // when its output base was, or 0
     Compiler compilers[2]; // those it was likely to use, as they were when it began
     ShellMarks inherited;
+    Variables client;  // the whole environment, sealed, on the heap; the index gets none of it
     uint32_t attempts; // to take it in, that never finished
     int fd;
 } Job;

@@ -59,9 +59,9 @@ void word_sources(Wording *w) {
         say_detail(w, "Bazel keeps only the latest result of each action: %u switches so far.",
                    turns->count);
     }
-    w->cause->fix.text = has_note(w, NOTE_RUNTIME_LITTER)
-                             ? "Python wrote these while it ran. Exclude **/*.pyc from the "
-                               "repository's glob, or upgrade the rules that fetch it."
-                             : "If you did not update this dependency, its repository rule gives "
-                               "different files each time: pin its version and checksum.";
+    w->cause->fix.text =
+        has_note(w, NOTE_RUNTIME_LITTER)
+            ? "Python wrote these while it ran. Exclude **/*.pyc from the "
+              "repository's glob, or upgrade the rules that fetch it."
+            : "None needed if you edited this repository, or changed what you use of it.";
 }

@@ -1,46 +1,10 @@
 // An environment variable of the actions changed.
 #include "../wording.h"
 
-enum { TITLE_ROOM = 64, MOST_ENTRIES = 1000 }; // the search for entries is quadratic
-
-static bool has_entry(const char *path, Str entry) {
-    char separator = environment_path_separator(path);
-    for (Str list = str(path); list.size;)
-        if (str_equal(str_cut(&list, separator), entry))
-            return true;
-    return false;
-}
-
-// The entries of one search path that the other lacks, or NULL.
-static const char *say_entries_only_in(const Wording *w, const char *path, const char *other) {
-    char separator = environment_path_separator(path);
-    Strings names = {0};
-    Str rest = str(path);
-    for (int i = 0; rest.size && i < MOST_ENTRIES; i++) {
-        Str entry = str_cut(&rest, separator);
-        if (!has_entry(other, entry))
-            arena_push(w->arena, &names,
-                       entry.size ? say(w, "%.*s", STR_ARG(entry)) : "an empty entry");
-    }
-    return names.count ? say_list(w, names, 3) : NULL;
-}
-
-static bool is_search_path(const BuildChange *change) {
-    return str_ends(str(change->name), "PATH") && change->before && change->after;
-}
-
-static const char *say_entries(const Wording *w, const BuildChange *change) {
-    const char *gained = say_entries_only_in(w, change->after, change->before);
-    const char *lost = say_entries_only_in(w, change->before, change->after);
-    if (gained && lost)
-        return say(w, "%s gained %s, and lost %s", change->name, gained, lost);
-    if (gained || lost)
-        return say(w, "%s %s %s", change->name, gained ? "gained" : "lost", gained ? gained : lost);
-    return say(w, "%s has the same entries, reordered or repeated", change->name);
-}
+enum { TITLE_ROOM = 64 };
 
 static void say_one(Wording *w, const BuildChange *change, const char *place) {
-    const char *what = is_search_path(change) ? say_entries(w, change)
+    const char *what = is_search_path(change) ? say_path_entries(w, change)
                        : change->before && change->after
                            ? say(w, "%s=%s → %s", change->name, change->before, change->after)
                            : say(w, "%s=%s", change->name, change_value(change));
@@ -57,7 +21,7 @@ static void say_several(Wording *w, const BuildChanges *changes, const char *pla
     size_t told = 0;
     vec_each (change, changes)
         if (is_search_path(change) && told < 2) {
-            say_detail(w, "%s.", say_entries(w, change));
+            say_detail(w, "%s.", say_path_entries(w, change));
             told++;
         }
     w->cause->changes_told = told == changes->count;

@@ -1,0 +1,135 @@
+#include "bzwhy/bazel/marker.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <unistd.h>
+
+#include "bzwhy/base/files.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/utf8.h"
+
+enum { SHORTEST_HASH = 32, LARGEST_MARKER = 16 << 20 };
+
+static const char *unescape(Str escaped, Arena *arena) {
+    Text text = {0}, scratch = {0};
+    for (size_t i = 0; i < escaped.size; i++) {
+        char c = escaped.data[i];
+        if (c == '\\' && i + 1 < escaped.size) {
+            c = escaped.data[++i];
+            c = (char)(c == 'n' ? '\n' : c == 's' ? ' ' : c);
+        }
+        text_add_char(&text, c);
+    }
+    Str plain = utf8_undouble(text_str(&text), &scratch);
+    const char *copy = arena_copy(arena, plain.data, plain.size);
+    text_close(&text);
+    text_close(&scratch);
+    return copy;
+}
+
+// Up to Bazel 7.0 a file is a label, "@zlib//src:z.h", and since then "@@zlib+//src/z.h".
+static const char *path_of(const char *name, Arena *arena) {
+    const char *root = strstr(name, "//");
+    if (!root || (name[0] != '@' && root != name))
+        return name;
+    Str repository = {name, (size_t)(root - name)}, file = str(root + 2);
+    while (str_skip(&repository, "@"))
+        continue;
+    Str package = str_cut(&file, ':');
+    if (!repository.size && !package.size && !file.size)
+        return ".";
+    return arena_printf(arena, "%s%.*s%s%.*s%s%.*s", repository.size ? "@" : "",
+                        STR_ARG(repository), repository.size ? "//" : "", STR_ARG(package),
+                        package.size && file.size ? "/" : "", STR_ARG(file));
+}
+
+static bool parse_input(Str line, MarkerInput *input, Arena *arena) {
+    static const struct {
+        const char *prefix;
+        Trigger kind;
+    } kinds[] = {
+        {"ENV:", TRIGGER_VARIABLE},         {"FILE:", TRIGGER_FILE},
+        {"DIRENTS:", TRIGGER_DIRECTORY},    {"DIRTREE:", TRIGGER_DIRECTORY},
+        {"REPO_MAPPING:", TRIGGER_MAPPING},
+    };
+    for (size_t i = 0; i < COUNT_OF(kinds) && memchr(line.data, ' ', line.size); i++) {
+        if (!str_skip(&line, kinds[i].prefix))
+            continue;
+        Str key = str_cut(&line, ' ');
+        // A mapping is "SOURCE_REPOSITORY,NAME".
+        if (kinds[i].kind == TRIGGER_MAPPING)
+            str_cut(&key, ',');
+        const char *name = unescape(key, arena);
+        bool is_path = kinds[i].kind == TRIGGER_FILE || kinds[i].kind == TRIGGER_DIRECTORY;
+        *input = (MarkerInput){kinds[i].kind, is_path ? path_of(name, arena) : name,
+                               str_is(line, "\\0") ? NULL : unescape(line, arena)};
+        return *name != '\0';
+    }
+    return false;
+}
+
+bool marker_parse(Str text, Marker *marker, Arena *arena) {
+    Str hash = str_cut(&text, '\n');
+    *marker = (Marker){.rule = hash_str(hash)};
+    for (size_t i = 0; i < hash.size; i++)
+        if (!isxdigit((unsigned char)hash.data[i]))
+            return false;
+    while (hash.size >= SHORTEST_HASH && text.size) {
+        Str line = str_cut(&text, '\n');
+        MarkerInput input;
+        // Bazel 6 writes the lines in any order.
+        if (parse_input(line, &input, arena))
+            arena_push(arena, &marker->inputs, input);
+        else
+            marker->rule += hash_str(line);
+    }
+    return hash.size >= SHORTEST_HASH;
+}
+
+bool marker_read(const MarkerFile *file, Marker *marker, Arena *arena) {
+    Text text = {0};
+    Error ignored;
+    bool ok = files_plain_modified(file->path) &&
+              files_read(file->path, LARGEST_MARKER, &text, &ignored) &&
+              marker_parse(text_str(&text), marker, arena);
+    text_close(&text);
+    return ok;
+}
+
+static const char *cached_marker(const char *link, Arena *arena) {
+    char target[PATH_MAX];
+    ssize_t size = readlink(link, target, sizeof target);
+    const char *path =
+        size > 0 ? arena_printf(arena, "%.*s.recorded_inputs", (int)size, target) : NULL;
+    return path && access(path, F_OK) == 0 ? path : NULL;
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+MarkerFiles markers_list(const char *output_base, Arena *arena) {
+    const char *external = arena_printf(arena, "%s/external", output_base);
+    MarkerFiles files = {0};
+    Strings names = {0};
+    Error ignored;
+    files_list(external, arena, &names, &ignored);
+    vec_each (name, &names) {
+        if (**name == '@')
+            continue;
+        const char *marker = arena_printf(arena, "@%s.marker", *name);
+        MarkerFile file = {*name, arena_printf(arena, "%s/%s", external, marker), 0, false};
+        const char *timed = file.path;
+        if (!bsearch(&marker, names.items, names.count, sizeof *names.items, compare_names)) {
+            timed = arena_printf(arena, "%s/%s", external, *name);
+            file.path = cached_marker(timed, arena);
+            file.cached = true;
+        }
+        file.written_millis = file.path ? files_modified(timed) : 0;
+        if (file.written_millis)
+            arena_push(arena, &files, file);
+    }
+    vec_close(&names);
+    return files;
+}

@@ -1,0 +1,67 @@
+// A rule that probes the machine, as TensorFlow's does for CUDA, writes a toolchain's files and
+// the flags that others load. In a log that looks like a new compiler or an edited BUILD file.
+#include "../past.h"
+#include "bzwhy/bazel/paths.h"
+#include "repositories.h"
+
+static Diagnosis blame_repository(const Group *group, const Diagnosis *shown,
+                                  const Fetching *fetching) {
+    const char *repository = fetching->triggers.items->repository;
+    Diagnosis diagnosis = proposal_start(group, REASON_REPOSITORY_CHANGED);
+    note_add(group, &diagnosis, (Note){.kind = NOTE_REPOSITORY, .text = repository});
+    change_add(group, &diagnosis, repository_change(group, str(repository), fetching));
+    fetching_explain(group, fetching, &diagnosis);
+    vec_each (change, &shown->changes)
+        if (change->kind != CHANGE_VARIABLE)
+            change_add(group, &diagnosis, *change);
+    diagnosis.fingerprint = repositories_fingerprint(&diagnosis);
+    return diagnosis;
+}
+
+static Support propose_for_files(const Group *group, const Diagnosis *shown, Diagnosis *proposal) {
+    const Inquiry *inquiry = group->inquiry;
+    const Build *then = past_baseline(inquiry, group_action(group, 0));
+    Str last = str("");
+    vec_each (file, &shown->changes) {
+        Str repository = file->kind == CHANGE_FILE ? path_repository(str(file->name)) : last;
+        if (str_equal(repository, last))
+            continue;
+        Fetching fetching = fetching_since(inquiry, then, last = repository);
+        if (!fetching.triggers.count || fetching.triggers.items->trigger >= TRIGGER_RULE)
+            continue;
+        if (fetching.triggers.items->trigger == TRIGGER_VARIABLE) {
+            *proposal = blame_repository(group, shown, &fetching);
+            return SUPPORT_MATCHED;
+        }
+        *proposal = proposal_copy(shown);
+        fetching_explain(group, &fetching, proposal);
+        return SUPPORT_INDIRECT;
+    }
+    return SUPPORT_NONE;
+}
+
+// Whether the variable's new value took the place of its old one in every change.
+static bool spells_out(const BuildChanges *changes, const Refetch *variable) {
+    if (variable->trigger != TRIGGER_VARIABLE || !variable->before || !variable->after ||
+        strlen(variable->before) < 2 || strlen(variable->after) < 2)
+        return false;
+    vec_each (change, changes)
+        if ((change->before && !strstr(change->before, variable->before)) ||
+            (change->after && !strstr(change->after, variable->after)))
+            return false;
+    return changes->count > 0;
+}
+
+Support configured_propose(const Group *group, const Diagnosis *shown, Diagnosis *proposal) {
+    const Inquiry *inquiry = group->inquiry;
+    if (group->kind == CAUSE_TOOLCHAIN && !changes_find(&shown->changes, CHANGE_PROGRAM))
+        return propose_for_files(group, shown, proposal);
+    vec_each (refetch, &inquiry->after->build.refetches)
+        if (group->kind == CAUSE_FLAG && spells_out(&shown->changes, refetch)) {
+            Fetching fetching = fetching_since(inquiry, NULL, str(refetch->repository));
+            *proposal = blame_repository(group, shown, &fetching);
+            proposal->confidence = CONFIDENCE_LIKELY;
+            return SUPPORT_RECORDED;
+        }
+    return SUPPORT_NONE;
+}

@@ -1,0 +1,256 @@
+// Why a repository was fetched again. Two markers show a changed variable or file outright. Behind
+// their hash of the rule lie its .bzl files, its attributes and, from Bazel 8 on, its variables;
+// those are inferred from what changed between the two commands.
+#include "bzwhy/base/files.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/bazel/repository_name.h"
+#include "bzwhy/bazel/version.h"
+#include "watch.h"
+
+enum { MOST_OF_A_KIND = 4, VERSION_THAT_HASHES_VARIABLES = 800 };
+
+typedef struct {
+    RepositoryWatch *watch;
+    const Fetched *earlier, *now;
+    const Conditions *then, *conditions;
+    int64_t since; // files that are newer were edited in between
+    Build *build;
+    size_t counts[TRIGGER_COUNT], first;
+} Search;
+
+static bool is_told(const Search *search, const char *name) {
+    const Refetches *refetches = &search->build->refetches;
+    for (size_t i = search->first; name && i < refetches->count; i++)
+        if (strings_equal(refetches->items[i].name, name))
+            return true;
+    return false;
+}
+
+static void add(Search *search, Refetch refetch) {
+    Build *build = search->build;
+    if (is_told(search, refetch.name) || search->counts[refetch.trigger]++ >= MOST_OF_A_KIND)
+        return;
+    refetch.repository = build_keep(build, search->now->name);
+    refetch.name = build_keep(build, refetch.name);
+    refetch.before = build_keep(build, refetch.before);
+    refetch.after = build_keep(build, refetch.after);
+    arena_push(&build->arena, &build->refetches, refetch);
+}
+
+static bool found_any(const Search *search) {
+    return search->build->refetches.count > search->first;
+}
+
+static uint64_t key_of(const Sighting *sighting) {
+    return hash_pair(sighting->kind, hash_str(str(sighting->name)));
+}
+
+// An input that only one marker has was read because of some other change.
+static void compare_inputs(Search *search) {
+    const Sightings *earlier = &search->earlier->inputs;
+    Map index_by_key = {0};
+    vec_each (old, earlier)
+        *map_slot(&index_by_key, key_of(old)) = (uint32_t)(old - earlier->items) + 1;
+    vec_each (new, &search->now->inputs) {
+        uint32_t index = map_get(&index_by_key, key_of(new));
+        if (index && earlier->items[index - 1].digest != new->digest)
+            add(search, (Refetch){.trigger = new->kind,
+                                  .name = new->name,
+                                  .before = earlier->items[index - 1].value,
+                                  .after = new->value});
+    }
+    map_close(&index_by_key);
+}
+
+static Sighting find_variable(const Conditions *conditions, const char *name) {
+    vec_each (variable, &conditions->variables)
+        if (strcmp(variable->name, name) == 0)
+            return *variable;
+    return (Sighting){0};
+}
+
+static bool variable_differs(const Search *search, const char *name) {
+    return find_variable(search->then, name).digest !=
+           find_variable(search->conditions, name).digest;
+}
+
+static void infer_variable(Search *search, const char *name) {
+    Sighting old = find_variable(search->then, name), new = find_variable(search->conditions, name);
+    bool values_kept = (old.value || !old.digest) && (new.value || !new.digest);
+    add(search, (Refetch){.trigger = TRIGGER_VARIABLE,
+                          .name = name,
+                          .before = values_kept ? old.value : NULL,
+                          .after = values_kept ? new.value : NULL,
+                          .inferred = true});
+}
+
+static bool was_edited(const Search *search, int64_t modified) {
+    return modified > search->since && modified <= search->now->written_millis;
+}
+
+static void infer_inputs(Search *search) {
+    Declarations *declarations = &search->watch->declarations;
+    vec_each (input, &search->now->inputs) {
+        if (input->kind == TRIGGER_VARIABLE && variable_differs(search, input->name))
+            infer_variable(search, input->name);
+        if (input->kind == TRIGGER_FILE && input->name[0] != '@' &&
+            was_edited(search, files_plain_modified(declarations_path(declarations, input->name))))
+            add(search, (Refetch){.trigger = TRIGGER_FILE, .name = input->name, .inferred = true});
+    }
+}
+
+static void infer_quoted(Search *search, const DeclaringFiles *files, const Sightings *variables) {
+    vec_each (variable, variables)
+        if (variable_differs(search, variable->name))
+            vec_each (file, files)
+                if (declaring_file_quotes(*file, str(variable->name)))
+                    infer_variable(search, variable->name);
+}
+
+// An extension's variables are in no marker of any version.
+static void infer_variables(Search *search, const DeclaringFiles *files) {
+    const char *version = search->conditions->bazel_version;
+    if (version && version_number(version) < VERSION_THAT_HASHES_VARIABLES &&
+        !repository_name_parse(str(search->now->name)).extension.size)
+        return;
+    infer_quoted(search, files, &search->conditions->variables);
+    infer_quoted(search, files, &search->then->variables);
+}
+
+// The last one wins, as an override does over a bazel_dep.
+static const Pin *find_pin(const Pins *pins, const char *repository) {
+    const Pin *found = NULL;
+    vec_each (pin, pins)
+        if (pin_names_repository(pin, repository) &&
+            (!found || strlen(pin->name) >= strlen(found->name)))
+            found = pin;
+    return found;
+}
+
+// A module's own file is at hand only if a build needed the module.
+static bool is_seen_to_ask(Search *search, const Pin *module) {
+    Arena *arena = &search->watch->arena;
+    const DeclaringFile *file =
+        declarations_module_file(&search->watch->declarations, str(module->name));
+    Pins asked = {0};
+    if (strings_equal(pins_own_version(file, arena), module->version))
+        pins_add(file, &asked, arena);
+    const Pin *pin = find_pin(&asked, search->now->name);
+    return pin && strings_equal(pin->version, search->now->version);
+}
+
+// Bazel takes the highest version that any module asks for.
+static void find_pulling_modules(Search *search) {
+    for (int guessing = 0; guessing < 2 && !search->counts[TRIGGER_MODULE]; guessing++)
+        vec_each (pin, &search->conditions->pins) {
+            const Pin *old =
+                pin->kind == PIN_MODULE ? find_pin(&search->then->pins, pin->name) : pin;
+            if ((old && strcmp(old->version, pin->version) == 0) ||
+                pin_names_repository(pin, search->now->name))
+                continue;
+            bool asks = is_seen_to_ask(search, pin);
+            if (asks || guessing)
+                add(search, (Refetch){.trigger = TRIGGER_MODULE,
+                                      .name = pin->name,
+                                      .before = old ? old->version : NULL,
+                                      .after = pin->version,
+                                      .inferred = !asks});
+        }
+}
+
+static void find_version(Search *search) {
+    const Pin *old = find_pin(&search->then->pins, search->now->name);
+    const Pin *new = find_pin(&search->conditions->pins, search->now->name);
+    const char *before = search->earlier ? search->earlier->version : NULL;
+    const char *after = search->now->version;
+    bool repinned = old && new &&strcmp(old->version, new->version) != 0;
+    if (!strings_differ(before, after) && repinned)
+        before = old->version, after = new->version;
+    if (!strings_differ(before, after))
+        return;
+    bool pinned = new &&strcmp(new->version, after) == 0 && (repinned || !old);
+    add(search, (Refetch){.trigger = TRIGGER_VERSION,
+                          .name = pinned ? new->file : NULL,
+                          .before = before,
+                          .after = after});
+    if (!pinned && search->then->pins.count &&
+        repository_name_parse(str(search->now->name)).module.size)
+        find_pulling_modules(search);
+}
+
+// Of the edited files, those that name the repository are the likelier.
+static void infer_definitions(Search *search, const DeclaringFiles *files) {
+    Str name = repository_short_name(str(search->now->name));
+    for (int any = 0; any < 2 && !search->counts[TRIGGER_DEFINITION]; any++)
+        vec_each (file, files)
+            if ((*file)->name[0] != '@' && was_edited(search, (*file)->modified_millis) &&
+                (any || !(*file)->statements.count || declaring_file_quotes(*file, name)))
+                add(search, (Refetch){.trigger = TRIGGER_DEFINITION,
+                                      .name = (*file)->name,
+                                      .inferred = true});
+}
+
+// New rules make new repositories.
+static void find_rule_version(Search *search) {
+    Str module = repository_name_parse(str(search->now->name)).module;
+    const char *name = arena_copy(&search->watch->arena, module.data, module.size);
+    const Pin *old = find_pin(&search->then->pins, name);
+    const Pin *new = find_pin(&search->conditions->pins, name);
+    if (old && new &&strcmp(old->version, new->version) != 0)
+        add(search, (Refetch){.trigger = TRIGGER_RULES,
+                              .name = name,
+                              .before = old->version,
+                              .after = new->version});
+}
+
+static void explain_rule(Search *search) {
+    find_version(search);
+    if (search->counts[TRIGGER_VERSION])
+        return;
+    const char *old_bazel = search->then->bazel_version, *bazel = search->conditions->bazel_version;
+    if (strings_differ(old_bazel, bazel)) {
+        add(search, (Refetch){.trigger = TRIGGER_RULE, .before = old_bazel, .after = bazel});
+        return;
+    }
+    find_rule_version(search);
+    if (search->counts[TRIGGER_RULES])
+        return;
+    DeclaringFiles files = declarations_of(&search->watch->declarations, search->now->name);
+    infer_variables(search, &files);
+    infer_definitions(search, &files);
+}
+
+static int compare_triggers(const void *left, const void *right) {
+    const Refetch *a = left, *b = right;
+    if (a->inferred != b->inferred || a->trigger != b->trigger)
+        return a->inferred != b->inferred ? COMPARE(a->inferred, b->inferred)
+                                          : COMPARE(a->trigger, b->trigger);
+    return strcmp(a->name ? a->name : "", b->name ? b->name : "");
+}
+
+void triggers_find(RepositoryWatch *watch, const Fetched *earlier, const Fetched *now,
+                   Build *build) {
+    const Conditions *all = watch->state.conditions.items;
+    Search search = {watch,
+                     earlier,
+                     now,
+                     &all[earlier ? earlier->conditions : now->conditions - 1],
+                     &all[now->conditions],
+                     .build = build,
+                     .first = build->refetches.count};
+    search.since = earlier ? earlier->written_millis : search.then->start_millis;
+    if (earlier)
+        compare_inputs(&search);
+    else
+        infer_inputs(&search);
+    bool same_rule = earlier && earlier->rule == now->rule;
+    if (same_rule)
+        find_version(&search);
+    else if (earlier || !found_any(&search))
+        explain_rule(&search);
+    if (earlier && !found_any(&search))
+        add(&search, (Refetch){.trigger = same_rule ? TRIGGER_NOTHING : TRIGGER_RULE});
+    if (found_any(&search))
+        qsort(build->refetches.items + search.first, build->refetches.count - search.first,
+              sizeof(Refetch), compare_triggers);
+}

@@ -1,0 +1,73 @@
+// What is kept of one output base's repositories, and the parts that use it.
+#ifndef BZWHY_HISTORY_REPOSITORIES_WATCH_H
+#define BZWHY_HISTORY_REPOSITORIES_WATCH_H
+
+#include "bzwhy/base/secrets.h"
+#include "bzwhy/bazel/marker.h"
+#include "bzwhy/bazel/pins.h"
+#include "bzwhy/history/repositories.h"
+
+// Only a variable that a rule may read has its value kept, and that is sealed.
+typedef struct {
+    Trigger kind;
+    const char *name, *value;
+    uint64_t digest; // keyed; 0 for a variable that was not set
+} Sighting;
+
+typedef VEC(Sighting) Sightings;
+
+// What a command offered to repository rules. Markers do not show all of it.
+typedef struct {
+    int64_t start_millis, finished_millis;
+    const char *bazel_version;
+    Sightings variables;
+    Pins pins;
+} Conditions;
+
+typedef struct {
+    const char *name;
+    const char *version; // that its own MODULE.bazel gave, or NULL
+    int64_t written_millis;
+    uint64_t rule;
+    Sightings inputs;
+    uint32_t conditions; // of the command that fetched it
+} Fetched;
+
+// The lists are on the heap, and the strings in the arena or the pool.
+typedef struct {
+    VEC(Fetched) repositories;
+    VEC(Conditions) conditions; // the last is the latest command's
+    Strings read_variables;     // that some rule names
+    bool complete;              // the latest command left no marker that is not here
+} WatchState;
+
+// A marker that the state does not have yet.
+typedef struct {
+    Fetched fetched;
+    bool cached;
+} Unseen;
+
+struct RepositoryWatch {
+    const char *path;
+    WatchState state;
+    bool observed;          // some command was
+    Map repository_by_name; // index + 1
+    Map is_read;            // by a variable's name
+    VEC(Unseen) unseen;
+    Declarations declarations;
+    Pins pins; // as the files are now
+    Secrets secrets;
+    Pool pool;
+    Arena arena;
+};
+
+// state.c. A damaged or missing file leaves the state empty.
+void watch_state_load(WatchState *state, const char *path, Pool *pool);
+void watch_state_save(WatchState *state, const char *path, Pool *pool);
+void watch_state_close(WatchState *state);
+
+// triggers.c. Adds to the Build why `now` was fetched. `earlier` is NULL if none was kept.
+void triggers_find(RepositoryWatch *watch, const Fetched *earlier, const Fetched *now,
+                   Build *build);
+
+#endif

@@ -1,0 +1,12 @@
+// Why a recorded build fetched repositories again. See history/repositories.h.
+#ifndef BZWHY_RECORD_REFETCHES_H
+#define BZWHY_RECORD_REFETCHES_H
+
+#include "bzwhy/record/queue.h"
+
+// As the build begins. Another process, with another environment, may take the job in.
+void refetches_prepare(History *history, Job *job);
+
+void refetches_record(History *history, const Job *job, Build *build);
+
+#endif

@@ -1,0 +1,24 @@
+// Bazel keeps only each repository's latest marker. To say what a fetch changed, the history keeps
+// what it last saw of them, in a file for each output base. Nobody waits for this: it is done as a
+// build is taken into the index.
+#ifndef BZWHY_HISTORY_REPOSITORIES_H
+#define BZWHY_HISTORY_REPOSITORIES_H
+
+#include "bzwhy/history/history.h"
+
+typedef struct RepositoryWatch RepositoryWatch;
+
+// Looks at the output base as it is now. The history must be locked, and have its key.
+RepositoryWatch *repositories_open(History *history, const char *output_base,
+                                   const char *workspace);
+
+// Fills `build->refetches`. Call it for each command of that output base, the oldest first, with
+// its options and its client's whole environment, both sealed. `finished` is in milliseconds since
+// 1970. Where no earlier marker was kept, what changed since the previous command is inferred.
+void repositories_observe(RepositoryWatch *watch, Build *build, const Variables *client,
+                          int64_t finished);
+
+// Stores what was seen. A failure costs only the detail of the next answer.
+void repositories_close(RepositoryWatch *watch);
+
+#endif
