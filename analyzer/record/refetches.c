@@ -24,7 +24,8 @@ void refetches_prepare(History *history, Job *job) {
 void refetches_record(History *history, const Job *job, Build *build) {
     if (!job->client.count || !build->output_base || !build->workspace)
         return;
-    RepositoryWatch *watch = repositories_open(history, build->output_base, build->workspace);
+    RepositoryWatch *watch =
+        repositories_open(history, build->output_base, build->workspace, WATCH_AND_STORE);
     repositories_observe(watch, build, &job->client, job->entry.finished);
     repositories_close(watch);
 }

@@ -42,8 +42,20 @@ static bool is_news(RepositoryWatch *watch, const MarkerFile *file) {
     return !known || known->written_millis != file->written_millis;
 }
 
+static const char *keep(RepositoryWatch *watch, Str text) {
+    return pool_text(&watch->pool, pool_intern(&watch->pool, text));
+}
+
+// Thousands of logged commands have much the same environment.
 static uint64_t digest_of(RepositoryWatch *watch, const char *value) {
-    return value ? secrets_digest(watch->secrets.key, str(value)) : 0;
+    if (!value)
+        return 0;
+    uint32_t *index = indexes_at(&watch->digest_by_value, pool_intern(&watch->pool, str(value)));
+    if (!*index) {
+        vec_push(&watch->digests, secrets_digest(watch->secrets.key, str(value)));
+        *index = (uint32_t)watch->digests.count;
+    }
+    return watch->digests.items[*index - 1];
 }
 
 static bool read_fetched(RepositoryWatch *watch, const MarkerFile *file, Fetched *fetched) {
@@ -70,8 +82,12 @@ static bool read_fetched(RepositoryWatch *watch, const MarkerFile *file, Fetched
 }
 
 // Reads the markers that are new to the state, and leaves out the others.
-static void read_markers(RepositoryWatch *watch, const char *output_base) {
-    MarkerFiles files = markers_list(output_base, &watch->arena);
+static void read_markers(RepositoryWatch *watch, const Build *build, const Variables *client) {
+    // A marker's value may hold a secret that only the command shows to be one.
+    mask_learn_build(build, &watch->secrets);
+    vec_each (variable, client)
+        secrets_learn(&watch->secrets, str(variable->name), str(variable->value));
+    MarkerFiles files = markers_list(watch->declarations.output_base, &watch->arena);
     vec_each (file, &files) {
         Unseen unseen = {.cached = file->cached};
         if (is_news(watch, file) && read_fetched(watch, file, &unseen.fetched))
@@ -81,10 +97,11 @@ static void read_markers(RepositoryWatch *watch, const char *output_base) {
         note_variables_of_rules(watch);
 }
 
-RepositoryWatch *repositories_open(History *history, const char *output_base,
-                                   const char *workspace) {
+RepositoryWatch *repositories_open(History *history, const char *output_base, const char *workspace,
+                                   WatchMode mode) {
     RepositoryWatch *watch = memory_alloc(1, sizeof *watch);
     Arena *arena = &watch->arena;
+    watch->mode = mode;
     watch->path = arena_printf(arena, "%s/repositories-%016" PRIx64, history->directory,
                                hash_str(str(output_base)));
     watch->declarations = (Declarations){.workspace = arena_strdup(arena, workspace),
@@ -110,9 +127,8 @@ static void add_variable(RepositoryWatch *watch, Conditions *conditions, Map *se
         return;
     bool is_read = map_get(&watch->is_read, hash_str(name));
     vec_push(&conditions->variables,
-             (Sighting){TRIGGER_VARIABLE, arena_copy(&watch->arena, name.data, name.size),
-                        is_read ? arena_strdup(&watch->arena, value) : NULL,
-                        digest_of(watch, value)});
+             (Sighting){TRIGGER_VARIABLE, keep(watch, name),
+                        is_read ? keep(watch, str(value)) : NULL, digest_of(watch, value)});
 }
 
 static void add_variables(RepositoryWatch *watch, Conditions *conditions, const Build *build,
@@ -122,8 +138,8 @@ static void add_variables(RepositoryWatch *watch, Conditions *conditions, const 
         if (!(option_flag(option)->traits & FLAG_TAKES_VARIABLE))
             continue;
         Str name = option_key(option);
-        const char *copy = arena_copy(&watch->arena, name.data, name.size);
-        add_variable(watch, conditions, &seen, name, environment_for_repositories(build, copy));
+        add_variable(watch, conditions, &seen, name,
+                     environment_for_repositories(build, keep(watch, name)));
     }
     vec_each (variable, client)
         add_variable(watch, conditions, &seen, str(variable->name), variable->value);
@@ -177,17 +193,14 @@ void repositories_observe(RepositoryWatch *watch, Build *build, const Variables 
                              .finished_millis = finished};
     if (state->conditions.count && finished <= vec_last(&state->conditions)->finished_millis)
         return;
-    // A marker's value may hold a secret that only the environment shows to be one.
-    mask_learn_build(build, &watch->secrets);
-    vec_each (variable, client)
-        secrets_learn(&watch->secrets, str(variable->name), str(variable->value));
     if (!watch->observed)
-        read_markers(watch, watch->declarations.output_base);
+        read_markers(watch, build, client);
     watch->observed = true;
     if (build->bazel_version)
-        conditions.bazel_version = arena_strdup(&watch->arena, build->bazel_version);
+        conditions.bazel_version = keep(watch, str(build->bazel_version));
     add_variables(watch, &conditions, build, client);
     add_pins(watch, &conditions, finished);
+    watch_state_trim(state);
     vec_push(&state->conditions, conditions);
 
     build->refetches = (Refetches){.known = state->complete};
@@ -203,12 +216,14 @@ void repositories_observe(RepositoryWatch *watch, Build *build, const Variables 
 }
 
 void repositories_close(RepositoryWatch *watch) {
-    if (watch->observed)
+    if (watch->observed && watch->mode == WATCH_AND_STORE)
         watch_state_save(&watch->state, watch->path, &watch->pool);
     watch_state_close(&watch->state);
     vec_each (unseen, &watch->unseen)
         vec_close(&unseen->fetched.inputs);
     vec_close(&watch->unseen);
+    vec_close(&watch->digests);
+    vec_close(&watch->digest_by_value);
     map_close(&watch->repository_by_name);
     map_close(&watch->is_read);
     declarations_close(&watch->declarations);

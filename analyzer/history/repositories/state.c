@@ -68,7 +68,7 @@ static void conditions_close(Conditions *conditions) {
     vec_close(&conditions->pins);
 }
 
-static void drop_unused_conditions(WatchState *state) {
+void watch_state_trim(WatchState *state) {
     Indexes places = {0};
     vec_each (repository, &state->repositories)
         *indexes_at(&places, repository->conditions) = true;
@@ -90,7 +90,7 @@ static void drop_unused_conditions(WatchState *state) {
 void watch_state_save(WatchState *state, const char *path, Pool *pool) {
     Codec codec;
     Error ignored;
-    drop_unused_conditions(state);
+    watch_state_trim(state);
     codec_start_writing(&codec, FORMAT, pool);
     code_state(&codec, state);
     codec_save(&codec, path, NULL, &ignored);

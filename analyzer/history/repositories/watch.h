@@ -49,6 +49,7 @@ typedef struct {
 
 struct RepositoryWatch {
     const char *path;
+    WatchMode mode;
     WatchState state;
     bool observed;          // some command was
     Map repository_by_name; // index + 1
@@ -57,6 +58,8 @@ struct RepositoryWatch {
     Declarations declarations;
     Pins pins; // as the files are now
     Secrets secrets;
+    VEC(uint64_t) digests;
+    Indexes digest_by_value; // index + 1, by Id
     Pool pool;
     Arena arena;
 };
@@ -64,6 +67,8 @@ struct RepositoryWatch {
 // state.c. A damaged or missing file leaves the state empty.
 void watch_state_load(WatchState *state, const char *path, Pool *pool);
 void watch_state_save(WatchState *state, const char *path, Pool *pool);
+// Drops the conditions that are neither the latest nor any repository's.
+void watch_state_trim(WatchState *state);
 void watch_state_close(WatchState *state);
 
 // triggers.c. Adds to the Build why `now` was fetched. `earlier` is NULL if none was kept.

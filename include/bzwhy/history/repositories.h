@@ -8,9 +8,13 @@
 
 typedef struct RepositoryWatch RepositoryWatch;
 
-// Looks at the output base as it is now. The history must be locked, and have its key.
-RepositoryWatch *repositories_open(History *history, const char *output_base,
-                                   const char *workspace);
+typedef enum {
+    WATCH_ONLY,      // for commands that are read from the server's log again each time
+    WATCH_AND_STORE, // the history must be locked, and have its key
+} WatchMode;
+
+RepositoryWatch *repositories_open(History *history, const char *output_base, const char *workspace,
+                                   WatchMode mode);
 
 // Fills `build->refetches`. Call it for each command of that output base, the oldest first, with
 // its options and its client's whole environment, both sealed. `finished` is in milliseconds since
@@ -18,7 +22,7 @@ RepositoryWatch *repositories_open(History *history, const char *output_base,
 void repositories_observe(RepositoryWatch *watch, Build *build, const Variables *client,
                           int64_t finished);
 
-// Stores what was seen. A failure costs only the detail of the next answer.
+// A failure to store what was seen costs only the detail of the next answer.
 void repositories_close(RepositoryWatch *watch);
 
 #endif
