@@ -36,6 +36,31 @@ static json_t *seconds_json(const Report *report, int64_t millis) {
     return report->found->timed ? json_real((double)millis / 1000) : json_null();
 }
 
+static json_t *wall_json(const Report *report, int64_t millis) {
+    return report->found->wall.known ? json_real((double)millis / 1000) : json_null();
+}
+
+static json_t *phase_seconds_json(const Report *report, const int64_t *millis) {
+    json_t *object = report->found->wall.divided ? json_object() : json_null();
+    for (Phase phase = 0; report->found->wall.divided && phase < PHASE_COUNT; phase++)
+        json_object_set_new(object, phase_name(phase), wall_json(report, millis[phase]));
+    return object;
+}
+
+static void set_wall(json_t *object, const Report *report, int64_t millis, const int64_t *phases) {
+    json_object_set_new(object, "wall_seconds", wall_json(report, millis));
+    json_object_set_new(object, "phase_seconds", phase_seconds_json(report, phases));
+}
+
+static json_t *spans_json(const Spans *spans) {
+    json_t *array = json_array();
+    vec_each (span, spans)
+        json_array_append_new(array, json_pack("{so sf sf}", "name", string_json(span->name),
+                                               "start", (double)span->start_millis / 1000,
+                                               "seconds", (double)span->millis / 1000));
+    return array;
+}
+
 // Sets PREFIXspawns and PREFIXseconds.
 static void set_cost(json_t *object, const Report *report, const char *prefix, Cost cost) {
     char key[32];
@@ -64,6 +89,8 @@ static json_t *cause_json(const Report *report, const Cause *cause) {
     json_object_set_new(object, "fingerprint",
                         json_sprintf("%016" PRIx64, cause->diagnosis->fingerprint));
     set_cost(object, report, "", cause->diagnosis->cost.total);
+    set_wall(object, report, wall_sum(cause->diagnosis->wall_millis),
+             cause->diagnosis->wall_millis);
     set_cost(object, report, "direct_", cause->diagnosis->cost.direct);
     set_cost(object, report, "sole_", cause->diagnosis->cost.sole);
     set_cost(object, report, "wasted_", cause->diagnosis->cost.wasted);
@@ -96,6 +123,18 @@ static json_t *action_json(const Report *report, const Action *action) {
                      "through", id_json(run, action->through));
 }
 
+static json_t *summary_json(const Report *report, bool partial) {
+    static const char *const limits[] = {[LIMIT_CHAIN] = "chain", [LIMIT_CORES] = "cores"};
+    const Explanation *found = report->found;
+    json_t *summary =
+        json_pack("{sI sI sI so sb}", "spawns", (json_int_t)found->actions.count, "reran",
+                  (json_int_t)found->reran.spawns, "cache_hits", (json_int_t)found->cache_hits,
+                  "seconds", seconds_json(report, found->reran.millis), "partial", partial);
+    set_wall(summary, report, found->wall.millis, found->wall.phases);
+    json_object_set_new(summary, "limit", string_json(limits[found->wall.limit]));
+    return summary;
+}
+
 static json_t *report_json(const Report *report, bool all) {
     json_t *runs = json_array(), *causes = json_array(), *warnings = json_array();
     bool partial = false;
@@ -111,14 +150,13 @@ static json_t *report_json(const Report *report, bool all) {
     vec_each (warning, &report->warnings)
         json_array_append_new(warnings, json_pack("{ss so}", "kind", warning->kind, "text",
                                                   string_json(warning->text)));
-    json_t *summary =
-        json_pack("{sI sI sI so sb}", "spawns", (json_int_t)report->found->actions.count, "reran",
-                  (json_int_t)report->found->reran.spawns, "cache_hits",
-                  (json_int_t)report->found->cache_hits, "seconds",
-                  seconds_json(report, report->found->reran.millis), "partial", partial);
-    json_t *object =
-        json_pack("{si so so so so so}", "schema", SCHEMA, "verdict", string_json(report->verdict),
-                  "summary", summary, "causes", causes, "warnings", warnings, "runs", runs);
+    json_t *object = json_pack(
+        "{si so so so so so}", "schema", SCHEMA, "verdict", string_json(report->verdict), "summary",
+        summary_json(report, partial), "causes", causes, "warnings", warnings, "runs", runs);
+    const Build *build = &report->found->after->build;
+    json_object_set_new(object, "timing", string_json(report->timing));
+    json_object_set_new(object, "phases", spans_json(&build->wall.phases));
+    json_object_set_new(object, "fetches", spans_json(&build->wall.fetches));
     if (all || report->found->target) {
         json_t *actions = json_array();
         vec_each (action, &report->found->actions)

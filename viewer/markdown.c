@@ -116,16 +116,16 @@ static void add_prose(Document *document, const char *text, bool with_commands) 
     }
 }
 
-static void add_cost(Document *document, Cost cost) {
-    if (document->report->found->timed)
-        text_printf(document->out, "**%s**, ", units_duration(cost.millis).text);
-    text_add(document->out, str(units_of(cost.spawns, "action").text));
+static void add_cost(Document *document, const Cause *cause) {
+    const Explanation *found = document->report->found;
+    int64_t millis = report_millis(document->report, cause);
+    uint32_t spawns = cause->diagnosis->cost.total.spawns;
+    if (found->timed || found->wall.known || !spawns)
+        text_printf(document->out, "**%s**, ", units_duration(millis).text);
+    text_add(document->out, str(spawns ? units_of(spawns, "action").text : "no action"));
 }
 
-static void add_bar(Document *document, Cost cost) {
-    Cost whole = document->report->found->reran;
-    double part = whole.millis ? (double)cost.millis / (double)whole.millis
-                               : (double)cost.spawns / (whole.spawns ? whole.spawns : 1);
+static void add_bar(Document *document, double part) {
     text_add_char(document->out, '`');
     for (int cell = 0; cell < BAR_CELLS; cell++)
         text_add(document->out, str(cell == 0 || cell + 0.5 < part * BAR_CELLS ? "█" : "░"));
@@ -192,9 +192,9 @@ static void add_cause(Document *document, size_t index) {
     text_printf(out, "#### %zu. ", index + 1);
     add_prose(document, cause->title, false);
     text_add(out, str("\n\n"));
-    if (cause->diagnosis->cost.total.spawns) {
-        add_bar(document, cause->diagnosis->cost.total);
-        add_cost(document, cause->diagnosis->cost.total);
+    if (cause->diagnosis->cost.total.spawns || report_millis(document->report, cause)) {
+        add_bar(document, report_share(document->report, cause));
+        add_cost(document, cause);
         text_add(out, str("\n\n"));
     }
     add_rows(document, cause, document->all ? SIZE_MAX : ROWS_SHOWN);
@@ -216,7 +216,7 @@ static void add_headline(Document *document, size_t index) {
     text_printf(document->out, "**%zu.** ", index + 1);
     add_prose(document, cause->title, false);
     text_add(document->out, str(" — "));
-    add_cost(document, cause->diagnosis->cost.total);
+    add_cost(document, cause);
     text_add(document->out, str("\n\n"));
 }
 
@@ -246,6 +246,10 @@ void view_markdown(const Report *report, const ViewOptions *options, Text *out) 
     text_add(out, str("### "));
     add_prose(&document, report->verdict, false);
     text_add(out, str("\n\n"));
+    if (report->timing) {
+        add_prose(&document, report->timing, false);
+        text_add(out, str("\n\n"));
+    }
     add_fitting(&document, add_warning, 0, report->warnings.count, start + CAUSES_BYTES / 2);
     size_t full = options->all || causes < FULL_CAUSES ? causes : FULL_CAUSES;
     full = add_fitting(&document, add_cause, 0, full, start + CAUSES_BYTES);

@@ -21,16 +21,8 @@ typedef struct {
     bool all;
 } Page;
 
-static Figure cost_text(const Page *page, Cost cost) {
-    return page->report->found->timed ? units_duration(cost.millis) : units_count(cost.spawns);
-}
-
-static void put_bar(Page *page, Cost cost) {
+static void put_bar(Page *page, double part) {
     static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
-    Cost whole = page->report->found->reran;
-    double part = whole.millis   ? (double)cost.millis / (double)whole.millis
-                  : whole.spawns ? (double)cost.spawns / whole.spawns
-                                 : 0;
     int length = part >= 1 ? BAR_CELLS * 8 : (int)(part * BAR_CELLS * 8) + 1;
     Text bar = {0};
     for (; length > 0; length -= 8)
@@ -44,14 +36,17 @@ static void put_headline(Page *page, const Cause *cause) {
     size_t bar_column = screen->columns - BAR_CELLS - COST_COLUMNS;
     screen_put(screen, STYLE_BOLD, "%td. ", cause - page->report->causes.items + 1);
     screen_wrap(screen, STYLE_BOLD, INDENT, bar_column - 2, cause->title);
-    if (cause->diagnosis->cost.total.spawns) {
+    int64_t millis = report_millis(page->report, cause);
+    uint32_t spawns = cause->diagnosis->cost.total.spawns;
+    bool timed = page->report->found->wall.known || page->report->found->timed || !spawns;
+    if (spawns || millis) {
         if (screen->column >= bar_column)
             screen_newline(screen);
         screen_move(screen, bar_column);
-        put_bar(page, cause->diagnosis->cost.total);
+        put_bar(page, report_share(page->report, cause));
         screen_move(screen, bar_column + BAR_CELLS);
         screen_put(screen, STYLE_BOLD, "%*s", COST_COLUMNS,
-                   cost_text(page, cause->diagnosis->cost.total).text);
+                   (timed ? units_duration(millis) : units_count(spawns)).text);
     }
     screen_newline(screen);
 }
@@ -241,6 +236,8 @@ void view_text(const Report *report, const ViewOptions *options, Text *out) {
     Page page = {.report = report, .all = options->all};
     Screen *screen = &page.screen;
     screen_init(screen, options, out);
+    if (report->timing)
+        screen_paragraph(screen, STYLE_BOLD, 0, report->timing);
     screen_paragraph(screen, STYLE_BOLD, 0, report->verdict);
     size_t full = put_causes(&page);
     if (report->warnings.count)
@@ -252,7 +249,7 @@ void view_text(const Report *report, const ViewOptions *options, Text *out) {
     }
     if (options->all && report->found->actions.count)
         put_actions(&page);
-    else if (report->causes.count && report->found->actions.count)
+    else if (report->causes.count && report->found->reran.spawns && report->found->actions.count)
         put_hint(&page, full < report->causes.count);
     screen_close(screen);
 }

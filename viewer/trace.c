@@ -6,7 +6,7 @@
 #include "bzwhy/rules/spawn.h"
 #include "bzwhy/viewer/viewer.h"
 
-enum { PROCESS_CHAIN = 1, PROCESS_ACTIONS = 2 };
+enum { PROCESS_CHAIN = 1, PROCESS_ACTIONS = 2, PROCESS_PHASES = 3 };
 
 typedef struct {
     const Report *report;
@@ -14,6 +14,7 @@ typedef struct {
     Text *out;
     Text name, printable;
     const char *separator;
+    int64_t start_millis; // since 1970: what its times count from
 } Trace;
 
 static json_t *text_json(Trace *trace, Str text) {
@@ -53,7 +54,8 @@ static void add_action(Trace *trace, uint32_t index, int process, uint32_t lane)
     const Run *run = report->found->after;
     const Action *action = &report->found->actions.items[index];
     const Spawn *spawn = action->spawn;
-    if (!trace->schedule->lane_by_action.items[index])
+    // A cache hit may carry the time of the run that filled the cache.
+    if (!trace->schedule->lane_by_action.items[index] || spawn->start_millis < trace->start_millis)
         return;
     json_t *causes = json_array();
     const char *category = action->reran ? "other" : "cache_hit";
@@ -66,7 +68,7 @@ static void add_action(Trace *trace, uint32_t index, int process, uint32_t lane)
     text_truncate(&trace->name, 0);
     text_printf(&trace->name, "%s %.*s", run_text(run, spawn->mnemonic),
                 STR_ARG(spawn_subject(run, spawn)));
-    json_int_t start = spawn->start_millis - trace->schedule->start_millis;
+    json_int_t start = spawn->start_millis - trace->start_millis;
     add_event(trace, json_pack("{ss so ss ss si sI sI sI s{so so sb}}", "ph", "X",          //
                                "name", text_json(trace, text_str(&trace->name)),            //
                                "cat", category, "cname", colour_of(action),                 //
@@ -76,13 +78,44 @@ static void add_action(Trace *trace, uint32_t index, int process, uint32_t lane)
                                "causes", causes, "same_outputs", action->same_outputs));
 }
 
+static void add_span(Trace *trace, const Span *span, const char *category, uint32_t lane) {
+    add_event(trace, json_pack("{ss so ss si sI sI sI}", "ph", "X",         //
+                               "name", text_json(trace, str(span->name)),   //
+                               "cat", category, "pid", PROCESS_PHASES,      //
+                               "tid", (json_int_t)lane,                     //
+                               "ts", (json_int_t)span->start_millis * 1000, //
+                               "dur", (json_int_t)span->millis * 1000));
+}
+
+// Each repository has a lane, as they are fetched side by side.
+static void add_phases(Trace *trace, const Build *build) {
+    uint32_t lane = PROCESS_PHASES + trace->schedule->lanes;
+    if (!build->wall.phases.count)
+        return;
+    add_name(trace, "process_name", PROCESS_PHASES, 0, "Wall time");
+    add_name(trace, "thread_name", PROCESS_PHASES, lane, "Phases");
+    vec_each (phase, &build->wall.phases)
+        add_span(trace, phase, "phase", lane);
+    vec_each (fetch, &build->wall.fetches) {
+        add_name(trace, "thread_name", PROCESS_PHASES, ++lane, "Fetch");
+        add_span(trace, fetch, "fetch", lane);
+    }
+}
+
+static int64_t find_start(const Explanation *found) {
+    Number typed = found->after->build.wall.start_millis;
+    return found->wall.divided && typed.known ? typed.value : found->schedule.start_millis;
+}
+
 bool view_can_trace(const Report *report) {
-    return report->found->schedule.lanes || report->found->reran.spawns == 0;
+    return report->found->schedule.lanes || report->found->wall.divided ||
+           report->found->reran.spawns == 0;
 }
 
 void view_trace(const Report *report, const ViewOptions *options, Text *out) {
     Trace trace = {
         .report = report, .schedule = &report->found->schedule, .out = out, .separator = "\n"};
+    trace.start_millis = find_start(report->found);
     (void)options; // a trace always holds everything
 
     text_add(out, str("{\"displayTimeUnit\":\"ms\",\"traceEvents\":["));
@@ -97,6 +130,7 @@ void view_trace(const Report *report, const ViewOptions *options, Text *out) {
     for (uint32_t i = 0; i < report->found->actions.count; i++)
         add_action(&trace, i, PROCESS_ACTIONS,
                    PROCESS_ACTIONS + trace.schedule->lane_by_action.items[i]);
+    add_phases(&trace, &report->found->after->build);
     text_add(out, str("\n]}\n"));
 
     text_close(&trace.name);

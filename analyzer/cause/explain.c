@@ -68,7 +68,8 @@ static void (*const steps[])(Inquiry *) = {
     findings_group,  // equal changes are one group
     groups_fold,     // and so are a switch and its side effects
     groups_diagnose, // each source of evidence proposes, and the best supported wins
-    diagnoses_rank,   actions_trace, outcome_decide, warnings_collect, add_detail,
+    wall_account,    // which of them, or what else, each phase is due to
+    diagnoses_rank,   actions_trace, delays_insert, outcome_decide, warnings_collect, add_detail,
 };
 
 static void inquire(Inquiry *inquiry) {

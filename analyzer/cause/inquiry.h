@@ -81,6 +81,7 @@ typedef struct Inquiry {
     Group groups[MOST_GROUPS];
     Diagnosis diagnoses[MOST_GROUPS];
     uint32_t group_count;
+    VEC(Diagnosis) delays;         // causes that have time and no actions; see wall/wall.h
     BuildChanges **changes_by_run; // see evidence.h
 } Inquiry;
 
@@ -142,8 +143,10 @@ void findings_adopt(Inquiry *inquiry);
 void findings_group(Inquiry *inquiry);
 void groups_fold(Inquiry *inquiry);
 void groups_diagnose(Inquiry *inquiry);
+void wall_account(Inquiry *inquiry);
 void diagnoses_rank(Inquiry *inquiry);
 void actions_trace(Inquiry *inquiry);
+void delays_insert(Inquiry *inquiry);
 void outcome_decide(Inquiry *inquiry);
 void warnings_collect(Inquiry *inquiry);
 

@@ -13,7 +13,9 @@ static Outcome decide(const Inquiry *inquiry) {
         return OUTCOME_NO_MISSES;
     if (inquiry->explanation->reran.spawns)
         return OUTCOME_ACTIONS;
-    if (after->build.analysis_discarded && ran.value <= 0)
+    const Diagnosis *first = inquiry->explanation->diagnoses.items;
+    if (inquiry->explanation->diagnoses.count == 1 && first->reason == REASON_ANALYSIS_DROPPED &&
+        !inquiry->explanation->cache_hits && ran.value <= 0)
         return OUTCOME_ANALYSIS_ONLY;
     if (!(after->lacks & LACKS_EVENTS) || number_is(ran, 0))
         return OUTCOME_ACTIONS;

@@ -2,6 +2,7 @@
 #include "inquiry.h"
 
 typedef struct {
+    int64_t wall_millis;
     Cost cost;
     bool leads;
     uint32_t index;
@@ -9,7 +10,8 @@ typedef struct {
 
 static int compare_ranked(const void *left, const void *right) {
     const Ranked *a = left, *b = right;
-    int order = cost_compare(a->cost, b->cost);
+    int order = COMPARE(b->wall_millis, a->wall_millis);
+    order = order ? order : cost_compare(a->cost, b->cost);
     order = order ? order : COMPARE(b->leads, a->leads);
     return order ? order : COMPARE(a->index, b->index);
 }
@@ -70,8 +72,9 @@ void diagnoses_rank(Inquiry *inquiry) {
     Ranked ranked[MOST_GROUPS];
     // Beside a lost output base, whatever else changed does not matter.
     for (uint32_t i = 0; i < count; i++)
-        ranked[i] = (Ranked){inquiry->groups[i].cost.total,
-                             inquiry->groups[i].kind == CAUSE_OUTPUT_BASE, i};
+        ranked[i] = (Ranked){
+            explanation->wall.known ? wall_sum(inquiry->diagnoses[i].wall_millis) : 0,
+            inquiry->groups[i].cost.total, inquiry->groups[i].kind == CAUSE_OUTPUT_BASE, i};
     qsort(ranked, count, sizeof *ranked, compare_ranked);
 
     // The others go to the end. They keep their bits, so that `sole` stays true under --target.

@@ -21,17 +21,6 @@ static void warn_about_output_base(Inquiry *inquiry) {
         warn(inquiry, (Warning){.kind = WARNING_OTHER_OUTPUT_BASE});
 }
 
-static void warn_about_analysis(Inquiry *inquiry) {
-    const char *message = inquiry->after->build.analysis_discarded;
-    BuildChanges all =
-        evidence_changes_of(&(Group){.inquiry = inquiry}, inquiry->before, CHANGE_OPTION);
-    Warning warning = {.kind = WARNING_ANALYSIS_DISCARDED};
-    vec_each (change, &all)
-        if (strstr(message, arena_printf(inquiry->arena, "--%s", change->name)))
-            arena_push(inquiry->arena, &warning.changes, *change);
-    warn(inquiry, warning);
-}
-
 // The state that the user is in: that of this build, or of the last to follow it without running
 // anything, since such a build is never the one that is explained.
 static const Build *find_present(const Inquiry *inquiry) {
@@ -124,8 +113,6 @@ void warnings_collect(Inquiry *inquiry) {
     if (inquiry->before && (after->lacks & (LACKS_INPUTS | LACKS_COMMANDS)) == LACKS_INPUTS &&
         explanation->outcome == OUTCOME_ACTIONS)
         warn(inquiry, (Warning){.kind = WARNING_MISSES_ONLY});
-    if (explanation->outcome == OUTCOME_ANALYSIS_ONLY)
-        warn_about_analysis(inquiry);
     if (past_is_known(inquiry))
         warn_about_history(inquiry);
     for (const Run *run = explanation->runs; run <= after; run++)

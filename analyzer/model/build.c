@@ -50,6 +50,15 @@ bool build_is_command(const Build *build, const char *command) {
     return strings_equal(build->command, command);
 }
 
+bool build_lost_time(const Build *build) {
+    const Spans *phases = &build->wall.phases, *fetches = &build->wall.fetches;
+    return build->analysis_discarded || build->server.restart > RESTART_NONE ||
+           (fetches->count && fetches->items->millis >= NOTICEABLE_MILLIS) ||
+           phases_millis(phases, PHASE_LOCK) >= NOTICEABLE_MILLIS ||
+           phases_millis(phases, PHASE_ANALYSIS) >= SLOW_MILLIS ||
+           phases_millis(phases, PHASE_DOWNLOAD) >= SLOW_MILLIS;
+}
+
 bool build_same_targets(const Build *a, const Build *b) {
     for (size_t i = 0; a->targets.count == b->targets.count && i < a->targets.count; i++)
         if (strcmp(a->targets.items[i], b->targets.items[i]) != 0)

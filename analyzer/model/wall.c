@@ -46,3 +46,10 @@ int64_t phases_millis(const Spans *phases, Phase phase) {
         millis += phase_parse(span->name) == phase ? span->millis : 0;
     return millis;
 }
+
+int64_t wall_sum(const int64_t *millis_by_phase) {
+    int64_t sum = 0;
+    for (Phase phase = 0; phase < PHASE_COUNT; phase++)
+        sum += millis_by_phase[phase];
+    return sum;
+}

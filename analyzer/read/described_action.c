@@ -11,6 +11,7 @@ bool described_action_is_internal(Str description) {
         "Creating source manifest ",
         "Creating symlink ",
         "Expanding template ",
+        "RunfilesTree ",
         "SolibSymlink ",
         "Symlinking ",
         "Writing file ",

@@ -51,8 +51,10 @@ static void read_started(Build *build, const Events__Started *started) {
     set_text(build, &build->invocation_id, str(started->uuid));
     set_text(build, &build->command, str(started->command));
     set_text(build, &build->workspace, str(started->workspace_directory));
-    if (started->start_time_millis)
+    if (started->start_time_millis > 0) {
         build->start_seconds = number_of(started->start_time_millis / 1000);
+        build->wall.start_millis = number_of(started->start_time_millis);
+    }
 }
 
 // "WARNING: Build option --copt has changed, discarding analysis cache (this can be ..."
@@ -85,9 +87,14 @@ static void read_outcome(Build *build, const Events__Event *event) {
     if (event->finished)
         build->exit_code =
             number_of(event->finished->exit_code ? event->finished->exit_code->code : 0);
+    int64_t end = event->finished ? event->finished->finish_time_millis : 0;
+    Number start = build->wall.start_millis;
+    if (start.known && end > start.value && end - start.value < UINT32_MAX)
+        build->wall.millis = number_of(end - start.value);
     const Events__Timing *timing =
         event->build_metrics ? event->build_metrics->timing_metrics : NULL;
-    if (timing && timing->analysis_phase_time_in_ms > 0)
+    if (timing && timing->analysis_phase_time_in_ms > 0 &&
+        timing->analysis_phase_time_in_ms < UINT32_MAX)
         build->analysis_millis = number_of(timing->analysis_phase_time_in_ms);
     for (size_t i = 0; event->build_tool_logs && i < event->build_tool_logs->n_log; i++)
         if (str_is(str(event->build_tool_logs->log[i]->name), "process stats"))

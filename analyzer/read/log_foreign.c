@@ -25,8 +25,7 @@ static const Sign starts[] = {
 };
 
 static const Sign contents[] = {
-    {"\"traceEvents\"", {FILE_OTHER, "a timing profile (--profile)"}},
-    {"\"otherData\"", {FILE_OTHER, "a timing profile (--profile)"}},
+    {"\"traceEvents\"", {FILE_OTHER, "a trace that is not Bazel's profile"}},
     {"\"buildToolVersion\"", {FILE_SPOILED, EDITED_EVENTS}},
     {"\"unstructuredCommandLine\"", {FILE_SPOILED, EDITED_EVENTS}},
     {"\"commandArgs\"", {FILE_SPOILED, EDITED_LOG}},

@@ -98,7 +98,11 @@ bool log_add_spawn(LogReader *reader, Spawn spawn, const Log__Platform *platform
     if (metrics) {
         spawn.start_millis = log_millis(metrics->start_time);
         int64_t total = log_millis(metrics->total_time);
-        spawn.millis = total ? total : log_millis(metrics->execution_wall_time);
+        // A hit's execution time is that of the run which filled the cache.
+        int64_t own = spawn.cache_hit
+                          ? log_millis(metrics->fetch_time) + log_millis(metrics->network_time)
+                          : log_millis(metrics->execution_wall_time);
+        spawn.millis = total ? total : own;
     }
     if (metrics || spawn.millis)
         reader->run->lacks &= ~(unsigned)LACKS_TIMES;

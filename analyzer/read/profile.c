@@ -79,6 +79,7 @@ static void add_spawn(Reader *reader, const Profile__Event *event, Interval inte
     if (event->args && *event->args->target)
         spawn->label = pool_intern(run->pool, str(event->args->target));
     spawn->cache_hit = hit;
+    spawn->miss = MISS_ANY;
     spawn->start_millis = interval.start / 1000;
     spawn->millis = (interval.end - interval.start) / 1000;
 }

@@ -91,10 +91,12 @@ static bool choose_kind(Builds builds, SourceKind *kind, Error *error) {
     }
     // An --explain file needs no baseline, and the older build's options alone are worth having.
     bool options = after[-1].of[SOURCE_EVENTS].path || after[-1].of[SOURCE_EXPLAIN].path;
-    if (after->of[SOURCE_LOG].path && options)
+    if (after->of[SOURCE_LOG].path && (options || after[-1].of[SOURCE_PROFILE].path))
         *kind = SOURCE_LOG;
     else if (after->of[SOURCE_EXPLAIN].path)
         *kind = SOURCE_EXPLAIN;
+    else if (after->of[SOURCE_PROFILE].path)
+        *kind = SOURCE_PROFILE;
     else if (after->of[SOURCE_EVENTS].path && (options || after[-1].of[SOURCE_LOG].path))
         *kind = SOURCE_EVENTS;
     else if (after->unread || after[-1].unread)
@@ -138,8 +140,9 @@ static bool read_builds(Builds builds, Error *error) {
     if (builds.count == 1)
         return kind != SOURCE_CACHE ||
                error_set(error, "%s is a cache, which holds many builds", after->operand);
-    // Descriptions do not identify actions, so an --explain file is no baseline.
-    for (Run *older = builds.runs; kind == SOURCE_EXPLAIN && older < run; older++)
+    // Descriptions do not identify actions, so an --explain file or a profile is no baseline.
+    bool described = kind == SOURCE_EXPLAIN || kind == SOURCE_PROFILE;
+    for (Run *older = builds.runs; described && older < run; older++)
         older->spawns.count = 0;
     if (kind == SOURCE_CACHE)
         return read_caches(after, run, builds.caches, error);
@@ -190,7 +193,9 @@ static bool read_alone(Evidence *evidence, Builds builds, Error *error) {
     Sources *sources = builds.sources;
     SourceKind kind = sources_best(sources);
     if (kind == SOURCE_ACTION_CACHE) {
-        kind = sources->of[SOURCE_EXPLAIN].path ? SOURCE_EXPLAIN : SOURCE_EVENTS;
+        kind = sources->of[SOURCE_EXPLAIN].path   ? SOURCE_EXPLAIN
+               : sources->of[SOURCE_PROFILE].path ? SOURCE_PROFILE
+                                                  : SOURCE_EVENTS;
         if (!sources->of[kind].path)
             return error_set(error,
                              "%s is an action cache, which keeps only the latest state of each "

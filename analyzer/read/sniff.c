@@ -6,6 +6,7 @@
 #include "bzwhy/read/action_cache.h"
 #include "bzwhy/read/events.h"
 #include "bzwhy/read/log.h"
+#include "bzwhy/read/profile.h"
 #include "bzwhy/read/read.h"
 #include "explain_file.h"
 
@@ -36,6 +37,8 @@ Sniffed sniff_file(Stream *stream) {
         return (Sniffed){FILE_EVENTS, events_are_binary(start) ? "binary" : "JSON"};
     if (explain_file_detect(start))
         return (Sniffed){FILE_EXPLAIN, ""};
+    if (profile_detect(start))
+        return (Sniffed){FILE_PROFILE, ""};
     if (action_cache_detect_part(start))
         return (Sniffed){FILE_OF_ACTION_CACHE, ""};
     const char *format = log_format(start);

@@ -11,6 +11,7 @@ typedef enum {
     FILE_LOG,
     FILE_EVENTS,
     FILE_EXPLAIN,
+    FILE_PROFILE,
     FILE_OF_ACTION_CACHE,
 } FileKind;
 

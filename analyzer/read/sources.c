@@ -9,13 +9,15 @@
 #include "bzwhy/read/action_cache.h"
 #include "bzwhy/read/events.h"
 #include "bzwhy/read/log.h"
+#include "bzwhy/read/profile.h"
 #include "explain_file.h"
 
 enum { MOST_FILES = 1000 };
 
 const char *source_kind_name(SourceKind kind) {
-    static const char *const names[SOURCE_KIND_COUNT] = {
-        "an execution log", "a cache", "an action cache", "an --explain file", "build events"};
+    static const char *const names[SOURCE_KIND_COUNT] = {"an execution log", "a cache",
+                                                         "an action cache",  "an --explain file",
+                                                         "a profile",        "build events"};
     return names[kind];
 }
 
@@ -53,6 +55,8 @@ static bool add_file(Sources *sources, const char *path, Progress *progress, boo
         return add(sources, SOURCE_EVENTS, source, error);
     if (file.kind == FILE_EXPLAIN)
         return add(sources, SOURCE_EXPLAIN, source, error);
+    if (file.kind == FILE_PROFILE)
+        return add(sources, SOURCE_PROFILE, source, error);
     if (file.kind == FILE_LOG || (alone && file.kind != FILE_OF_ACTION_CACHE))
         return add(sources, SOURCE_LOG, source, error);
     stream_close(source.stream);
@@ -109,8 +113,8 @@ static bool add_directory(Sources *sources, const char *directory, Progress *pro
         return error_set(error, "%s", sources->unread);
     return ok && (sources_best(sources) < SOURCE_KIND_COUNT ||
                   error_set(error,
-                            "%s holds no execution log, build events, --explain file, action cache "
-                            "or disk cache",
+                            "%s holds no execution log, build events, --explain file, profile, "
+                            "action cache or disk cache",
                             directory));
 }
 
@@ -156,22 +160,42 @@ static bool read_spawns(Sources *sources, SourceKind kind, Run *run, Error *erro
         return true;
     if (kind == SOURCE_ACTION_CACHE)
         return sources_read_action_cache(sources, run, error);
-    bool ok = (kind == SOURCE_LOG ? log_read : explain_file_read)(source->stream, run, error);
+    bool ok = (kind == SOURCE_LOG       ? log_read
+               : kind == SOURCE_PROFILE ? profile_read
+                                        : explain_file_read)(source->stream, run, error);
     // Its decompression window is the largest thing we hold.
     stream_close(source->stream);
     source->stream = NULL;
     return ok || error_prefix(error, "%s", source->path);
 }
 
+static bool is_same_build(const Sources *sources, const Source *source, const Build *known,
+                          const Build *found, Error *error) {
+    const char *other = sources->of[sources_best(sources)].path;
+    if (!strings_differ(known->invocation_id, found->invocation_id) || !*known->invocation_id)
+        return true;
+    return error_set(error, "%s and %s are of two builds; give each build a directory of its own",
+                     other == source->path ? sources->of[SOURCE_EVENTS].path : other, source->path);
+}
+
+static bool merge_profile(const Sources *sources, Run *run, Error *error) {
+    const Source *source = &sources->of[SOURCE_PROFILE];
+    Build build = {0};
+    bool ok = (profile_read_build(source->stream, &build, error) ||
+               error_prefix(error, "%s", source->path)) &&
+              is_same_build(sources, source, &run->build, &build, error);
+    if (ok && !build.wall.millis.known && !run->partial)
+        run->partial = "its profile is cut off";
+    build_merge(&run->build, &build);
+    build_close(&build);
+    return ok;
+}
+
 static bool merge_events(const Sources *sources, Run *run, Error *error) {
     const Source *source = &sources->of[SOURCE_EVENTS];
     Build build = {0};
     bool ok = events_read(source->stream, &build, error) || error_prefix(error, "%s", source->path);
-    const char *ours = run->build.invocation_id;
-    const char *theirs = build.invocation_id;
-    if (ok && ours && theirs && *ours && strcmp(ours, theirs) != 0)
-        ok = error_set(error, "%s and %s are of two builds; give each build a directory of its own",
-                       sources->of[SOURCE_LOG].path, source->path);
+    ok = ok && is_same_build(sources, source, &run->build, &build, error);
     bool torn = stream_peek(source->stream, 1).size || stream_status(source->stream) != STREAM_END;
     if ((torn || !build.exit_code.known) && !run->partial)
         run->partial = "its build events are cut off";
@@ -204,6 +228,8 @@ bool sources_read(Sources *sources, SourceKind kind, Run *run, Error *error) {
     if (sources->unread && !run->partial)
         run->partial = arena_strdup(&run->arena, sources->unread);
     if (sources->of[SOURCE_EVENTS].path && !merge_events(sources, run, error))
+        return false;
+    if (sources->of[SOURCE_PROFILE].stream && !merge_profile(sources, run, error))
         return false;
     return !sources->of[SOURCE_EXPLAIN].stream || run->build.options.known ||
            merge_explain(sources, run, error);

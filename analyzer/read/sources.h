@@ -11,6 +11,7 @@ typedef enum {
     SOURCE_CACHE,
     SOURCE_ACTION_CACHE,
     SOURCE_EXPLAIN,
+    SOURCE_PROFILE,
     SOURCE_EVENTS,
     SOURCE_KIND_COUNT
 } SourceKind;

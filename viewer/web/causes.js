@@ -30,14 +30,34 @@ export function badge(cause) {
  * @param {Report} report
  * @param {Cause} cause
  */
+function measure(report, cause) {
+  const { seconds, reran, wall_seconds: wall } = report.summary;
+  if (wall) {
+    const total = cause.wall_seconds ?? 0;
+    const part = cause.spawns ? cause.sole_spawns / cause.spawns : 1;
+    return { sole: total * part, total, whole: wall, unit: "wall time" };
+  }
+  const total = cause.seconds ?? 0;
+  if (seconds || total)
+    return {
+      sole: cause.sole_seconds ?? 0,
+      total,
+      whole: Math.max(seconds ?? 0, total),
+      unit: "time",
+    };
+  const whole = reran || cause.spawns;
+  return { sole: cause.sole_spawns, total: cause.spawns, whole, unit: "actions" };
+}
+
+/**
+ * @param {Report} report
+ * @param {Cause} cause
+ */
 function bar(report, cause) {
-  const { seconds, reran } = report.summary;
-  const [sole, total, whole] = seconds
-    ? [cause.sole_seconds ?? 0, cause.seconds ?? 0, seconds]
-    : [cause.sole_spawns, cause.spawns, reran || cause.spawns];
+  const { sole, total, whole, unit } = measure(report, cause);
   const shared = total > sole && report.actions.length > 0;
   const title =
-    `${percent(total, whole)} of the ${seconds ? "time" : "actions"}` +
+    `${percent(total, whole)} of the ${unit}` +
     (shared ? "; other causes share the hatched part" : "");
   return h(
     "span",
@@ -133,6 +153,7 @@ function explanation(report, cause) {
   const rows = cause.shares.length
     ? firstRows(cause.shares, shareRow)
     : firstRows(untold, changeRow);
+  const hasActions = report.actions.length > 0 && cause.spawns > 0;
   const steps = cause.example.map((name) => h("li", "", h("code", "", name)));
   return h(
     "div",
@@ -140,7 +161,7 @@ function explanation(report, cause) {
     rows.length > 0 && h("div", "rows", rows),
     cause.details.map((detail) => h("p", "", prose(detail))),
     steps.length > 0 && h("ol", { class: "example", "aria-label": "For example" }, steps),
-    report.actions.length > 0 && button("link focus", showActions, "Show only this cause"),
+    hasActions && button("link focus", showActions, "Show only this cause"),
   );
 }
 
@@ -150,9 +171,12 @@ function explanation(report, cause) {
  */
 function causeCard(report, cause) {
   const actions = countOf(cause.spawns, "action");
-  const cost = report.timed
-    ? [h("span", "quiet", actions), h("strong", "", duration(toMillis(cause.seconds)))]
-    : [h("strong", "", actions)];
+  const seconds = cause.wall_seconds ?? cause.seconds;
+  const isPriced = cause.spawns > 0 || Boolean(seconds);
+  const cost =
+    seconds === null
+      ? [h("strong", "", actions)]
+      : [cause.spawns > 0 && h("span", "quiet", actions), h("strong", "", duration(toMillis(seconds)))];
   return h(
     "details",
     { class: `cause ${colourOf(cause.index)}`, open: cause.index < OPEN_CAUSES },
@@ -161,9 +185,9 @@ function causeCard(report, cause) {
       "",
       badge(cause),
       h("span", "title", withOptions(cause.title)),
-      h("span", "cost", cause.spawns > 0 ? cost : []),
+      h("span", "cost", isPriced ? cost : []),
       icon("unfold"),
-      cause.spawns > 0 && bar(report, cause),
+      isPriced && bar(report, cause),
     ),
     h("div", "body", explanation(report, cause), cause.fix && fixBox(cause.fix)),
   );

@@ -15,14 +15,27 @@ import { openBundle } from "#bundle";
  * @property {{text: string, bazelrc: string[]} | null} fix
  * @property {number} spawns
  * @property {number | null} seconds
+ * @property {number | null} wall_seconds
  * @property {number} sole_spawns
  * @property {number | null} sole_seconds
  */
 
 /**
+ * @typedef {object} Totals
+ * @property {number} spawns
+ * @property {number} reran
+ * @property {number} cache_hits
+ * @property {number | null} seconds
+ * @property {number | null} wall_seconds
+ * @property {Record<string, number> | null} phase_seconds
+ */
+
+/**
  * @typedef {object} Summary
  * @property {string} verdict
- * @property {{spawns: number, reran: number, cache_hits: number, seconds: number | null}} summary
+ * @property {string | null} timing
+ * @property {Totals} summary
+ * @property {{name: string, seconds: number}[]} phases
  * @property {Cause[]} causes
  * @property {{text: string}[]} warnings
  * @property {{name: string, format: string, spawns: number}[]} runs

@@ -3,6 +3,7 @@ import { actionView } from "#action";
 import { causesView } from "#causes";
 import { h, icon, prose } from "#dom";
 import { filterBar, trackMatches } from "#filter";
+import { phasesView } from "#phases";
 import { spreadView } from "#spread";
 import { tableView } from "#table";
 import { timelineView } from "#timeline";
@@ -30,9 +31,10 @@ export function reportView(report, heading) {
   return [
     h(heading, "verdict", report.verdict),
     ...report.warnings.map((warning) => note(...prose(warning.text))),
+    report.timing !== null && phasesView(report),
     isClear && allClear(reason),
     causes.length > 0 && causesView(report),
-    causes.length > 0 && actions.length > 0 && spreadView(report),
+    causes.some((cause) => cause.spawns > 0) && actions.length > 0 && spreadView(report),
     schedule.lanes > 0 && timelineView(report, matches),
     actions.length > 0 && tableView(report, matches),
     filterBar(),

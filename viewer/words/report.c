@@ -46,6 +46,7 @@ static void word_cause(Wording *w) {
     words[diagnosis->reason](w);
     say_refetches(w);
     say_option_ties(w);
+    say_time_outside_actions(w);
     say_trailing_notes(w);
     say_efficiency(w);
     say_example(w);
@@ -59,6 +60,7 @@ void report_init(Report *report, const Explanation *explanation, const Headlines
                  .found = explanation,
                  .run = explanation->after,
                  .headlines = headlines ? headlines : &none};
+    report->timing = say_wall(&w);
     report->verdict = say_verdict(&w);
     vec_each (warning, &explanation->warnings)
         arena_push(w.arena, &report->warnings, say_warning(&w, warning));
@@ -68,6 +70,21 @@ void report_init(Report *report, const Explanation *explanation, const Headlines
         w.cause = vec_last(&report->causes);
         word_cause(&w);
     }
+}
+
+int64_t report_millis(const Report *report, const Cause *cause) {
+    const Diagnosis *diagnosis = cause->diagnosis;
+    int64_t wall = wall_sum(diagnosis->wall_millis), own = diagnosis->cost.total.millis;
+    return report->found->wall.known || !own ? wall : own;
+}
+
+double report_share(const Report *report, const Cause *cause) {
+    const Explanation *found = report->found;
+    int64_t whole = found->wall.known ? found->wall.millis : found->reran.millis;
+    double part = (double)report_millis(report, cause);
+    if (!whole && cause->diagnosis->cost.total.spawns)
+        whole = found->reran.spawns, part = cause->diagnosis->cost.total.spawns;
+    return part < (double)whole ? part / (double)whole : 1;
 }
 
 void report_close(Report *report) {

@@ -21,7 +21,7 @@ static const char *say_target_verdict(const Wording *w) {
 
 static bool any_ran_before(const Explanation *found) {
     vec_each (diagnosis, &found->diagnoses)
-        if (!cause_is_first_run(diagnosis->kind))
+        if (!cause_is_first_run(diagnosis->kind) && diagnosis->cost.total.spawns)
             return true;
     return false;
 }
@@ -31,6 +31,12 @@ static const char *say_actions(const Wording *w) {
     Figure all = units_of(found->actions.count, "action");
     if (found->target)
         return say_target_verdict(w);
+    if (found->reran.spawns == 0 && found->diagnoses.count)
+        return say(w, "No action ran%s, but time went elsewhere. %s.",
+                   found->cache_hits
+                       ? say(w, " (%s came from the cache)", units_count(found->cache_hits).text)
+                       : "",
+                   units_of(found->diagnoses.count, "cause").text);
     if (found->actions.count == 0)
         return w->run->partial ? "No action could be read."
                                : "Nothing ran: everything was up to date.";

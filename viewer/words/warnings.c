@@ -9,17 +9,6 @@ static const char *say_other_output_base(const Wording *w) {
                strings_differ(then, now) ? say(w, " (users %s and %s)", then, now) : "");
 }
 
-static const char *say_analysis(const Wording *w, const BuildChanges *options) {
-    const Build *build = &w->run->build;
-    int64_t millis = build->analysis_millis.value;
-    return say(w,
-               "%s%s, so Bazel analysed every target again%s. Put the option on a `build` line "
-               "of .bazelrc, or give the other workflow its own --output_base.",
-               say_brief(w, str(build->analysis_discarded), 120),
-               options->count ? say(w, " (%s)", say_options(w, options)) : "",
-               millis > 0 ? say(w, ", which cost %s", units_duration(millis).text) : "");
-}
-
 static const char *say_failures(const Wording *w, uint32_t count, bool stops) {
     Strings failed = {0};
     vec_each (spawn, &w->run->spawns)
@@ -38,8 +27,6 @@ Notice say_warning(const Wording *w, const Warning *warning) {
         return (Notice){
             "misses_only",
             say(w, "This is what missed the cache, in %s; hits leave no entry.", after->name)};
-    case WARNING_ANALYSIS_DISCARDED:
-        return (Notice){"analysis_discarded", say_analysis(w, &warning->changes)};
     case WARNING_STALE_RESULTS:
         return (Notice){
             "stale_hits",

@@ -108,6 +108,11 @@ void say_reach(Wording *w);
 void say_efficiency(Wording *w);
 void say_example(Wording *w);
 
+// wall.c
+// NULL if the wall time is unknown.
+const char *say_wall(const Wording *w);
+void say_time_outside_actions(Wording *w);
+
 // verdict.c and warnings.c
 const char *say_verdict(const Wording *w);
 Notice say_warning(const Wording *w, const Warning *warning);

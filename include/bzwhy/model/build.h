@@ -125,6 +125,8 @@ void build_add_variable(Build *build, Variables *list, Str name, Str value);
 void build_add_phase(Build *build, Phase phase, int64_t millis);
 
 bool build_is_command(const Build *build, const char *command);
+// Whether it is worth explaining even if it ran no action.
+bool build_lost_time(const Build *build);
 bool build_same_targets(const Build *a, const Build *b);
 // Whether they used the same output base, in the same container if any.
 bool build_same_place(const Build *a, const Build *b);

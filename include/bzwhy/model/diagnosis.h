@@ -82,6 +82,13 @@ typedef struct {
     Excerpt before, after;
 } Parting;
 
+// The cache hits of a build.
+typedef struct {
+    Cost cost;
+    uint64_t bytes; // of their outputs, not all of which need have been downloaded
+    const Spawn *slowest;
+} Downloads;
+
 typedef struct {
     Reason reason;
     CauseKind kind;
@@ -102,7 +109,12 @@ typedef struct {
     VEC(Parting) partings;
     Refetches refetches; // why its repositories were fetched again
 
+    Restart restart;
+    const Span *fetch;
+    Downloads downloads;
+
     Costs cost;
+    int64_t wall_millis[PHASE_COUNT]; // its part of each phase
     VEC(Cost) file_costs; // of the first `changes`, where those are files, costliest first
     Shares directories, packages, mnemonics;
     uint32_t overlap; // the cause that shares the most actions with it

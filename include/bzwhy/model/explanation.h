@@ -40,6 +40,18 @@ typedef struct {
     int64_t chain_millis;
 } Schedule;
 
+// What kept the actions from finishing sooner, where they took most of the time.
+typedef enum { LIMIT_UNKNOWN, LIMIT_CHAIN, LIMIT_CORES } Limit;
+
+// The time from typing the command to its end.
+typedef struct {
+    bool known;
+    bool divided; // into `phases`, which then add up to it
+    int64_t millis, phases[PHASE_COUNT];
+    Limit limit;
+    int64_t chain_millis; // with a `limit`
+} Wall;
+
 // What the evidence lets the first line say.
 typedef enum {
     OUTCOME_ACTIONS,
@@ -54,10 +66,9 @@ typedef enum {
 typedef enum {
     WARNING_OTHER_OUTPUT_BASE,
     WARNING_MISSES_ONLY,
-    WARNING_ANALYSIS_DISCARDED, // changes: the options
-    WARNING_STALE_RESULTS,      // build: has the new compiler; count
-    WARNING_GAP,                // build
-    WARNING_PARTIAL,            // run
+    WARNING_STALE_RESULTS, // build: has the new compiler; count
+    WARNING_GAP,           // build
+    WARNING_PARTIAL,       // run
     WARNING_FAILED_ACTIONS,
     WARNING_FAILED_TESTS,
     WARNING_WRONG_ORDER,
@@ -70,7 +81,6 @@ typedef struct {
     const Run *run;
     const Build *build;
     uint32_t count;
-    BuildChanges changes;
 } Warning;
 
 typedef struct {
@@ -87,6 +97,7 @@ typedef struct {
     bool uses_cache; // a disk or remote cache
     uint32_t cache_hits;
     Cost reran;
+    Wall wall;
     VEC(Diagnosis) diagnoses; // costliest first
     VEC(Action) actions;
     VEC(Warning) warnings;

@@ -58,6 +58,13 @@ typedef enum {
     X(OTHER_IMAGE,        other_image,        OUTPUT_BASE,      CERTAIN,  REASON)  \
     X(CONTAINER_MOVED,    container_moved,    OUTPUT_BASE,      CERTAIN,  CHANGES) \
     X(FRESH_CONTAINER,    fresh_container,    OUTPUT_BASE,      CERTAIN,  REASON)  \
+    X(LOCK_WAIT,          lock_wait,          SERVER,           CERTAIN,  REASON)  \
+    X(SERVER_RESTARTED,   server_restarted,   SERVER,           CERTAIN,  CHANGES) \
+    X(FETCHED,            fetched,            REPOSITORY,       CERTAIN,  REASON)  \
+    X(ANALYSIS_DROPPED,   analysis_dropped,   ANALYSIS,         CERTAIN,  CHANGES) \
+    X(SLOW_ANALYSIS,      slow_analysis,      ANALYSIS,         POSSIBLE, REASON)  \
+    X(SLOW_DOWNLOADS,     slow_downloads,     DOWNLOAD,         CERTAIN,  REASON)  \
+    X(TTL_EXPIRED,        ttl_expired,        DOWNLOAD,         LIKELY,   REASON)  \
     X(HASHED_CHANGE,      hashed_change,      UNKNOWN,          POSSIBLE, REASON)  \
     X(HIDDEN_KEY,         hidden_key,         UNKNOWN,          POSSIBLE, REASON)  \
     X(UNEXPLAINED,        unexplained,        UNKNOWN,          POSSIBLE, REASON)
@@ -99,6 +106,9 @@ typedef enum {
     NOTE_READS_EDITED_FILE,  // text; count: actions
     NOTE_CACHE_WAS_OFF,
     NOTE_CACHE_MISSED,
+    NOTE_IDLE_LIMIT,    // option; count: seconds
+    NOTE_DOWNLOADS_ALL, // option, if one says so
+    NOTE_TTL,           // count: actions; total: seconds
 
     NOTE_WOULD_HAVE_RUN,
     NOTE_SAME_SETTINGS,

@@ -43,6 +43,10 @@ typedef enum {
     RESTART_COUNT
 } Restart;
 
+// Less than this is lost in what every command takes. Slowness that nothing is to blame for needs
+// more before it is worth a word.
+enum { NOTICEABLE_MILLIS = 800, SLOW_MILLIS = 2000 };
+
 // The stable names that JSON and the history use.
 const char *phase_name(Phase phase);
 const char *restart_name(Restart restart); // NULL for RESTART_UNKNOWN
@@ -52,5 +56,8 @@ Restart restart_parse(const char *name);
 
 // The time of one phase in a list of spans that are named after phases.
 int64_t phases_millis(const Spans *phases, Phase phase);
+
+// Of PHASE_COUNT times.
+int64_t wall_sum(const int64_t *millis_by_phase);
 
 #endif

@@ -49,6 +49,7 @@ typedef VEC(Headline) Headlines;
 // Its lists live in its arena.
 typedef struct {
     const Explanation *found; // borrowed
+    const char *timing;       // the wall time and where it went; NULL if that is unknown
     const char *verdict;
     VEC(Cause) causes; // one for each diagnosis
     VEC(Notice) warnings;
@@ -58,5 +59,11 @@ typedef struct {
 // `headlines` are oldest first, and may be NULL.
 void report_init(Report *report, const Explanation *explanation, const Headlines *headlines);
 void report_close(Report *report);
+
+// The time that a cause is shown with: its wall time where that is known, and else that of its
+// actions. 0 if there is neither.
+int64_t report_millis(const Report *report, const Cause *cause);
+// What part of the build that is, from 0 to 1. Without times, actions are counted.
+double report_share(const Report *report, const Cause *cause);
 
 #endif
