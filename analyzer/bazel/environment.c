@@ -125,3 +125,7 @@ char environment_path_separator(const char *value) {
                      (value[2] == '\\' || (value[2] == '/' && !strchr(value + 2, ':')));
     return has_drive || strchr(value, ';') ? ';' : ':';
 }
+
+bool environment_name_is_plain(const char *name) {
+    return !name[strspn(name, "abcdefghijklmnopqrstuvwxyz_ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789")];
+}

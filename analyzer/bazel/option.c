@@ -71,3 +71,12 @@ const Option *options_find(const Options *options, const char *names) {
     }
     return last;
 }
+
+void options_add_typed(const Options *options, bool reaching, Arena *arena, Strings *words) {
+    vec_each (option, options) {
+        bool reaches =
+            option_flag(option)->effect != EFFECT_NONE || strcmp(option->name, "config") == 0;
+        if (option_was_typed(option) && reaches == reaching)
+            arena_push(arena, words, option->text);
+    }
+}

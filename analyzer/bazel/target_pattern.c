@@ -84,3 +84,24 @@ bool target_pattern_covers(const TargetPattern *pattern, const TargetPattern *ot
                    str(other->name ? other->name : "")};
     return (pattern->recursive || !other->recursive) && target_pattern_matches(pattern, label);
 }
+
+bool target_patterns_cover(const Strings *built, const char *built_here, const Strings *wanted,
+                           const char *wanted_here) {
+    bool same = built->count == wanted->count && strcmp(built_here, wanted_here) == 0;
+    for (size_t i = 0; same && i < built->count; i++)
+        same = strcmp(built->items[i], wanted->items[i]) == 0;
+    Arena scratch = {0};
+    bool all = true;
+    for (size_t i = 0; !same && all && i < wanted->count; i++) {
+        TargetPattern target = target_pattern_parse(wanted->items[i], wanted_here, &scratch);
+        bool covered = target.negative;
+        vec_each (text, built) {
+            TargetPattern pattern = target_pattern_parse(*text, built_here, &scratch);
+            all &= !pattern.negative;
+            covered |= target_pattern_covers(&pattern, &target);
+        }
+        all &= covered;
+    }
+    arena_close(&scratch);
+    return all && wanted->count;
+}

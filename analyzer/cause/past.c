@@ -19,25 +19,6 @@ const Build *past_baseline(const Inquiry *inquiry, const Action *action) {
     return own ? own : &action->baseline_run->build;
 }
 
-static bool built_targets_of(const Build *earlier, const Build *now) {
-    if (!now->targets.count || build_same_targets(earlier, now))
-        return now->targets.count > 0;
-    Arena scratch = {0};
-    bool all = true;
-    vec_each (target, &now->targets) {
-        TargetPattern wanted = target_pattern_parse(*target, "", &scratch);
-        bool built = wanted.negative;
-        vec_each (text, &earlier->targets) {
-            TargetPattern pattern = target_pattern_parse(*text, "", &scratch);
-            all &= !pattern.negative;
-            built |= target_pattern_covers(&pattern, &wanted);
-        }
-        all &= built;
-    }
-    arena_close(&scratch);
-    return all;
-}
-
 // `bazel run` leaves no status.
 static bool succeeded(const Build *build) {
     Number status = build->exit_code;
@@ -49,7 +30,8 @@ const Build *past_last_success(const Inquiry *inquiry, const Build *then) {
     for (Timeline past = past_builds(inquiry); past.count;) {
         const Build *build = &past.items[--past.count];
         if (build->number != now->number && build_same_place(build, now) && succeeded(build) &&
-            built_targets_of(build, now) && changes_no_option(build, then))
+            target_patterns_cover(&build->targets, "", &now->targets, "") &&
+            changes_no_option(build, then))
             return build;
     }
     return NULL;

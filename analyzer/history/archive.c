@@ -12,6 +12,7 @@
 
 #include "bzwhy/base/files.h"
 #include "bzwhy/base/hash.h"
+#include "bzwhy/base/units.h"
 
 static const Format FORMAT = {"bzwhy index", 2};
 
@@ -128,7 +129,7 @@ void archive_list(Arena *arena, Strings *directories) {
     vec_each (name, &names) {
         // Every build passes through the queue, and reading leaves it alone.
         const char *directory = arena_printf(arena, "%s/history/%s", home, *name);
-        int64_t used = archive_modified(arena_printf(arena, "%s/queue", directory));
+        int64_t used = files_modified(arena_printf(arena, "%s/queue", directory));
         if (used)
             vec_push(&projects, (Project){directory, used});
     }
@@ -235,18 +236,10 @@ void history_close(History *history) {
     arena_close(&history->arena);
 }
 
-static int64_t to_millis(struct timespec time) {
-    return (int64_t)time.tv_sec * 1000 + time.tv_nsec / 1000000;
-}
-
 int64_t archive_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    return to_millis(now);
-}
-
-int64_t archive_modified(const char *path) {
-    return files_modified(path);
+    return units_micros(now) / 1000;
 }
 
 uint64_t archive_size(const char *path) {

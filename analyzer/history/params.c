@@ -123,7 +123,7 @@ void params_sweep(History *history, int64_t oldest, const Pool *live) {
     files_list(directory, &arena, &names, &ignored);
     vec_each (name, &names) {
         const char *path = arena_printf(&arena, "%s/%s", directory, *name);
-        if (!pool_find(live, str(*name)) && archive_modified(path) < oldest)
+        if (!pool_find(live, str(*name)) && files_modified(path) < oldest)
             unlink(path);
     }
     vec_close(&names);

@@ -24,10 +24,8 @@ static void list_numbers(History *history, const char *prefix, Indexes *numbers)
 }
 
 static void add_entry(History *history, uint32_t number, const char *path, const Run *run) {
-    HistoryEntry entry = {.number = number,
-                          .job = "",
-                          .finished = archive_modified(path),
-                          .bytes = archive_size(path)};
+    HistoryEntry entry = {
+        .number = number, .job = "", .finished = files_modified(path), .bytes = archive_size(path)};
     build_merge(&entry.build, &run->build);
     entry_count_spawns(&entry, run);
     if (entry.ran.spawns) {

@@ -19,15 +19,6 @@ static const Build *most_overwritten(const Outlook *outlook) {
     return best ? &best->build : NULL;
 }
 
-static void add_typed_options(const Build *build, bool reaching, Arena *arena, Strings *words) {
-    vec_each (option, &build->options) {
-        bool reaches =
-            option_flag(option)->effect != EFFECT_NONE || strcmp(option->name, "config") == 0;
-        if (option_was_typed(option) && reaches == reaching)
-            arena_push(arena, words, option->text);
-    }
-}
-
 static bool describe(const Outlook *outlook, Strings words, Build *build) {
     const PredictRequest *request = outlook->record->request;
     // The targets decide which project file applies.
@@ -73,8 +64,7 @@ static bool leaves_nothing(const Outlook *outlook, const Build *build) {
 // The name of a variable comes from an option, and is printed without quotes.
 static bool can_be_assigned(const Variables *variables) {
     vec_each (variable, variables)
-        if (variable->name[strspn(
-                variable->name, "abcdefghijklmnopqrstuvwxyz_ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789")])
+        if (!environment_name_is_plain(variable->name))
             return false;
     return true;
 }
@@ -88,8 +78,8 @@ void instead_find(const Outlook *outlook) {
     Strings words = {0};
     for (size_t i = 0; i <= request->invocation->command_index; i++)
         arena_push(&prediction->arena, &words, request->arguments[i]);
-    add_typed_options(then, true, &prediction->arena, &words);
-    add_typed_options(outlook->build, false, &prediction->arena, &words);
+    options_add_typed(&then->options, true, &prediction->arena, &words);
+    options_add_typed(&outlook->build->options, false, &prediction->arena, &words);
     Build build = {0};
     if (describe(outlook, words, &build)) {
         add_missing_options(then, &build, &prediction->arena, &words);

@@ -1,5 +1,6 @@
 #include "base_state.h"
 
+#include "bzwhy/base/files.h"
 #include "bzwhy/bazel/output_base.h"
 
 // File times come from a coarser clock than ours.
@@ -16,12 +17,12 @@ void base_state_observe(History *history, const Call *call, Job *job) {
     job->entry.build.output_base = build_keep(&job->entry.build, base);
     job->entry.build.base_state = output_base_execroot(base, arena) ? BASE_KEPT : BASE_MISSING;
     // `bazel clean` leaves this link, and a new base gets a new one.
-    job->base_created = archive_modified(arena_printf(arena, "%s/install", base));
+    job->base_created = files_modified(arena_printf(arena, "%s/install", base));
 }
 
 // Every command writes its process id to the lock file.
 static bool was_used(const char *base, int64_t since, Arena *arena) {
-    return base && archive_modified(arena_printf(arena, "%s/lock", base)) >= since - CLOCK_SLACK;
+    return base && files_modified(arena_printf(arena, "%s/lock", base)) >= since - CLOCK_SLACK;
 }
 
 void base_state_confirm(History *history, const Call *call, Job *job, int64_t started) {

@@ -1,5 +1,6 @@
 #include "compiler.h"
 
+#include "bzwhy/base/files.h"
 #include "bzwhy/base/program.h"
 #include "bzwhy/base/real_path.h"
 #include "bzwhy/rules/spawn.h"
@@ -54,7 +55,7 @@ void compiler_record(History *history, const Job *job, Run *run) {
     for (const Compiler *seen = job->compilers; seen < job->compilers + 2; seen++)
         if (seen->path && strcmp(seen->path, path) == 0)
             identity = seen->identity;
-    if (!identity && archive_modified(path) < job->entry.finished)
+    if (!identity && files_modified(path) < job->entry.finished)
         identity = program_identity(path, &history->arena);
     build->compiler.path = build_keep(build, path);
     build->compiler.identity = build_keep(build, identity);

@@ -101,7 +101,7 @@ const char *launcher_ask_version(const Launcher *launcher, const char *const *st
                                  Arena *arena) {
     Text output = {0};
     const char *version = NULL;
-    if (process_capture((const char *[]){launcher->path, "--version", NULL}, ERRORS_DROPPED,
+    if (command_capture((const char *[]){launcher->path, "--version", NULL}, ERRORS_DROPPED,
                         &output))
         version = find_label(&output, "bazel ", arena);
 
@@ -110,7 +110,7 @@ const char *launcher_ask_version(const Launcher *launcher, const char *const *st
     command[0] = launcher->path;
     memcpy(command + 1, startup, count * sizeof *startup);
     command[count + 1] = "version";
-    if (!version && process_capture(command, ERRORS_SHOWN, &output)) {
+    if (!version && command_capture(command, ERRORS_SHOWN, &output)) {
         version = find_label(&output, "Build label: ", arena);
         version = version ? version : find_label(&output, "Build target: ", arena);
     }

@@ -46,7 +46,7 @@ static void repeat_unseen(Recorder *recorder, Text *messages) {
     const char *offered = recorder->drain.offered;
     const char *scrap = arena_printf(&call->arena, "%s-again", offered);
     if (drain_start(&drain, log_is_compact(call->surroundings.version), offered, scrap, &ignored)) {
-        process_capture(command.items, ERRORS_CAPTURED, messages);
+        command_capture(command.items, ERRORS_CAPTURED, messages);
         drain_finish(&drain);
         unlink(scrap);
     }
@@ -95,7 +95,7 @@ const char *obstacle_recall(Call *call) {
     Str link = text_str(&note);
     Str reason = str_cut(&link, '\0');
     bool stands = link.size ? is_dangling_link(link.data)
-                            : archive_modified(path) > archive_now() - WEEK_MILLIS;
+                            : files_modified(path) > archive_now() - WEEK_MILLIS;
     const char *found = stands ? arena_copy(&call->arena, reason.data, reason.size) : NULL;
     if (!stands)
         unlink(path);

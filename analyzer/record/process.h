@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "bzwhy/base/text.h"
+#include "bzwhy/base/command.h"
 
 // Like fork, but the new process has every signal blocked.
 pid_t process_fork_blocked(void);
@@ -12,11 +12,6 @@ pid_t process_fork_blocked(void);
 // Closes every descriptor but those in `kept`, pointing the standard three at /dev/null instead.
 // Whoever waits for the end of our output then does not wait for this process.
 void process_keep_only(const int *kept, size_t count);
-
-typedef enum { ERRORS_SHOWN, ERRORS_DROPPED, ERRORS_CAPTURED } ErrorOutput;
-
-// Runs a command with no input, and appends what it prints. Returns whether it succeeded.
-bool process_capture(const char *const *command, ErrorOutput errors, Text *output);
 
 // Tells when a file has been written and closed.
 typedef struct {

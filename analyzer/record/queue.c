@@ -100,7 +100,7 @@ static bool read_job(History *history, const char *path, Job *job) {
 }
 
 static bool is_old(const char *path) {
-    return archive_modified(path) < archive_now() - DEBRIS_AGE;
+    return files_modified(path) < archive_now() - DEBRIS_AGE;
 }
 
 static void take_job(History *history, const char *name, const char *path, Jobs *jobs) {

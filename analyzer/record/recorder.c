@@ -116,7 +116,7 @@ static const char *copy_own_log(Recorder *recorder, const char *log) {
     struct stat status;
     if (stat(recorder->own_log, &status) == 0 && !S_ISREG(status.st_mode))
         return "the log that it asked for is not a regular file";
-    if (archive_modified(recorder->own_log) == recorder->own_log_modified)
+    if (files_modified(recorder->own_log) == recorder->own_log_modified)
         return NULL;
     int fd = open(recorder->own_log, O_RDONLY | O_CLOEXEC);
     bool ok = fd >= 0 && drain_store(fd, log);

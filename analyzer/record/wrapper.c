@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "bzwhy/base/files.h"
 #include "bzwhy/base/os.h"
 #include "bzwhy/base/real_path.h"
 #include "bzwhy/bazel/log_options.h"
@@ -94,7 +95,7 @@ static bool arrange_log(Recorder *recorder, Error *error) {
     recorder->own_log = invocation_own_log(&call->invocation, &call->surroundings);
     if (recorder->own_log) {
         recorder->own_log = real_path_or_same(recorder->own_log, &call->arena);
-        recorder->own_log_modified = archive_modified(recorder->own_log);
+        recorder->own_log_modified = files_modified(recorder->own_log);
         return true;
     }
     if (!recorder->gap)

@@ -49,4 +49,7 @@ Str environment_path_find_tools(const char *path);
 // What parts the entries of a search path: on Windows, where they hold colons, a semicolon.
 char environment_path_separator(const char *value);
 
+// Whether a shell can assign to a variable of this name.
+bool environment_name_is_plain(const char *name);
+
 #endif

@@ -35,4 +35,7 @@ bool option_is_permanent(const Option *option);
 // The last option with one of these names, old or new, which are separated by spaces; or NULL.
 const Option *options_find(const Options *options, const char *names);
 
+// Appends the texts of the typed options that can reach actions, or of those that cannot.
+void options_add_typed(const Options *options, bool reaching, Arena *arena, Strings *words);
+
 #endif

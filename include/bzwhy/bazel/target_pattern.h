@@ -3,6 +3,7 @@
 #define BZWHY_BAZEL_TARGET_PATTERN_H
 
 #include "bzwhy/base/arena.h"
+#include "bzwhy/base/vec.h"
 #include "bzwhy/bazel/paths.h"
 
 typedef struct {
@@ -33,5 +34,9 @@ TargetPattern target_pattern_parse(const char *text, const char *here, Arena *ar
 // These ignore whether it is negative.
 bool target_pattern_matches(const TargetPattern *pattern, Label label);
 bool target_pattern_covers(const TargetPattern *pattern, const TargetPattern *other);
+
+// Whether building one list of patterns, each list with its own `here`, builds all of the other.
+bool target_patterns_cover(const Strings *built, const char *built_here, const Strings *wanted,
+                           const char *wanted_here);
 
 #endif

@@ -53,8 +53,6 @@ void entry_close(HistoryEntry *entry);
 
 // Milliseconds since 1970.
 int64_t archive_now(void);
-// When the file or link was last written, or 0 if it is missing.
-int64_t archive_modified(const char *path);
 uint64_t archive_size(const char *path);
 
 #endif
