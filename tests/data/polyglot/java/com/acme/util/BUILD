@@ -1,0 +1,3 @@
+package(default_visibility = ["//visibility:public"])
+
+java_library(name = "util", srcs = glob(["*.java"]))

@@ -1,0 +1,3 @@
+from py.lib.text import shout
+
+assert shout("a") == "A"
