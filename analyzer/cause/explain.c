@@ -27,6 +27,11 @@ static void list_actions(Inquiry *inquiry) {
                      .upstream = NO_ACTION,
                  });
     }
+    bool any_selected = !target;
+    vec_each (action, &explanation->actions)
+        any_selected |= action->selected;
+    vec_each (action, &explanation->actions)
+        action->selected |= !any_selected && spawn_matches_by_aspect(after, action->spawn, &filter);
     inquiry->actions = explanation->actions.items;
     inquiry->action_count = (uint32_t)explanation->actions.count;
 }

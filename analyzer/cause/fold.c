@@ -1,14 +1,9 @@
 // One switch shows as many changes: another compiler brings its own flags and files, and so does
 // another build mode or a sanitizer. This folds those side effects into the switch.
+#include "fold.h"
 #include "bzwhy/base/memory.h"
 #include "bzwhy/rules/c_flags.h"
 #include "bzwhy/rules/spawn.h"
-#include "inquiry.h"
-
-// For each group, the groups that all of its spawns have too: directly, or from upstream as well.
-typedef struct {
-    uint64_t beside[MOST_GROUPS], behind[MOST_GROUPS];
-} Company;
 
 static void find_company(const Inquiry *inquiry, Company *company) {
     memset(company, 0xff, sizeof *company);
@@ -78,10 +73,14 @@ static bool follows_switch(const Inquiry *inquiry, const Group *part, const Grou
         return beside && all_findings(inquiry, part, is_set_by_toolchain);
     case CAUSE_SOURCE:
         return beside && all_findings(inquiry, part, came_or_went);
+    case CAUSE_DEPENDENCY:
+        return beside;
     case CAUSE_PARAM_FILE:
     case CAUSE_GENERATED:
         return behind;
     case CAUSE_CONFIGURATION:
+        if (part->transition.found)
+            return false;
         // Cross-compiling moves the outputs too.
         if (toolchain)
             return !changes_mode(inquiry, part->findings.items[0]) &&
@@ -103,6 +102,10 @@ static bool is_side_effect(const Inquiry *inquiry, const Company *company, const
     case CAUSE_CONFIGURATION:
         return group_difference(whole)->kind != DIFFERENCE_SYSTEM_FILE &&
                follows_switch(inquiry, part, whole, beside, behind);
+    case CAUSE_STAMP:
+        // Only a stamped link is told which variables to fill.
+        return kind == CAUSE_FLAG && beside && all_findings(inquiry, whole, came_or_went) &&
+               (company->beside[group_index(whole)] & group_bit(part));
     case CAUSE_PLATFORM:
         // The directory of tools is named after a hash of their platform.
         return kind == CAUSE_CONFIGURATION && behind && all_findings(inquiry, part, is_tool_move);
@@ -123,9 +126,13 @@ static bool is_side_effect(const Inquiry *inquiry, const Company *company, const
 
 void groups_fold(Inquiry *inquiry) {
     static const CauseKind wholes[] = {CAUSE_TOOLCHAIN, CAUSE_PLATFORM, CAUSE_CONFIGURATION,
-                                       CAUSE_FLAG, CAUSE_SOURCE};
+                                       CAUSE_STAMP,     CAUSE_FLAG,     CAUSE_SOURCE};
     Company company;
     find_company(inquiry, &company);
+    if (fold_options(inquiry, &company)) {
+        groups_tally(inquiry);
+        find_company(inquiry, &company);
+    }
     Group *first = inquiry->groups, *end = first + inquiry->group_count;
     // A group that was folded away has no cost any more.
     for (size_t i = 0; i < COUNT_OF(wholes); i++)

@@ -75,7 +75,14 @@ static uint64_t group_key(const Run *run, const Finding *finding) {
     case CAUSE_CONFIGURATION:
         return configuration_is_tool(run_str(run, what->after));
     case CAUSE_STAMP:
-        return file_stamp(run_str(run, what->name));
+        // Files that came or went are stamping being turned on or off.
+        return what->before == ABSENT || what->after == ABSENT
+                   ? STAMP_REDACTED
+                   : file_stamp(run_str(run, what->name));
+    case CAUSE_GENERATED:
+        return what->kind == DIFFERENCE_LAUNCHER;
+    case CAUSE_DEPENDENCY:
+        return what->before != ABSENT && what->after != ABSENT;
     case CAUSE_PARAM_FILE:
         return spawn->mnemonic;
     case CAUSE_NONDETERMINISTIC: {

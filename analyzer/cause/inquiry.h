@@ -9,6 +9,7 @@
 #include "bzwhy/base/secrets.h"
 #include "bzwhy/cause/explain.h"
 #include "bzwhy/diff/diff.h"
+#include "bzwhy/rules/rule_set.h"
 
 enum { MOST_GROUPS = 64 };
 
@@ -19,8 +20,10 @@ typedef struct {
     uint32_t spawns; // how many have it as a difference of their own; 0 for an input
     uint64_t scope;  // a hash of which those are
     uint32_t group;
-    uint32_t update; // of an external repository that it belongs to, + 1
-    bool superseded; // its spawn has a better finding
+    uint32_t update;         // of an external repository that it belongs to, + 1
+    bool superseded;         // its spawn has a better finding
+    bool indirect;           // a dep that another one brought along
+    const RuleSet *language; // of a launcher, or NULL
 } Finding;
 
 // How readily an input change is blamed. All but the first are often bystanders, and count only
@@ -49,6 +52,11 @@ typedef struct {
     uint64_t direct[WEIGHT_COUNT], upstream;
 } DeltaReach;
 
+typedef struct {
+    bool found;
+    const Spawn *rule; // of the target that has it, or NULL
+} Transition;
+
 // One thing that a person would say had changed. All but `kind` is as of the last groups_tally.
 typedef struct {
     struct Inquiry *inquiry;
@@ -57,6 +65,9 @@ typedef struct {
     Indexes spawns;                // where it began
     Extent extent;
     Costs cost;
+    // As groups_fold found them.
+    const LanguageOption *option;
+    Transition transition;
 } Group;
 
 typedef struct Inquiry {
@@ -132,6 +143,20 @@ void spread_findings(Inquiry *inquiry, const uint64_t *bits_by_finding, Reach *r
 void groups_tally(Inquiry *inquiry);
 // Gives the findings of `from` to `into`. Tally afterwards.
 void groups_merge(Group *from, const Group *into);
+
+// language_options.c
+// The option whose signs are among the group's findings, or NULL.
+const LanguageOption *group_find_option(const Group *group);
+const RuleSet *group_language(const Group *group);
+bool finding_is_sign(const Inquiry *inquiry, const Finding *finding, const LanguageOption *option);
+bool finding_comes_with(const Inquiry *inquiry, const Finding *finding,
+                        const LanguageOption *option);
+
+// transitions.c
+Transition group_find_transition(const Group *group);
+
+// retries.c. Fills, for each spawn, the failed attempt at the same test that it repeats, + 1.
+void retries_find(const Run *run, Indexes *attempt_before);
 
 // file_costs.c. Fills the changes and costs of a diagnosis whose findings are files. Files that
 // cost nothing are left out.

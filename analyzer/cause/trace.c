@@ -21,7 +21,9 @@ static bool is_of(const Inquiry *inquiry, uint32_t finding, uint64_t bit) {
 
 // A param file is part of the command, not an input that anyone knows.
 static Step start_from(const Finding *finding) {
-    return (Step){ABSENT, finding->kind == CAUSE_PARAM_FILE ? 0 : finding->what.name};
+    return (Step){ABSENT, finding->kind == CAUSE_PARAM_FILE || finding->kind == CAUSE_FLAG
+                              ? 0
+                              : finding->what.name};
 }
 
 // With `weights` it looks for a finding of the cause, and without for a spawn that has it.

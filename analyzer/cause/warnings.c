@@ -75,15 +75,33 @@ static void warn_about_history(Inquiry *inquiry) {
 }
 
 static void warn_about_failures(Inquiry *inquiry) {
-    uint32_t failed = 0;
-    bool stops = false; // Bazel carries on after a test fails
-    vec_each (spawn, &inquiry->after->spawns) {
-        failed += spawn_failed(spawn);
-        stops |= spawn_failed(spawn) && !spawn_is_test(inquiry->after, spawn);
+    const Run *run = inquiry->after;
+    Warning failed = {.kind = WARNING_FAILED_TESTS}, flaky = {.kind = WARNING_FLAKY_TESTS};
+    Indexes attempt_before = {0}, made_good = {0};
+    retries_find(run, &attempt_before);
+    for (size_t i = run->spawns.count; i-- > 0;) {
+        const Spawn *spawn = &run->spawns.items[i];
+        uint32_t earlier = *indexes_at(&attempt_before, i);
+        if (earlier && (!spawn_failed(spawn) || *indexes_at(&made_good, i)))
+            *indexes_at(&made_good, earlier - 1) = true;
     }
-    if (failed)
-        warn(inquiry, (Warning){.kind = stops ? WARNING_FAILED_ACTIONS : WARNING_FAILED_TESTS,
-                                .count = failed});
+    for (uint32_t i = 0; i < run->spawns.count; i++) {
+        const Spawn *spawn = &run->spawns.items[i];
+        Warning *warning = *indexes_at(&made_good, i) ? &flaky : &failed;
+        if (!spawn_failed(spawn))
+            continue;
+        arena_push(inquiry->arena, &warning->actions, i);
+        cost_add(&warning->cost, spawn);
+        // Bazel carries on after a test fails.
+        if (!spawn_is_test(run, spawn))
+            failed.kind = WARNING_FAILED_ACTIONS;
+    }
+    if (failed.actions.count)
+        warn(inquiry, failed);
+    if (flaky.actions.count)
+        warn(inquiry, flaky);
+    vec_close(&attempt_before);
+    vec_close(&made_good);
 }
 
 // 0 if no spawn ran at a known time. A cache hit has the time of the original run.

@@ -10,6 +10,10 @@ bool diff_was_known(Diff *diff, Id path) {
     return *diff_roles(diff, path) & PATH_IN_EARLIER;
 }
 
+bool diff_output_is_same(Diff *diff, Id path) {
+    return *diff_roles(diff, path) & PATH_SAME_OUTPUT;
+}
+
 bool diff_was_up_to_date(Diff *diff, Id path) {
     return (*diff_roles(diff, path) & PATH_IN_AFTER) && diff_producer(diff, path) == ABSENT;
 }

@@ -12,6 +12,7 @@ const char *cause_kind_name(CauseKind kind) {
         [CAUSE_STAMP] = "stamp",
         [CAUSE_GENERATED] = "generated",
         [CAUSE_NEW_TARGET] = "new_target",
+        [CAUSE_DEPENDENCY] = "dependency",
         [CAUSE_NOT_CACHEABLE] = "not_cacheable",
         [CAUSE_NONDETERMINISTIC] = "nondeterministic",
         [CAUSE_SAME_KEY] = "same_key",

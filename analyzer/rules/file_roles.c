@@ -1,5 +1,7 @@
 #include "bzwhy/rules/file_roles.h"
 
+#include <ctype.h>
+
 #include "bzwhy/bazel/paths.h"
 #include "bzwhy/rules/rule_set.h"
 
@@ -7,6 +9,8 @@ Stamp file_stamp(Str path) {
     Str name = path_base(path);
     if (str_is_one_of(name, rules_list(VOLATILE_STAMPS)))
         return STAMP_VOLATILE;
+    if (str_is_one_of(name, rules_list(REDACTED_STAMPS)))
+        return STAMP_REDACTED;
     return str_is_one_of(name, rules_list(STABLE_STAMPS)) ? STAMP_STABLE : STAMP_NONE;
 }
 
@@ -25,6 +29,32 @@ bool file_is_object(Str path) {
 
 bool file_is_runtime_litter(Str path) {
     return str_ends_one_of(path, rules_list(RUNTIME_LITTER));
+}
+
+bool file_is_interface(Str path) {
+    return str_ends_one_of(path, rules_list(INTERFACE_ENDINGS));
+}
+
+// rules_rust tells crates of one name apart by a number.
+static Str without_number(Str name) {
+    enum { SHORTEST = 6 };
+    size_t size = name.size;
+    while (size && isdigit((unsigned char)name.data[size - 1]))
+        size--;
+    return size && name.size - size >= SHORTEST && name.data[size - 1] == '-'
+               ? (Str){name.data, size - 1}
+               : name;
+}
+
+Str file_library_name(Str path) {
+    Str name = path_base(path);
+    for (Str patterns = str(rules_list(LIBRARY_NAMES)); patterns.size;) {
+        Str end = str_cut(&patterns, ' '), start = str_cut(&end, '*');
+        if (name.size > start.size + end.size && str_equal((Str){name.data, start.size}, start) &&
+            str_equal(str_from(name, name.size - end.size), end))
+            return without_number((Str){name.data + start.size, name.size - start.size - end.size});
+    }
+    return str("");
 }
 
 bool repository_is_toolchain(Str repository) {

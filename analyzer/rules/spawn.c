@@ -58,16 +58,25 @@ bool spawn_is_test_report(const Run *run, const Spawn *spawn) {
            str_ends_one_of(run_str(run, spawn->args.items[0]), "/generate-xml.sh /xml.exe");
 }
 
+static Str without_ending(Str name, const char *endings) {
+    for (Str rest = str(endings); rest.size;) {
+        Str ending = str_cut(&rest, ' ');
+        if (name.size > ending.size && str_equal(str_from(name, name.size - ending.size), ending))
+            return (Str){name.data, name.size - ending.size};
+    }
+    return name;
+}
+
 Str spawn_owner(const Run *run, const Spawn *spawn) {
     if (spawn->label)
-        return label_plain(run_str(run, spawn->label));
+        return without_ending(label_plain(run_str(run, spawn->label)), rules_list(HIDDEN_TARGETS));
     Str output = path_short(run_str(run, spawn_main_output(run, spawn)));
     return spawn_is_test(run, spawn) ? path_directory(output) : output;
 }
 
 Label spawn_label(const Run *run, const Spawn *spawn) {
     if (spawn->label)
-        return label_parse(run_str(run, spawn->label));
+        return label_parse(spawn_owner(run, spawn));
     // Outputs are mostly named after their target.
     Str path = spawn_owner(run, spawn);
     Label label = {.repository = path_repository(path)};
@@ -111,11 +120,38 @@ static bool path_matches(const Run *run, Id id, const char *pattern) {
     return id && fnmatch(wanted.data, path_short(path).data, 0) == 0;
 }
 
+// A file that a rule declares is a target too, such as //app:app_deploy.jar.
+static bool writes_target(const Run *run, const Spawn *spawn, const TargetPattern *pattern) {
+    Label label = spawn_label(run, spawn);
+    vec_each (output, &spawn->outputs) {
+        Str path = run_str(run, *output);
+        if (!pattern->name || !str_ends(path, pattern->name) || spawn_is_test(run, spawn))
+            continue;
+        path.size -= strlen(pattern->name);
+        label.name = str(pattern->name);
+        if (str_ends(path, "/") && target_pattern_matches(pattern, label))
+            return true;
+    }
+    return false;
+}
+
+bool spawn_matches_by_aspect(const Run *run, const Spawn *spawn, const SpawnFilter *filter) {
+    if (!filter->pattern.package || !filter->pattern.name)
+        return false;
+    Str name = str(filter->pattern.name), stem = without_ending(name, rules_list(ASPECT_TARGETS));
+    Label label = spawn_label(run, spawn);
+    bool named = stem.size < name.size &&
+                 str_equal(without_ending(stem, "_proto"), without_ending(label.name, "_proto"));
+    label.name = name;
+    return named && target_pattern_matches(&filter->pattern, label);
+}
+
 bool spawn_matches(const Run *run, const Spawn *spawn, const SpawnFilter *filter) {
-    if (spawn->label && fnmatch(filter->text, spawn_owner(run, spawn).data, 0) == 0)
+    if (spawn->label && fnmatch(filter->text, label_plain(run_str(run, spawn->label)).data, 0) == 0)
         return true;
     if (filter->pattern.package)
-        return target_pattern_matches(&filter->pattern, spawn_label(run, spawn));
+        return target_pattern_matches(&filter->pattern, spawn_label(run, spawn)) ||
+               writes_target(run, spawn, &filter->pattern);
     vec_each (output, &spawn->outputs)
         if (path_matches(run, *output, filter->text))
             return true;

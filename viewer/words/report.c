@@ -45,6 +45,9 @@ static void word_cause(Wording *w) {
     say_leading_notes(w);
     words[diagnosis->reason](w);
     say_refetches(w);
+    // An argument, a variable's value or a directory can be the empty string.
+    if (!w->cause->subject || !*w->cause->subject)
+        w->cause->subject = "''";
     say_option_ties(w);
     say_time_outside_actions(w);
     say_trailing_notes(w);

@@ -1,6 +1,18 @@
 // The first line of a report.
 #include "wording.h"
 
+// An alias, a macro or an aspect gives its actions another label, mostly in the same package.
+static const char *say_why_unmatched(const Wording *w) {
+    TargetPattern package = spawn_filter_parse(w->found->target, w->arena).pattern;
+    package.name = NULL;
+    vec_each (action, &w->found->actions)
+        if (package.package && action->reran &&
+            target_pattern_matches(&package, spawn_label(w->run, action->spawn)))
+            return say(w, "it did not run, or is logged under another label, such as %.*s.",
+                       STR_ARG(spawn_owner(w->run, action->spawn)));
+    return "it was up to date, or not part of this build.";
+}
+
 static const char *say_target_verdict(const Wording *w) {
     const Explanation *found = w->found;
     size_t selected = 0, reran = 0;
@@ -9,8 +21,8 @@ static const char *say_target_verdict(const Wording *w) {
         reran += action->selected && action->reran;
     }
     if (selected == 0)
-        return say(w, "No action in %s matches %s: it was up to date, or not part of this build.",
-                   w->run->name, found->target);
+        return say(w, "No action in %s matches %s: %s", w->run->name, found->target,
+                   say_why_unmatched(w));
     if (reran == 0)
         return say(w, "Nothing ran again for %s: %s came from the cache.", found->target,
                    units_of(selected, "action").text);

@@ -9,13 +9,30 @@ static const char *say_other_output_base(const Wording *w) {
                strings_differ(then, now) ? say(w, " (users %s and %s)", then, now) : "");
 }
 
-static const char *say_failures(const Wording *w, uint32_t count, bool stops) {
-    Strings failed = {0};
-    vec_each (spawn, &w->run->spawns)
-        if (spawn_failed(spawn))
-            arena_push(w->arena, &failed, say(w, "%.*s", STR_ARG(spawn_owner(w->run, spawn))));
-    return say(w, "%s failed (%s)%s.", units_of(count, stops ? "action" : "test run").text,
-               say_list(w, failed, 2), stops ? ", so the build may have stopped early" : "");
+static const char *say_owners(const Wording *w, const Indexes *actions) {
+    Strings owners = {0};
+    Indexes seen = {0};
+    vec_each (index, actions) {
+        const Spawn *spawn = &w->run->spawns.items[*index];
+        if (!spawn->label || indexes_visit(&seen, spawn->label, true))
+            arena_push(w->arena, &owners, say(w, "%.*s", STR_ARG(spawn_owner(w->run, spawn))));
+    }
+    vec_close(&seen);
+    return say_list(w, owners, 2);
+}
+
+static const char *say_failures(const Wording *w, const Warning *warning) {
+    bool stops = warning->kind == WARNING_FAILED_ACTIONS;
+    return say(w, "%s failed (%s)%s.",
+               units_of(warning->actions.count, stops ? "action" : "test run").text,
+               say_owners(w, &warning->actions),
+               stops ? ", so the build may have stopped early" : "");
+}
+
+static const char *say_retries(const Wording *w, const Warning *warning) {
+    return say(w, "Flaky: %s failed, then passed on a retry. That wasted %s%s.",
+               say_owners(w, &warning->actions), units_of(warning->cost.spawns, "attempt").text,
+               w->found->timed ? say(w, " (%s)", units_duration(warning->cost.millis).text) : "");
 }
 
 Notice say_warning(const Wording *w, const Warning *warning) {
@@ -45,8 +62,9 @@ Notice say_warning(const Wording *w, const Warning *warning) {
                                        warning->run->name, warning->run->partial)};
     case WARNING_FAILED_ACTIONS:
     case WARNING_FAILED_TESTS:
-        return (Notice){"failed",
-                        say_failures(w, warning->count, warning->kind == WARNING_FAILED_ACTIONS)};
+        return (Notice){"failed", say_failures(w, warning)};
+    case WARNING_FLAKY_TESTS:
+        return (Notice){"flaky", say_retries(w, warning)};
     case WARNING_WRONG_ORDER:
         return (Notice){"order", say(w,
                                      "%s is older than %s, so the changes above may be the wrong "

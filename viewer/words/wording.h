@@ -76,6 +76,15 @@ void say_flags_beside_move(Wording *w);
 // The flags that changed with a toolchain.
 void say_flags_beside_toolchain(Wording *w);
 
+// settings.c: for the notes on a rule set's option or attribute.
+// "turned on", "added" or "changed".
+const char *say_setting_verb(const Note *setting);
+const char *say_setting_value(const Wording *w, const BuildChange *change);
+// "pure turned on", "gotags gained integration".
+const char *say_attribute(const Wording *w, const Note *attribute);
+// "-race added; CGO_ENABLED=1 → 0".
+const char *say_edits(const Wording *w, const BuildChanges *changes, size_t most);
+
 // targets.c: for diagnoses whose actions have no baseline.
 void say_unpaired(Wording *w, bool from_logs);
 

@@ -4,6 +4,7 @@
 
 #include "../inquiry.h"
 #include "bzwhy/base/map.h"
+#include "bzwhy/base/text.h"
 
 // Whether Bazel had passed over a change already, when its action was last up to date.
 typedef enum {
@@ -13,14 +14,65 @@ typedef enum {
 } Freshness;
 
 typedef struct {
+    bool indexed;
+    Indexes by_label, by_path, by_digest;
+    Indexes was_written; // by path: some spawn did
+    Text text;
+} Owners;
+
+typedef struct {
+    const Run *run;
+    uint32_t stamp;
+    Indexes seen, stack, files;
+} SetWalk;
+
+typedef struct {
     Inquiry *inquiry;
-    Map finding_by_hash;        // index + 1
-    Freshness *freshness;       // by input change
-    bool *env_was_passed_over;  // by spawn
-    Indexes is_new;             // by spawn: unpaired, and known not to have existed before
-    Indexes new_reader_by_path; // spawn + 1, for a source that only new spawns brought in
-    Indexes source_by_object;   // of the compiles in earlier Runs; filled when first needed
+    Map finding_by_hash;         // index + 1
+    Freshness *freshness;        // by input change
+    bool *env_was_passed_over;   // by spawn
+    Indexes is_new;              // by spawn: unpaired, and known not to have existed before
+    Indexes new_reader_by_path;  // spawn + 1, for a source that only new spawns brought in
+    Indexes source_by_object;    // of the compiles in earlier Runs; filled when first needed
+    Indexes new_source_by_spawn; // one of those that it brought in
+    Owners owners;
+    // Findings, + 1, that account for new spawns, for changed inputs, and for all of a target's
+    // files that went and that came.
+    Indexes finding_by_spawn, finding_by_change, finding_by_target[2];
+    Indexes was_dropped;          // by target: some spawn no longer reads a file of it
+    Indexes languages_by_program; // a bit for each rule set; filled when first needed
+    Map replaced_toolchains;      // by the hash of a repository
 } Collector;
+
+static inline bool change_came(const InputChange *change) {
+    return change->before == ABSENT;
+}
+
+// set_walk.c. Returns the files below a set that no call since the restart has.
+void set_walk_restart(SetWalk *walk, const Run *run);
+const Indexes *set_walk_files(SetWalk *walk, uint32_t root);
+void set_walk_close(SetWalk *walk);
+
+// owners.c. Each is 0 where it is not known. The sources of another repository belong to "@name".
+Id owner_of_spawn(Collector *collector, const Spawn *spawn);
+Id owner_of_file(Collector *collector, Id path, Id digest);
+Id owner_of_change(Collector *collector, const InputChange *change);
+bool file_was_written(Collector *collector, Id path);
+void owners_close(Owners *owners);
+
+// dependencies.c. Fills the three tables of findings, with the help of the next two.
+void dependencies_find(Collector *collector);
+// renames.c
+void renames_find(Collector *collector);
+// library_forms.c. `changes` are those that came or went.
+void library_forms_find(Collector *collector, const Indexes *changes);
+
+// launchers.c. `*language` is NULL if it could be of several.
+bool launcher_is_changed(Collector *collector, const InputChange *change, const RuleSet **language);
+
+// toolchains.c
+void toolchains_find(Collector *collector);
+bool toolchain_was_replaced(const Collector *collector, Str repository);
 
 // finding_table.c. Returns the index of the finding, storing it if it is new.
 uint32_t findings_intern(Collector *collector, CauseKind kind, Difference what, uint32_t spawn);
@@ -28,7 +80,7 @@ uint32_t findings_intern(Collector *collector, CauseKind kind, Difference what, 
 // passed_over.c. Fills `freshness` and `env_was_passed_over`.
 void passed_over_find(Collector *collector);
 
-// new_spawns.c. Fills `is_new` and `new_reader_by_path`.
+// new_spawns.c. Fills `is_new`, `new_reader_by_path` and `new_source_by_spawn`.
 void new_spawns_find(Collector *collector);
 
 // input_findings.c. Fills the inquiry's links.

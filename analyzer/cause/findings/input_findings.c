@@ -8,18 +8,21 @@ typedef struct {
     Weight weight;
 } Judgement;
 
-static Judgement judge(const InputChange *change, Str origin, bool stale) {
+static Judgement judge(const Collector *collector, const InputChange *change, Str origin,
+                       bool stale) {
     Str repository = path_repository(origin);
     Weight weight = stale ? WEIGHT_WEAK : WEIGHT_STRONG;
     // A toolchain's file that comes or goes may only be a new dependency on it.
     bool rewritten = change->before != ABSENT && change->after != ABSENT;
     bool toolchain = rewritten ? repository_is_toolchain(repository)
                                : !change->place && repository_is_probed(repository);
+    toolchain |= toolchain_was_replaced(collector, repository) && !file_is_runtime_litter(origin);
     if (!path_is_output(origin) && origin.size)
         return (Judgement){toolchain ? CAUSE_TOOLCHAIN : CAUSE_SOURCE, weight};
     Stamp stamp = file_stamp(origin);
     if (stamp)
-        return (Judgement){CAUSE_STAMP, stamp == STAMP_VOLATILE ? WEIGHT_VOLATILE : weight};
+        return (Judgement){CAUSE_STAMP,
+                           stamp == STAMP_VOLATILE && rewritten ? WEIGHT_VOLATILE : weight};
     if (file_is_param_file(origin) && change->producer == ABSENT)
         return (Judgement){CAUSE_PARAM_FILE, WEIGHT_PARAMS};
 
@@ -36,6 +39,15 @@ static Link link_moved(Collector *collector, const InputChange *change) {
     what.after = pool_intern(run->pool, path_configuration(run_str(run, change->path)));
     uint32_t finding = findings_intern(collector, CAUSE_CONFIGURATION, what, change->consumer);
     return (Link){finding, ABSENT, WEIGHT_STRONG};
+}
+
+static Link link_launcher(Collector *collector, const InputChange *change,
+                          const RuleSet *language) {
+    Difference what = {DIFFERENCE_LAUNCHER, change->origin, .before = change->before,
+                       .after = change->after};
+    uint32_t finding = findings_intern(collector, CAUSE_GENERATED, what, change->consumer);
+    collector->inquiry->findings.items[finding].language = language;
+    return (Link){finding, ABSENT, WEIGHT_PARAMS};
 }
 
 // A runfile that is placed under a name of its own is best known by that name.
@@ -62,6 +74,10 @@ static Id source_of_object(Collector *collector, const InputChange *change) {
 
 static Link link_change(Collector *collector, const InputChange *change, Freshness freshness) {
     const Run *run = collector->inquiry->after;
+    uint32_t known = *indexes_at(&collector->finding_by_change,
+                                 change - collector->inquiry->diff->changes.items);
+    if (known && freshness == CHANGE_IS_FRESH)
+        return (Link){known - 1, ABSENT, WEIGHT_STRONG};
     if (change->passed_on)
         return (Link){ABSENT, change->producer, WEIGHT_STRONG};
     // Inputs that were only inferred can lead to a cause, but cannot be one.
@@ -69,13 +85,18 @@ static Link link_change(Collector *collector, const InputChange *change, Freshne
         (run->lacks | change->baseline_run->lacks) & LACKS_INPUTS)
         return (Link){ABSENT, ABSENT, WEIGHT_WEAK};
     uint32_t new_reader = *indexes_at(&collector->new_reader_by_path, change->origin);
-    Judgement judgement = judge(change, run_str(run, change->origin), freshness != CHANGE_IS_FRESH);
+    Judgement judgement =
+        judge(collector, change, run_str(run, change->origin), freshness != CHANGE_IS_FRESH);
     if (new_reader && change->before == ABSENT && judgement.kind == CAUSE_SOURCE)
         return (Link){ABSENT, new_reader - 1, WEIGHT_STRONG};
     if (change->before == change->after && !change->place &&
         !str_equal(path_configuration(run_str(run, change->before_path)),
                    path_configuration(run_str(run, change->path))))
         return link_moved(collector, change);
+
+    const RuleSet *language;
+    if (judgement.kind == CAUSE_GENERATED && launcher_is_changed(collector, change, &language))
+        return link_launcher(collector, change, language);
 
     Difference what = {
         DIFFERENCE_INPUT, name_of(run, change), change->before, change->after, false, false};

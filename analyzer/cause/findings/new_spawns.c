@@ -34,31 +34,27 @@ static void mark_new(Collector *collector, uint32_t spawn, Indexes *pending) {
 }
 
 // What a new spawn reads, and no earlier Run has, is new too.
-static void mark_inputs(Collector *collector, uint32_t spawn, Indexes *seen, Indexes *pending) {
+static void mark_inputs(Collector *collector, uint32_t spawn, SetWalk *walk, Indexes *pending) {
     Inquiry *inquiry = collector->inquiry;
     const Run *run = inquiry->after;
-    Indexes stack = {0};
-    vec_push(&stack, run->spawns.items[spawn].inputs);
-    while (stack.count) {
-        uint32_t set = vec_pop(&stack);
-        if (!indexes_visit(seen, set, true))
-            continue;
-        vec_each (member, &run->sets.items[set].sets)
-            vec_push(&stack, *member);
-        vec_each (file, &run->sets.items[set].files) {
-            Id path = run->files.items[*file].path;
-            if (path_is_output(run_str(run, path)))
-                mark_new(collector, diff_producer(inquiry->diff, path), pending);
-            else if (!diff_was_known(inquiry->diff, path))
-                *indexes_at(&collector->new_reader_by_path, path) = spawn + 1;
+    const Indexes *files = set_walk_files(walk, run->spawns.items[spawn].inputs);
+    vec_each (file, files) {
+        Id path = run->files.items[*file].path;
+        if (path_is_output(run_str(run, path))) {
+            mark_new(collector, diff_producer(inquiry->diff, path), pending);
+        } else if (!diff_was_known(inquiry->diff, path)) {
+            *indexes_at(&collector->new_reader_by_path, path) = spawn + 1;
+            if (!path_repository(run_str(run, path)).size)
+                *indexes_at(&collector->new_source_by_spawn, spawn) = path;
         }
     }
-    vec_close(&stack);
 }
 
 void new_spawns_find(Collector *collector) {
     Inquiry *inquiry = collector->inquiry;
-    Indexes pending = {0}, seen = {0};
+    Indexes pending = {0};
+    SetWalk walk = {0};
+    set_walk_restart(&walk, inquiry->after);
     // A known spawn that gained its output as an input.
     vec_each (change, &inquiry->diff->changes)
         if (change->before == ABSENT)
@@ -67,7 +63,7 @@ void new_spawns_find(Collector *collector) {
         for (uint32_t i = 0; i < inquiry->after->spawns.count; i++)
             mark_new(collector, i, &pending);
     for (size_t i = 0; i < pending.count; i++)
-        mark_inputs(collector, pending.items[i], &seen, &pending);
+        mark_inputs(collector, pending.items[i], &walk, &pending);
     vec_close(&pending);
-    vec_close(&seen);
+    set_walk_close(&walk);
 }

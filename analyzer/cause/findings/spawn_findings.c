@@ -19,6 +19,8 @@ typedef struct {
     unsigned *holds;        // by delta
     Indexes move_by_target; // by configuration: the difference, + 1, that leads to it
     Indexes known_labels;
+    Map known_actions; // by label and mnemonic
+    Indexes attempt_before;
     Map run_by_variable; // the last earlier Run, + 1, in which a spawn has this name and value
     Indexes own;         // of the current spawn
     uint32_t spawn;
@@ -183,20 +185,34 @@ static void judge_stated(Judge *judge, Miss miss) {
     add_plain(judge, meanings[miss].kind, meanings[miss].what);
 }
 
+// A known target has a new action because it has a new file, as when a glob matches one more; or 0.
+static Id find_added_source(Judge *judge, const Spawn *spawn) {
+    Inquiry *inquiry = judge->inquiry;
+    Id source = spawn_main_source(inquiry->after, spawn);
+    if (!spawn->label || !*indexes_at(&judge->known_labels, spawn->label))
+        return 0;
+    if (!source && map_get(&judge->known_actions, map_pair(spawn->label, spawn->mnemonic)))
+        source = *indexes_at(&judge->collector->new_source_by_spawn, judge->spawn);
+    return source && !diff_was_known(inquiry->diff, source) ? source : 0;
+}
+
 static void judge_unpaired(Judge *judge, const Spawn *spawn) {
     Inquiry *inquiry = judge->inquiry;
     const Run *run = inquiry->after;
     uint32_t move =
         *indexes_at(&judge->move_by_target, pool_find(run->pool, spawn_configuration(run, spawn)));
-    Id source = spawn_main_source(run, spawn);
+    Id source = find_added_source(judge, spawn);
+    uint32_t known = *indexes_at(&judge->collector->finding_by_spawn, judge->spawn);
     if (spawn->evicted)
         add_plain(judge, CAUSE_EVICTED, DIFFERENCE_NONE);
     else if (move)
         add(judge, CAUSE_CONFIGURATION, inquiry->diff->differences.items[move - 1]);
+    else if (known && !source)
+        add(judge, inquiry->findings.items[known - 1].kind,
+            inquiry->findings.items[known - 1].what);
     else if (!*indexes_at(&judge->collector->is_new, judge->spawn))
         add_plain(judge, CAUSE_NO_BASELINE, DIFFERENCE_NONE);
-    else if (spawn->label && *indexes_at(&judge->known_labels, spawn->label) && source &&
-             !diff_was_known(inquiry->diff, source))
+    else if (source)
         add(judge, CAUSE_SOURCE, (Difference){DIFFERENCE_INPUT, source, ABSENT, 0, false, false});
     else
         add_plain(judge, CAUSE_NEW_TARGET, DIFFERENCE_NONE);
@@ -217,6 +233,8 @@ static void judge_spawn(Judge *judge, Action *action, Blame *blame) {
     } else if (spawn->system_files.count && !spawn->cache_hit) {
         // Whatever else changed, it would have been a hit.
         add_system_files(judge, spawn);
+    } else if (*indexes_at(&judge->attempt_before, judge->spawn)) {
+        blame->follows = *indexes_at(&judge->attempt_before, judge->spawn) - 1;
     } else if (spawn->miss) {
         judge_stated(judge, spawn->miss);
     } else if (action->baseline) {
@@ -238,6 +256,7 @@ static void index_context(Judge *judge) {
     for (const Run *run = diff->runs; run < diff->after; run++)
         vec_each (spawn, &run->spawns) {
             *indexes_at(&judge->known_labels, spawn->label) = true;
+            *map_slot(&judge->known_actions, map_pair(spawn->label, spawn->mnemonic)) = true;
             for (uint32_t i = 0; run > diff->runs && i < spawn->env.count; i++)
                 *map_slot(&judge->run_by_variable,
                           map_pair(spawn->env.items[i].name, spawn->env.items[i].value)) =
@@ -266,6 +285,7 @@ void spawn_findings_collect(Collector *collector) {
 
     summarise_deltas(&judge);
     index_context(&judge);
+    retries_find(inquiry->after, &judge.attempt_before);
     for (; judge.spawn < inquiry->action_count; judge.spawn++)
         judge_spawn(&judge, &inquiry->actions[judge.spawn], &inquiry->blames[judge.spawn]);
     spread_order(inquiry);
@@ -273,6 +293,8 @@ void spawn_findings_collect(Collector *collector) {
     free(judge.holds);
     vec_close(&judge.move_by_target);
     vec_close(&judge.known_labels);
+    map_close(&judge.known_actions);
+    vec_close(&judge.attempt_before);
     map_close(&judge.run_by_variable);
     vec_close(&judge.own);
 }

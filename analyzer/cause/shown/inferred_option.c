@@ -58,7 +58,7 @@ static Census take_census(const Group *group, const Spawn *sample, bool tools) {
 static const char *choose_option(const Group *group, const ActionType *type, const Census *census) {
     const size_t *with = census->with, *without = census->without;
     bool all = without[false] + without[true] == 0;
-    if (type->role != ROLE_COMPILE)
+    if (type->role != ROLE_COMPILE || !(type->traits & ACTION_C_FAMILY))
         return all ? type->flag_option : NULL;
     bool for_cxx = c_flag_is_for_cxx(finding_argument(group->inquiry, group->findings.items[0]));
     if (!with[false] && !without[true] && (!all || for_cxx))
@@ -68,15 +68,23 @@ static const char *choose_option(const Group *group, const ActionType *type, con
     return !with[true] && !without[false] ? "conlyopt" : NULL;
 }
 
+bool option_reaches_all(const Group *group, const Spawn *sample) {
+    Census census = take_census(group, sample, spawn_builds_tool(group->inquiry->after, sample));
+    return census.without[false] + census.without[true] == 0 &&
+           (census.others_with || !census.others_exist);
+}
+
 const char *option_infer(const Group *group) {
     const Run *run = group->inquiry->after;
     const Spawn *sample = &run->spawns.items[group->findings.items[0]->spawn];
     const ActionType *type = spawn_type(run, sample);
-    if (!type->flag_option || !(type->role == ROLE_TEST || (type->traits & ACTION_C_FAMILY)))
+    if (!type->flag_option)
         return NULL;
     bool tools = group->extent.tools == group->extent.count;
     Census census = take_census(group, sample, tools);
     const char *option =
         census.others_exist && !census.others_with ? NULL : choose_option(group, type, &census);
+    if (option && tools && type->tool_flag_option)
+        return type->tool_flag_option;
     return option && tools ? arena_printf(group->inquiry->arena, "host_%s", option) : option;
 }

@@ -19,7 +19,8 @@ static Diagnosis diagnose_system_files(const Group *group) {
 static Diagnosis diagnose_stamp(const Group *group) {
     Diagnosis diagnosis = proposal_start(group, REASON_STAMP);
     vec_each (finding, &group->findings)
-        change_add(group, &diagnosis, finding_change(group, *finding));
+        if ((*finding)->kind == CAUSE_STAMP)
+            change_add(group, &diagnosis, finding_change(group, *finding));
     return diagnosis;
 }
 
@@ -58,6 +59,10 @@ static Diagnosis diagnose_unchanged(const Group *group) {
 
 Diagnosis shown_diagnose(const Group *group) {
     DifferenceKind what = group_difference(group)->kind;
+    if (group->transition.found)
+        return transition_diagnose(group);
+    if (group->option)
+        return language_option_diagnose(group);
     switch (group->kind) {
     case CAUSE_FLAG:
         return what == DIFFERENCE_COMMAND_DIGEST ? hashed_diagnose(group)
@@ -82,7 +87,9 @@ Diagnosis shown_diagnose(const Group *group) {
     case CAUSE_STAMP:
         return diagnose_stamp(group);
     case CAUSE_GENERATED:
-        return diagnose_generated(group);
+        return what == DIFFERENCE_LAUNCHER ? launchers_diagnose(group) : diagnose_generated(group);
+    case CAUSE_DEPENDENCY:
+        return dependencies_diagnose(group);
     case CAUSE_NEW_TARGET:
         return new_targets_diagnose(group);
     case CAUSE_NO_BASELINE:

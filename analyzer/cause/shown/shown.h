@@ -27,8 +27,25 @@ Diagnosis hashed_diagnose(const Group *group);
 // `everywhere`: the evidence does not say which actions have them.
 Diagnosis variables_diagnose(const Group *group, BuildChanges variables, bool everywhere);
 
+Diagnosis dependencies_diagnose(const Group *group);
+Diagnosis launchers_diagnose(const Group *group);
+Diagnosis transition_diagnose(const Group *group);
+
+// language_option.c
+Diagnosis language_option_diagnose(const Group *group);
+// Notes the group's option by that name, or with NULL by its attribute.
+void language_option_note(const Group *group, Diagnosis *diagnosis, const char *name);
+// Adds the group's arguments, variables and settings.
+void command_changes_add(const Group *group, Diagnosis *diagnosis);
+
+// interfaces.c and moves.c. For a diagnosis of source files.
+void interfaces_note(const Group *group, Diagnosis *diagnosis);
+void moves_note(const Group *group, Diagnosis *diagnosis);
+
 // inferred_option.c. The option that gives a flag to exactly the group's spawns, or NULL.
 const char *option_infer(const Group *group);
+// Whether every spawn like `sample` has the change, as far as the logs show.
+bool option_reaches_all(const Group *group, const Spawn *sample);
 
 // partings.c. Adds where the two versions of its outputs part, if a cache holds both.
 void partings_find(const Group *group, Diagnosis *diagnosis);

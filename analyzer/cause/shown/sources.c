@@ -34,6 +34,8 @@ Diagnosis sources_diagnose(const Group *group) {
         return diagnosis;
     }
     diagnosis.remedy.kind = REMEDY_INTENDED;
+    interfaces_note(group, &diagnosis);
+    moves_note(group, &diagnosis);
     Id old = files->count == 1 && !files->items->before
                  ? find_old_name(group->inquiry, pool_find(after->pool, str(files->items->name)))
                  : 0;

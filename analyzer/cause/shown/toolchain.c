@@ -36,12 +36,20 @@ static void judge_program(const Group *group, const Finding *program, Diagnosis 
 }
 
 static void judge_files(const Group *group, Diagnosis *diagnosis) {
-    const BuildChange *first = changes_find(&diagnosis->changes, CHANGE_FILE);
-    Str repository = path_repository(str(first ? first->name : ""));
+    Str repository = str(""), old = str("");
     bool from_bazel = false;
-    vec_each (change, &diagnosis->changes)
-        from_bazel |= change->kind == CHANGE_FILE &&
-                      repository_is_bazels_own(path_repository(str(change->name)));
+    vec_each (change, &diagnosis->changes) {
+        Str each = path_repository(str(change->kind == CHANGE_FILE ? change->name : ""));
+        from_bazel |= repository_is_bazels_own(each);
+        repository = repository.size || !change->after ? repository : each;
+        old = old.size || !change->before ? old : each;
+    }
+    repository = repository.size ? repository : old;
+    // Some have their version in their name.
+    if (old.size && !str_equal(old, repository))
+        note_add(group, diagnosis,
+                 (Note){.kind = NOTE_OLD_REPOSITORY,
+                        .text = arena_copy(group->inquiry->arena, old.data, old.size)});
     note_add(group, diagnosis,
              (Note){.kind = NOTE_REPOSITORY,
                     .text = arena_copy(group->inquiry->arena, repository.data, repository.size)});

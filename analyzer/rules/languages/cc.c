@@ -48,7 +48,7 @@ const RuleSet cc_rules = {
             [BOOKKEEPING_FOLDERS] = "/_solib_",
             [SIDE_OUTPUTS] = ".d .dwo .gcno",
             [OBJECT_ENDINGS] = ".o .obj",
-            [LIBRARY_ENDINGS] = ".pic.a .pic.lo .a .lo .so .dylib",
+            [LIBRARY_NAMES] = "lib*.pic.a lib*.pic.lo lib*.a lib*.lo lib*.so lib*.dylib *.cppmap",
             [COMPILER_VARIABLES] = "CC CXX BAZEL_COMPILER",
             [FLAG_VARIABLES] = "BAZEL_CONLYOPTS BAZEL_CXXOPTS BAZEL_LINKOPTS BAZEL_LINKLIBS",
         },

@@ -73,7 +73,7 @@ const RuleSet go_rules = {
         {
             [TOOLCHAIN_REPOSITORIES] = "go_sdk",
             [TOOLCHAIN_FILES] = "pkg/tool/",
-            [LIBRARY_ENDINGS] = ".x",
+            [LIBRARY_NAMES] = "*.x",
             [INTERFACE_ENDINGS] = ".x",
             [TOOLCHAIN_VARIABLES] = "GOOS GOARCH GOEXPERIMENT GOROOT",
         },

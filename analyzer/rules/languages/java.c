@@ -2,8 +2,10 @@
 // arguments from param files, so only Turbine's command shows the flags.
 #include "bzwhy/rules/rule_set.h"
 
+enum { COMPILER = ACTION_RUNS_TOOLCHAIN | ACTION_READS_INTERFACES };
+
 #define JAVAC                                                                                      \
-    .role = ROLE_COMPILE, .traits = ACTION_RUNS_TOOLCHAIN | ACTION_READS_INTERFACES,               \
+    .role = ROLE_COMPILE,                                                                          \
     .value_options = "-jar -source -target --release -encoding -Xmaxerrs -Xmaxwarns --system "     \
                      "--output --output_deps --target_label --injecting_rule_kind "                \
                      "--reduce_classpath_mode",                                                    \
@@ -12,9 +14,7 @@
                "tool_java_language_version",                                                       \
     .flag_option = "javacopt", .attribute = "javacopts"
 
-#define KOTLINC                                                                                    \
-    .role = ROLE_COMPILE, .traits = ACTION_RUNS_TOOLCHAIN | ACTION_READS_INTERFACES,               \
-    .attribute = "kotlinc_opts"
+#define KOTLINC .role = ROLE_COMPILE, .traits = COMPILER, .attribute = "kotlinc_opts"
 
 // Each of its options is followed by any number of files.
 #define SINGLEJAR                                                                                  \
@@ -22,9 +22,12 @@
     .input_options = "--sources --resources --classpath_resources"
 
 static const ActionType actions[] = {
-    {.mnemonic = "Javac", JAVAC, .output_endings = ".jar"},
-    {.mnemonic = "Turbine", JAVAC, .progress = "Compiling Java headers "},
-    {.mnemonic = "JavacTurbine", JAVAC},
+    {.mnemonic = "Javac",
+     .traits = COMPILER | ACTION_PRUNES_INTERFACES,
+     JAVAC,
+     .output_endings = ".jar"},
+    {.mnemonic = "Turbine", .traits = COMPILER, JAVAC, .progress = "Compiling Java headers "},
+    {.mnemonic = "JavacTurbine", .traits = COMPILER, JAVAC},
     {.mnemonic = "JavaIjar", .traits = ACTION_RUNS_TOOLCHAIN, .progress = "Extracting interface"},
     {.mnemonic = "JavaResourceJar", SINGLEJAR},
     {.mnemonic = "JavaSourceJar", SINGLEJAR, .progress = "Building source jar "},
@@ -40,12 +43,11 @@ static const LanguageOption options[] = {
      .tool_name = "tool_java_language_version",
      .attribute = "javacopts",
      .signs = "-source -target --release",
-     .traits = OPTION_HAS_VALUE | OPTION_ALWAYS_SHOWS | OPTION_IN_PARAM_FILES},
+     .traits = OPTION_HAS_VALUE | OPTION_ALWAYS_SHOWS},
     {.name = "java_header_compilation",
      .signs = SETTING_LIBRARY,
      .on_value = "-hjar.jar",
-     .off_value = "-ijar.jar",
-     .traits = OPTION_ADDS_ACTIONS},
+     .off_value = "-ijar.jar"},
     {0},
 };
 
@@ -64,7 +66,8 @@ const RuleSet java_rules = {
             [VOLATILE_STAMPS] = "build-info-volatile.properties volatile_file.properties",
             [REDACTED_STAMPS] = "build-info-redacted.properties redacted_file.properties",
             [SIDE_OUTPUTS] = ".jdeps _proto -native-header.jar -gensrc.jar",
-            [LIBRARY_ENDINGS] = "-hjar.jdeps -hjar.jar -ijar.jar .abi.jar .jdeps .jar",
+            [LIBRARY_NAMES] =
+                "lib*-hjar.jdeps lib*-hjar.jar lib*-ijar.jar *.abi.jar lib*.jdeps lib*.jar",
             [INTERFACE_ENDINGS] = "-hjar.jar -ijar.jar .abi.jar",
             [LAUNCHED_ENDINGS] = ".jar",
             [HIDDEN_TARGETS] = "_deployjars_internal_rule",

@@ -7,7 +7,7 @@
     .options = "protocopt", .flag_option = "protocopt", .tool_flag_option = "protocopt"
 
 static const ActionType actions[] = {
-    {.mnemonic = "GenProto", .traits = ACTION_OF_ASPECT, PROTOC},
+    {.mnemonic = "GenProto", PROTOC},
     {.mnemonic = "GenProtoDescriptorSet", PROTOC, .progress = "Generating Descriptor Set "},
     {0},
 };

@@ -27,8 +27,7 @@ static const LanguageOption options[] = {
      .signs = SETTING_LIBRARY " --emit=dep-info,link,metadata --emit=link,metadata",
      .companions = "--emit --json --error-format --color --rustc-output-format",
      .on_value = ".rmeta",
-     .off_value = ".rlib",
-     .traits = OPTION_ADDS_ACTIONS},
+     .off_value = ".rlib"},
     {.attribute = "crate_features", .signs = "feature", .traits = OPTION_HAS_VALUE},
     {.attribute = "edition",
      .signs = "--edition",
@@ -50,7 +49,7 @@ const RuleSet rust_rules = {
             [TOOLCHAIN_REPOSITORIES] =
                 "rust_linux_ rust_darwin_ rust_macos_ rust_windows_ rust_freebsd_ rust_host_tools",
             [TOOLCHAIN_FILES] = "bin/rustc lib/rustlib/ lib/librustc_driver",
-            [LIBRARY_ENDINGS] = ".rlib .rmeta",
+            [LIBRARY_NAMES] = "lib*.rlib lib*.rmeta",
             [INTERFACE_ENDINGS] = ".rmeta",
             [WHOLE_ENDINGS] = ".rlib",
             [TOOLCHAIN_VARIABLES] = "CARGO_CFG_TARGET_",

@@ -19,7 +19,7 @@ typedef enum {
     DIFFERENCE_ORDER,         // the same arguments; `before` and `after` are where they part
     DIFFERENCE_ENV,           // `name` is the variable
     DIFFERENCE_PLATFORM,      // `name` is the property
-    DIFFERENCE_SETTING,       // `name` is "timeout", "remotable", "cacheable" or "hash function"
+    DIFFERENCE_SETTING,       // `name` is such as "timeout", "cacheable" or "hash function"
     DIFFERENCE_CONFIGURATION, // the directory under bazel-out
     // Only a hash, or Bazel's word, shows these.
     DIFFERENCE_COMMAND_DIGEST,
@@ -31,6 +31,8 @@ typedef enum {
     DIFFERENCE_OUTPUT,
     DIFFERENCE_EXIT_CODE,
     DIFFERENCE_SYSTEM_FILE, // `name` is its path; the values only tell whether it was there
+    DIFFERENCE_LAUNCHER,    // an input that is the script by which a program starts
+    DIFFERENCE_DEPENDENCY,  // `before` and `after` are labels; with both, a rename
 } DifferenceKind;
 
 typedef struct {
@@ -87,6 +89,9 @@ uint32_t diff_producer(Diff *diff, Id path);
 
 // Whether an earlier Run has a file at `path`.
 bool diff_was_known(Diff *diff, Id path);
+
+// Whether the last Run wrote the file at `path` as its spawn's baseline did.
+bool diff_output_is_same(Diff *diff, Id path);
 
 // Whether the last Run read the output at `path` without running what writes it.
 bool diff_was_up_to_date(Diff *diff, Id path);

@@ -42,6 +42,7 @@ typedef enum {
     CAUSE_ANALYSIS,
     CAUSE_SERVER,
     CAUSE_DOWNLOAD,
+    CAUSE_DEPENDENCY,
     CAUSE_KIND_COUNT
 } CauseKind;
 

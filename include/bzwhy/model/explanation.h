@@ -66,11 +66,12 @@ typedef enum {
 typedef enum {
     WARNING_OTHER_OUTPUT_BASE,
     WARNING_MISSES_ONLY,
-    WARNING_STALE_RESULTS, // build: has the new compiler; count
-    WARNING_GAP,           // build
-    WARNING_PARTIAL,       // run
-    WARNING_FAILED_ACTIONS,
-    WARNING_FAILED_TESTS,
+    WARNING_STALE_RESULTS,  // build: has the new compiler; count
+    WARNING_GAP,            // build
+    WARNING_PARTIAL,        // run
+    WARNING_FAILED_ACTIONS, // actions
+    WARNING_FAILED_TESTS,   // actions
+    WARNING_FLAKY_TESTS,    // actions: the attempts that failed before one passed; cost
     WARNING_WRONG_ORDER,
     WARNING_SAME_BUILD,
 } WarningKind;
@@ -81,6 +82,8 @@ typedef struct {
     const Run *run;
     const Build *build;
     uint32_t count;
+    Indexes actions;
+    Cost cost;
 } Warning;
 
 typedef struct {

@@ -21,21 +21,26 @@ typedef enum {
     X(OPTIONS,            options,            FLAG,             LIKELY,   CHANGES) \
     X(REPEATED_OPTION,    repeated_option,    FLAG,             CERTAIN,  CHANGES) \
     X(CACHE_SWITCHED,     cache_switched,     FLAG,             LIKELY,   REASON)  \
+    X(LANGUAGE_OPTION,    language_option,    FLAG,             LIKELY,   REASON)  \
     X(VARIABLES,          variables,          ENV,              CERTAIN,  CHANGES) \
     X(SOURCES,            sources,            SOURCE,           CERTAIN,  CHANGES) \
     X(REPOSITORY_CHANGED, repository_changed, REPOSITORY,       CERTAIN,  CHANGES) \
     X(REPOSITORY_RENAMED, repository_renamed, REPOSITORY,       CERTAIN,  CHANGES) \
+    X(DEPENDENCIES,       dependencies,       DEPENDENCY,       LIKELY,   CHANGES) \
+    X(RENAMED_TARGETS,    renamed_targets,    DEPENDENCY,       LIKELY,   CHANGES) \
     X(COMPILER,           compiler,           TOOLCHAIN,        CERTAIN,  REASON)  \
     X(COMPILER_REPLACED,  compiler_replaced,  TOOLCHAIN,        CERTAIN,  REASON)  \
     X(TOOLCHAIN_FILES,    toolchain_files,    TOOLCHAIN,        CERTAIN,  REASON)  \
     X(SYSTEM_FILES,       system_files,       TOOLCHAIN,        CERTAIN,  CHANGES) \
     X(BUILD_MODE,         build_mode,         CONFIGURATION,    CERTAIN,  REASON)  \
     X(OUTPUT_DIRECTORY,   output_directory,   CONFIGURATION,    CERTAIN,  REASON)  \
+    X(TRANSITION,         transition,         CONFIGURATION,    CERTAIN,  REASON)  \
     X(PLATFORM,           platform,           PLATFORM,         CERTAIN,  CHANGES) \
     X(PARAM_FILE,         param_file,         PARAM_FILE,       CERTAIN,  OWNER)   \
     X(PARAM_ARGUMENTS,    param_arguments,    PARAM_FILE,       CERTAIN,  CHANGES) \
     X(STAMP,              stamp,              STAMP,            CERTAIN,  CHANGES) \
     X(GENERATED,          generated,          GENERATED,        LIKELY,   CHANGES) \
+    X(LAUNCHERS,          launchers,          GENERATED,        LIKELY,   REASON)  \
     X(CARRIED_OVER,       carried_over,       GENERATED,        LIKELY,   REASON)  \
     X(NEW_TARGETS,        new_targets,        NEW_TARGET,       LIKELY,   CHANGES) \
     X(NO_BASELINE,        no_baseline,        NO_BASELINE,      POSSIBLE, REASON)  \
@@ -109,6 +114,20 @@ typedef enum {
     NOTE_IDLE_LIMIT,    // option; count: seconds
     NOTE_DOWNLOADS_ALL, // option, if one says so
     NOTE_TTL,           // count: actions; total: seconds
+
+    NOTE_RULES_OPTION,      // text; changes: its value, if it has one; else count: whether it is on
+    NOTE_RULES_ATTRIBUTE,   // the same
+    NOTE_SIGNS,             // changes: how the actions show it
+    NOTE_UNACCOUNTED,       // changes
+    NOTE_BUILT_TWICE,       // names
+    NOTE_TRANSITION_RULE,   // text
+    NOTE_DEPS_BROUGHT,      // names
+    NOTE_FILES_MOVED,       // changes: the values are paths
+    NOTE_LAUNCHER_SETTINGS, // names
+    NOTE_INTERFACE_CHANGED, // text: the file; count: dependents that were compiled again
+    NOTE_INTERFACE_SAME,    // the same
+    NOTE_NO_INTERFACE,      // the same
+    NOTE_OLD_REPOSITORY,    // text
 
     NOTE_WOULD_HAVE_RUN,
     NOTE_SAME_SETTINGS,

@@ -4,7 +4,7 @@
 
 #include "bzwhy/base/str.h"
 
-typedef enum { STAMP_NONE, STAMP_STABLE, STAMP_VOLATILE } Stamp;
+typedef enum { STAMP_NONE, STAMP_STABLE, STAMP_VOLATILE, STAMP_REDACTED } Stamp;
 
 Stamp file_stamp(Str path);
 
@@ -13,6 +13,10 @@ bool file_is_bookkeeping(Str path);
 bool file_is_param_file(Str path);
 bool file_is_object(Str path);
 bool file_is_runtime_litter(Str path);
+// It holds only what dependents compile against.
+bool file_is_interface(Str path);
+// The name of the target that such an output is usually named after; or empty.
+Str file_library_name(Str path);
 
 bool repository_is_toolchain(Str repository);
 // Bazel writes these from what it finds on the machine.

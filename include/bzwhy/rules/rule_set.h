@@ -17,7 +17,8 @@ typedef enum {
     // Before Bazel 8, its key covers only those variables that come from the shell.
     ACTION_IGNORES_FIXED_ENV = 1 << 3,
     ACTION_READS_INTERFACES = 1 << 4, // of its deps, rather than their sources or their code
-    ACTION_OF_ASPECT = 1 << 5,        // logs list it under a dep of the target that asked for it
+    // Its inputs are only the interfaces that it turned out to need, so they follow its sources.
+    ACTION_PRUNES_INTERFACES = 1 << 5,
 } ActionTraits;
 
 typedef struct {
@@ -37,10 +38,8 @@ typedef struct {
 } ActionType;
 
 typedef enum {
-    OPTION_HAS_VALUE = 1 << 0,      // which its first sign shows; otherwise it is on or off
-    OPTION_ALWAYS_SHOWS = 1 << 1,   // so a sign that came or went is somebody's own flag
-    OPTION_IN_PARAM_FILES = 1 << 2, // of the rule set's other actions
-    OPTION_ADDS_ACTIONS = 1 << 3,
+    OPTION_HAS_VALUE = 1 << 0,    // which its first sign shows; otherwise it is on or off
+    OPTION_ALWAYS_SHOWS = 1 << 1, // so a sign that came or went is somebody's own flag
 } OptionTraits;
 
 // An option that people know by its own name, rather than by what it does to commands. Signs and
@@ -72,7 +71,7 @@ typedef enum {
     BOOKKEEPING_FOLDERS,
     SIDE_OUTPUTS,        // endings of outputs that nobody would name an action by
     OBJECT_ENDINGS,      // of outputs that are best known by their source
-    LIBRARY_ENDINGS,     // of outputs that are named after their target, longest first
+    LIBRARY_NAMES,       // of outputs, with * for the name of their target; the longest first
     INTERFACE_ENDINGS,   // of outputs that hold only what dependents compile against
     WHOLE_ENDINGS,       // of outputs that dependents compile against although they hold the code
     LAUNCHED_ENDINGS,    // of programs that start from a script which Bazel writes
@@ -104,6 +103,9 @@ const ActionType *action_type_find(Str mnemonic);
 
 // Never NULL: an unknown mnemonic has a rule set with nothing in it.
 const RuleSet *rule_set_find(Str mnemonic);
+
+// That of tests and genrules, whose options hold for every language.
+const RuleSet *rule_set_built_in(void);
 
 // For evidence that has no mnemonics. The generic type if nothing fits.
 const ActionType *action_type_of_output(Str path);

@@ -68,12 +68,14 @@ void word_flags(Wording *w) {
                    "This looks like a deliberate switch, such as a --config for %s. Both variants "
                    "write to the same files, so each switch rebuilds them all.",
                    c_flag_is_sanitizer(str(instrumented->text)) ? "a sanitizer" : "coverage");
+    const char *attribute = spawn_type(w->run, w->diagnosis->extent.sample)->attribute;
     if (has_note(w, NOTE_INFERRED_BUILD_EDIT))
         say_detail(w,
-                   "%s: this looks like an edit to a BUILD file, or a select() that follows a "
+                   "%s: this looks like an edit to %sa BUILD file, or a select() that follows a "
                    "--define or --config.",
                    w->diagnosis->extent.label ? "Only this target has the change"
-                                              : "Only some targets have the change");
+                                              : "Only some targets have the change",
+                   attribute && w->diagnosis->extent.label ? say(w, "%s in ", attribute) : "");
     if (has_note(w, NOTE_INFERRED_OPTION))
         say_inferred_option(w);
 }

@@ -21,6 +21,37 @@ static const char *say_files_verb(const BuildChanges *files) {
     return edited ? "edited" : say_common_verb(files);
 }
 
+// Returns the headline, if the moves are all there is.
+static const char *say_moves(Wording *w, const BuildChanges *moves) {
+    enum { MOST_TOLD = 3 };
+    bool only = moves->count * 2 == w->diagnosis->changes.count;
+    w->cause->subject = moves->items->after;
+    if (only)
+        w->cause->shares.count = 0;
+    if (only && moves->count == 1)
+        return say(w, "File moved: %s", say_arrow(w, moves->items, 70));
+    for (size_t i = 0; i < moves->count && i < MOST_TOLD; i++)
+        say_detail(w, "Moved: %s.", say_arrow(w, &moves->items[i], 70));
+    return only ? say(w, "%s moved", units_of(moves->count, "file").text) : NULL;
+}
+
+static void say_interface(Wording *w) {
+    const Note *changed = has_note(w, NOTE_INTERFACE_CHANGED),
+               *same = has_note(w, NOTE_INTERFACE_SAME), *none = has_note(w, NOTE_NO_INTERFACE);
+    if (changed)
+        say_detail(w, "The interface changed (%s), so %s recompiled.",
+                   say_brief(w, str(changed->text), 60),
+                   units_of(changed->count, "dependent").text);
+    if (same)
+        say_detail(w, "The interface did not change (%s), so no dependent recompiled.",
+                   say_brief(w, str(same->text), 60));
+    if (none)
+        say_detail(w,
+                   "%s recompiled: the library (%s) is its own interface, so even an edit to a "
+                   "body reaches them.",
+                   units_of(none->count, "dependent").text, say_brief(w, str(none->text), 60));
+}
+
 static const char *say_headline(Wording *w, const BuildChanges *files) {
     Str directory = find_common_directory(files);
     bool external = path_repository(directory).size;
@@ -46,7 +77,10 @@ static const char *say_headline(Wording *w, const BuildChanges *files) {
 void word_sources(Wording *w) {
     const Note *branch = has_note(w, NOTE_BRANCH), *turns = has_note(w, NOTE_BRANCHES_TAKE_TURNS);
     say_files(w);
-    const char *headline = say_headline(w, &w->diagnosis->changes);
+    const Note *moves = has_note(w, NOTE_FILES_MOVED);
+    const char *headline = moves ? say_moves(w, &moves->changes) : NULL;
+    headline = headline ? headline : say_headline(w, &w->diagnosis->changes);
+    say_interface(w);
     const char *from =
         branch || turns ? say_brief(w, str((turns ? turns : branch)->build->git_branch), 40) : NULL;
     const char *to = from ? say_brief(w, str(w->run->build.git_branch), 40) : NULL;

@@ -7,7 +7,10 @@ void word_toolchain_files(Wording *w) {
         if (change->kind == CHANGE_FILE)
             arena_push(w->arena, &files, path_base(str(change->name)).data);
     w->cause->subject = say(w, "@%s", has_note(w, NOTE_REPOSITORY)->text);
-    w->cause->title = say(w, "Toolchain changed: %s", say_brief(w, str(w->cause->subject), 70));
+    const Note *old = has_note(w, NOTE_OLD_REPOSITORY);
+    w->cause->title = say(w, "Toolchain changed: %s%s",
+                          old ? say(w, "@%s → ", say_brief(w, str(old->text), 60)) : "",
+                          say_brief(w, str(w->cause->subject), 70));
     say_detail(w, "Its files differ: %s.", say_list(w, files, 5));
     say_flags_beside_toolchain(w);
     if (has_note(w, NOTE_SHIPS_WITH_BAZEL)) {

@@ -1,0 +1,15 @@
+// What the parts of groups_fold share.
+#ifndef BZWHY_CAUSE_FOLD_H
+#define BZWHY_CAUSE_FOLD_H
+
+#include "inquiry.h"
+
+// For each group, the groups that all of its spawns have too: directly, or from upstream as well.
+typedef struct {
+    uint64_t beside[MOST_GROUPS], behind[MOST_GROUPS];
+} Company;
+
+// fold_options.c. Also fills the groups' `option` and `transition`. False if it folded nothing.
+bool fold_options(Inquiry *inquiry, const Company *company);
+
+#endif

@@ -1,0 +1,19 @@
+// Only the scripts that start programs changed, and Bazel writes those from options and attributes.
+#include "shown.h"
+
+Diagnosis launchers_diagnose(const Group *group) {
+    Diagnosis diagnosis = proposal_start(group, REASON_LAUNCHERS);
+    file_costs_find(group, &diagnosis);
+    const RuleSet *language = group->findings.items[0]->language;
+    vec_each (finding, &group->findings)
+        language = (*finding)->language == language ? language : NULL;
+    Note note = {.kind = NOTE_LAUNCHER_SETTINGS};
+    for (Str rest = str(language ? language->launcher_settings : ""); rest.size;) {
+        Str name = str_cut(&rest, ' ');
+        arena_push(group->inquiry->arena, &note.names,
+                   arena_copy(group->inquiry->arena, name.data, name.size));
+    }
+    if (note.names.count)
+        note_add(group, &diagnosis, note);
+    return diagnosis;
+}

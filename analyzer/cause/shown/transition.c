@@ -1,0 +1,45 @@
+// A rule's transition gave its deps another output directory, so they were built a second time.
+#include "bzwhy/base/hash.h"
+#include "bzwhy/rules/spawn.h"
+#include "shown.h"
+
+// The targets that moved, those that were asked for first. Also notes where to.
+static void note_targets(const Group *group, Diagnosis *diagnosis) {
+    const Run *run = group->inquiry->after;
+    Arena *arena = group->inquiry->arena;
+    Note targets = {.kind = NOTE_BUILT_TWICE};
+    Indexes seen = {0};
+    for (size_t i = group->spawns.count; i-- > 0;) {
+        const Action *action = group_action(group, i);
+        Str to = spawn_configuration(run, action->spawn), owner = spawn_owner(run, action->spawn);
+        Str from = action->baseline ? spawn_configuration(run, action->baseline) : to;
+        if (str_equal(from, to) || !indexes_visit(&seen, pool_intern(run->pool, owner), true))
+            continue;
+        arena_push(arena, &targets.names, arena_copy(arena, owner.data, owner.size));
+        if (!diagnosis->changes.count)
+            change_add(group, diagnosis,
+                       (BuildChange){.kind = CHANGE_DIRECTORY,
+                                     .name = "",
+                                     .before = arena_copy(arena, from.data, from.size),
+                                     .after = arena_copy(arena, to.data, to.size)});
+    }
+    note_add(group, diagnosis, targets);
+    vec_close(&seen);
+}
+
+Diagnosis transition_diagnose(const Group *group) {
+    Diagnosis diagnosis = proposal_start(group, REASON_TRANSITION);
+    note_targets(group, &diagnosis);
+    command_changes_add(group, &diagnosis);
+    if (group->option && group->option->attribute)
+        language_option_note(group, &diagnosis, NULL);
+    if (group->transition.rule) {
+        Str rule = spawn_owner(group->inquiry->after, group->transition.rule);
+        note_add(group, &diagnosis,
+                 (Note){.kind = NOTE_TRANSITION_RULE,
+                        .text = arena_copy(group->inquiry->arena, rule.data, rule.size)});
+        diagnosis.fingerprint =
+            hash_pair(hash_str(str(reason_name(REASON_TRANSITION))), hash_str(rule));
+    }
+    return diagnosis;
+}
