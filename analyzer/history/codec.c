@@ -28,7 +28,8 @@ static void end_chunk(Codec *codec) {
 static inline uint64_t take_number(Codec *codec) {
     uint64_t value = 0;
     if (codec->unread.size == 0 && !codec->failed)
-        codec->failed = stream_record(codec->stream, &codec->unread) != STREAM_OK;
+        codec->failed = stream_record(codec->stream, &codec->unread) != STREAM_OK ||
+                        (codec->limit && stream_offset(codec->stream) > codec->limit);
     codec->failed = codec->failed || !proto_take_varint(&codec->unread, &value);
     return codec->failed ? 0 : value;
 }
@@ -102,6 +103,14 @@ static Id take_id(Codec *codec) {
     vec_push(&codec->ids, pool_intern(codec->pool, (Str){codec->unread.data, (size_t)size}));
     codec->unread = str_from(codec->unread, (size_t)size);
     return *vec_last(&codec->ids);
+}
+
+void codec_assume(Codec *codec, const Indexes *ids) {
+    for (size_t i = 1; i < ids->count; i++)
+        if (codec_reads(codec))
+            vec_push(&codec->ids, ids->items[i]);
+        else
+            *indexes_at(&codec->ids, ids->items[i]) = ++codec->strings;
 }
 
 void codec_id(Codec *codec, Id *id) {
@@ -223,9 +232,15 @@ static bool fail_damaged(const char *path, Error *error) {
 }
 
 bool codec_start_reading(Codec *codec, Format format, const char *path, Pool *pool, Error *error) {
-    *codec = (Codec){.pool = pool, .stream = stream_open(path, NULL, error)};
-    if (!codec->stream)
-        return error_prefix(error, "%s", path);
+    *codec = (Codec){0};
+    Stream *stream = stream_open(path, NULL, error);
+    return stream ? codec_start_stream(codec, format, stream, path, pool, error)
+                  : error_prefix(error, "%s", path);
+}
+
+bool codec_start_stream(Codec *codec, Format format, Stream *stream, const char *path, Pool *pool,
+                        Error *error) {
+    *codec = (Codec){.pool = pool, .stream = stream};
     vec_push(&codec->ids, 0);
     const char *found = NULL;
     codec_string(codec, &found);

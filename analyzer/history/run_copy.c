@@ -34,13 +34,29 @@ static uint64_t hash_list(uint64_t seed, const uint32_t *items, size_t count) {
     return hash_pair(seed, count ? hash_bytes(items, count * sizeof *items) : 0);
 }
 
+static uint64_t hash_file(const File *file) {
+    return hash_pair(map_pair(file->path, file->digest), file->size * 2 + file->is_symlink);
+}
+
+static uint64_t hash_tree(const RunfilesTree *tree) {
+    uint32_t fields[] = {tree->path,          tree->files,        tree->symlinks,
+                         tree->root_symlinks, tree->repo_mapping, tree->legacy_external};
+    return hash_list(hash_list(0, fields, COUNT_OF(fields)), tree->empty_files.items,
+                     tree->empty_files.count);
+}
+
+static uint64_t hash_set(const FileSet *set) {
+    uint64_t hash = hash_list(0, set->files.items, set->files.count);
+    hash = hash_list(hash, set->sets.items, set->sets.count);
+    hash = hash_list(hash, set->trees.items, set->trees.count);
+    return hash_list(hash, set->places.items, set->places.count);
+}
+
 static uint32_t copy_file(Pass *pass, uint32_t index) {
     if (index == 0 || pass->files[index])
         return pass->files[index];
     const File *file = &pass->from->files.items[index];
-    uint64_t hash =
-        hash_pair(map_pair(file->path, file->digest), file->size * 2 + file->is_symlink);
-    uint32_t *slot = map_slot(&pass->copy->files, hash);
+    uint32_t *slot = map_slot(&pass->copy->files, hash_file(file));
     if (!*slot)
         *slot = run_add_file(pass->copy->to, *file) + 1;
     return pass->files[index] = *slot - 1;
@@ -58,11 +74,7 @@ static uint32_t copy_tree(Pass *pass, uint32_t index) {
     tree.symlinks = pass->sets[tree.symlinks];
     tree.root_symlinks = pass->sets[tree.root_symlinks];
     tree.repo_mapping = copy_file(pass, tree.repo_mapping);
-    uint32_t fields[] = {tree.path,          tree.files,        tree.symlinks,
-                         tree.root_symlinks, tree.repo_mapping, tree.legacy_external};
-    uint64_t hash = hash_list(hash_list(0, fields, COUNT_OF(fields)), tree.empty_files.items,
-                              tree.empty_files.count);
-    uint32_t *slot = map_slot(&pass->copy->trees, hash);
+    uint32_t *slot = map_slot(&pass->copy->trees, hash_tree(&tree));
     if (!*slot) {
         Run *to = pass->copy->to;
         tree.empty_files = run_list(to, tree.empty_files.items, tree.empty_files.count);
@@ -83,11 +95,11 @@ static uint32_t copy_set(Pass *pass, const FileSet *set) {
     vec_each (tree, &set->trees)
         vec_push(trees, copy_tree(pass, *tree));
 
-    uint64_t hash = hash_list(0, files->items, files->count);
-    hash = hash_list(hash, sets->items, sets->count);
-    hash = hash_list(hash, trees->items, trees->count);
-    hash = hash_list(hash, set->places.items, set->places.count);
-    uint32_t *slot = map_slot(&pass->copy->sets, hash);
+    FileSet copied = {{files->items, (uint32_t)files->count},
+                      {sets->items, (uint32_t)sets->count},
+                      {trees->items, (uint32_t)trees->count},
+                      set->places};
+    uint32_t *slot = map_slot(&pass->copy->sets, hash_set(&copied));
     Run *to = pass->copy->to;
     if (!*slot)
         *slot = 1 + run_add_set(to, (FileSet){run_list(to, files->items, files->count),
@@ -108,6 +120,16 @@ static void copy_spawn(Pass *pass, Spawn spawn) {
     copy_files(pass, spawn.produced);
     spawn.produced = run_list(to, pass->file_list.items, pass->file_list.count);
     vec_push(&to->spawns, spawn);
+}
+
+void run_copy_reuse(RunCopy *copy) {
+    const Run *to = copy->to;
+    for (uint32_t i = 1; i < to->files.count; i++)
+        *map_slot(&copy->files, hash_file(&to->files.items[i])) = i + 1;
+    for (uint32_t i = 0; i < to->trees.count; i++)
+        *map_slot(&copy->trees, hash_tree(&to->trees.items[i])) = i + 1;
+    for (uint32_t i = 1; i < to->sets.count; i++)
+        *map_slot(&copy->sets, hash_set(&to->sets.items[i])) = i + 1;
 }
 
 void run_copy_spawns(RunCopy *copy, const Run *from, const bool *wanted) {

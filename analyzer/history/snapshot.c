@@ -1,6 +1,5 @@
 #include "bzwhy/history/snapshot.h"
 
-#include "bzwhy/history/codec.h"
 #include "bzwhy/model/timeline.h"
 
 // Format 2, the first that was released, has secrets in clear, and no system files.
@@ -9,13 +8,6 @@ enum { OLDEST_FORMAT = 2 };
 
 // In place of a bound on indexes: the list holds strings.
 #define IDS SIZE_MAX
-
-typedef struct {
-    Codec codec;
-    Run *run;
-    Indexes list;
-    VEC(Pair) pairs;
-} Snapshot;
 
 static void code_list(Snapshot *snapshot, List *list, size_t bound) {
     Codec *codec = &snapshot->codec;
@@ -46,7 +38,7 @@ static void code_pairs(Snapshot *snapshot, Pairs *pairs) {
         *pairs = run_pairs(snapshot->run, snapshot->pairs.items, snapshot->pairs.count);
 }
 
-static void code_spawn(Snapshot *snapshot, Spawn *spawn) {
+void snapshot_code_spawn(Snapshot *snapshot, Spawn *spawn) {
     Codec *codec = &snapshot->codec;
     codec_id(codec, &spawn->label);
     codec_id(codec, &spawn->mnemonic);
@@ -101,9 +93,16 @@ static void code_set(Snapshot *snapshot, FileSet *set) {
         *failed = *failed || !tree_precedes(&run->trees.items[*tree], index);
 }
 
-static void code_run(Snapshot *snapshot, Run *run) {
+void snapshot_code_version(Snapshot *snapshot) {
     Codec *codec = &snapshot->codec;
-    snapshot->run = run;
+    uint32_t version = FORMAT.version;
+    codec_index(codec, &version, FORMAT.version + 1);
+    codec->version = version;
+}
+
+void snapshot_code_facts(Snapshot *snapshot) {
+    Codec *codec = &snapshot->codec;
+    Run *run = snapshot->run;
     codec_string(codec, &run->name);
     codec_string(codec, &run->format);
     codec_string(codec, &run->partial);
@@ -114,28 +113,47 @@ static void code_run(Snapshot *snapshot, Run *run) {
     codec_id(codec, &run->runfiles_workspace);
     codec_bool(codec, &run->sibling_layout);
     codec_build(codec, &run->build);
+}
 
-    codec_each (codec, file, &run->files, 1) {
-        codec_id(codec, &file->path);
-        codec_id(codec, &file->digest);
-        codec_u64(codec, &file->size);
-        codec_bool(codec, &file->is_symlink);
-    }
-    codec_each (codec, tree, &run->trees, 0)
+void snapshot_code_file(Snapshot *snapshot, File *file) {
+    Codec *codec = &snapshot->codec;
+    codec_id(codec, &file->path);
+    codec_id(codec, &file->digest);
+    codec_u64(codec, &file->size);
+    codec_bool(codec, &file->is_symlink);
+}
+
+void snapshot_code_tables(Snapshot *snapshot, TableSizes known) {
+    Codec *codec = &snapshot->codec;
+    Run *run = snapshot->run;
+    codec_each (codec, file, &run->files, known.files)
+        snapshot_code_file(snapshot, file);
+    codec_each (codec, tree, &run->trees, known.trees)
         code_tree(snapshot, tree);
-    codec_each (codec, set, &run->sets, 1)
+    codec_each (codec, set, &run->sets, known.sets)
         code_set(snapshot, set);
     vec_each (tree, &run->trees)
         codec->failed |= !tree_precedes(tree, run->sets.count);
-    codec_each (codec, symlink, &run->symlinks, 0) {
+}
+
+void snapshot_code_symlinks(Snapshot *snapshot) {
+    Codec *codec = &snapshot->codec;
+    codec_each (codec, symlink, &snapshot->run->symlinks, 0) {
         codec_id(codec, &symlink->path);
         codec_id(codec, &symlink->target);
     }
-    codec_each (codec, spawn, &run->spawns, 0)
-        code_spawn(snapshot, spawn);
 }
 
-static void snapshot_close(Snapshot *snapshot) {
+static void code_run(Snapshot *snapshot, Run *run) {
+    snapshot->run = run;
+    snapshot_code_facts(snapshot);
+    snapshot_code_tables(snapshot, (TableSizes){.files = 1, .sets = 1});
+    snapshot_code_symlinks(snapshot);
+    codec_each (&snapshot->codec, spawn, &run->spawns, 0)
+        snapshot_code_spawn(snapshot, spawn);
+}
+
+void snapshot_close(Snapshot *snapshot) {
     vec_close(&snapshot->list);
     vec_close(&snapshot->pairs);
 }

@@ -23,6 +23,7 @@ typedef struct {
     Pool *pool;       // holds the strings
     unsigned version; // of this file
     Stream *stream;   // NULL when writing
+    uint64_t limit;   // on the bytes read, once decompressed; 0 for none
     bool failed;      // from then on, reads give zeros
     Str unread;
     Text chunk, written;
@@ -38,8 +39,15 @@ bool codec_save(Codec *codec, const char *path, uint64_t *size, Error *error);
 
 // After a failure of either, `failed` tells damage from a file that is missing or too new.
 bool codec_start_reading(Codec *codec, Format format, const char *path, Pool *pool, Error *error);
+// The same from a stream, which it takes over. `path` only names it.
+bool codec_start_stream(Codec *codec, Format format, Stream *stream, const char *path, Pool *pool,
+                        Error *error);
 // Closes the codec. Nothing that was read can be trusted unless this succeeds.
 bool codec_finish_reading(Codec *codec, const char *path, Error *error);
+
+// For a file that continues another: numbers these strings without spelling them out. They are the
+// `ids` that reading the other ended with.
+void codec_assume(Codec *codec, const Indexes *ids);
 
 static inline bool codec_reads(const Codec *codec) {
     return codec->stream != NULL;

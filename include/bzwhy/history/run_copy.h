@@ -12,6 +12,9 @@ typedef struct {
     Map symlinks;
 } RunCopy;
 
+// Makes what `to` holds already available to the copies.
+void run_copy_reuse(RunCopy *copy);
+
 // Copies the spawns whose entry in `wanted` is true, or all if that is NULL. The Runs share a
 // pool. Of two symlinks at one path the first stays, so copy the newest Run first.
 void run_copy_spawns(RunCopy *copy, const Run *from, const bool *wanted);

@@ -3,6 +3,7 @@
 #ifndef BZWHY_HISTORY_SNAPSHOT_H
 #define BZWHY_HISTORY_SNAPSHOT_H
 
+#include "bzwhy/history/codec.h"
 #include "bzwhy/history/history.h"
 
 // The Runs share a pool. `size` may be NULL.
@@ -11,5 +12,28 @@ bool snapshot_save(const char *path, Run *runs, size_t count, Pool *pool, uint64
 
 // Appends the file's Runs, or none.
 bool snapshot_load(const char *path, Pool *pool, Runs *runs, Error *error);
+
+// The parts of a snapshot, for formats that arrange them otherwise. Each writes or reads `run`.
+typedef struct {
+    Codec codec;
+    Run *run;
+    Indexes list;
+    VEC(Pair) pairs;
+} Snapshot;
+
+typedef struct {
+    size_t files, trees, sets;
+} TableSizes;
+
+// Says which snapshot format the parts that follow have.
+void snapshot_code_version(Snapshot *snapshot);
+void snapshot_code_facts(Snapshot *snapshot);
+void snapshot_code_file(Snapshot *snapshot, File *file);
+// What the tables hold beyond `known`.
+void snapshot_code_tables(Snapshot *snapshot, TableSizes known);
+void snapshot_code_symlinks(Snapshot *snapshot);
+void snapshot_code_spawn(Snapshot *snapshot, Spawn *spawn);
+// Leaves the codec open.
+void snapshot_close(Snapshot *snapshot);
 
 #endif
