@@ -31,10 +31,11 @@ static HistoryCause keep_cause(History *history, const Cause *cause) {
 }
 
 // For later builds that feel this one's change. Being new or lost makes no result differ.
-static HistoryCause find_only_change(const HistoryEntry *entry) {
+static HistoryCause find_only_change(const HistoryEntry *entry, const Explanation *explanation) {
     HistoryCause change = {0};
     vec_each (cause, &entry->causes) {
-        if (cause_is_first_run(cause->kind) || cause_is_lost_result(cause->kind))
+        if (cause_is_first_run(cause->kind) || cause_is_lost_result(cause->kind) ||
+            !explanation->diagnoses.items[cause - entry->causes.items].cost.total.spawns)
             continue;
         if (change.title)
             return (HistoryCause){0};
@@ -52,11 +53,14 @@ static void price_causes(HistoryEntry *entry, const Explanation *explanation) {
         cause->only_tests &= spawn_is_test(explanation->after, action->spawn);
     }
     vec_each (cause, &entry->causes)
-        if (!explanation->timed)
+        if (!explanation->timed && cause->cost.spawns)
             cause->cost.millis = entry->ran.millis * cause->cost.spawns / entry->ran.spawns;
+}
+
+static void keep_costliest(HistoryEntry *entry) {
     vec_sort(&entry->causes, compare_costs);
     while (entry->causes.count > MOST_CAUSES ||
-           (entry->causes.count && !vec_last(&entry->causes)->cost.spawns))
+           (entry->causes.count && !cost_compare(vec_last(&entry->causes)->cost, (Cost){0})))
         entry->causes.count--;
 }
 
@@ -69,11 +73,15 @@ void summary_add(History *history, HistoryEntry *entry, Runs *runs) {
         return;
     Report report;
     report_init(&report, &explanation, &history->headlines);
-    vec_each (cause, &report.causes)
+    vec_each (cause, &report.causes) {
         vec_push(&entry->causes, keep_cause(history, cause));
+        if (!cause->diagnosis->cost.total.spawns)
+            vec_last(&entry->causes)->cost.millis = report_millis(&report, cause);
+    }
     report_close(&report);
-    entry->only_change = find_only_change(entry);
+    entry->only_change = find_only_change(entry, &explanation);
     price_causes(entry, &explanation);
+    keep_costliest(entry);
 
     entry->knows_baselines = true;
     vec_each (action, &explanation.actions)

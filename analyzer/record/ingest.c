@@ -19,6 +19,7 @@
 #include "evictions.h"
 #include "refetches.h"
 #include "shell_marks.h"
+#include "timing.h"
 
 // A log that kills whoever reads it must not block the queue for ever.
 enum { MOST_ATTEMPTS = 3 };
@@ -101,6 +102,7 @@ static HistoryEntry *add_entry(History *history, Job *job, Run *run) {
         spawn->run_number = entry.number;
     compiler_record(history, job, run);
     shell_marks_keep(history, job, run);
+    timing_record(history, job, run);
     refetches_record(history, job, &run->build);
     evictions_mark(run);
     entry_count_spawns(&entry, run);
@@ -132,7 +134,7 @@ static bool ingest_job(History *history, Job *job, const char *log, Error *error
     baseline_name_layers(history, &runs);
     baseline_order_layers(&run.build, &runs);
     vec_push(&runs, run);
-    if (ok && ran)
+    if (ok && (ran || (!entry->gap && build_lost_time(&entry->build))))
         summary_add(history, entry, &runs);
     runs_close(&runs);
 

@@ -67,6 +67,7 @@ bool job_write(History *history, Job *job, Error *error) {
 
 void job_remove(History *history, const Job *job) {
     unlink(job_path(history, job, "log"));
+    unlink(job_path(history, job, "profile"));
     unlink(job_path(history, job, "job"));
 }
 

@@ -9,6 +9,9 @@ static void say_limits(Wording *w) {
         say_detail(w, "The evidence does not show which argument it was.");
     else if (diagnosis->kind == CAUSE_ENV)
         say_detail(w, "The evidence does not show which variable it was; most often it is PATH.");
+    else if (diagnosis->kind == CAUSE_UNKNOWN && !diagnosis->extent.sample->merged_digest &&
+             lacks_commands)
+        say_detail(w, "The evidence shows that they ran, and not why.");
     else if (diagnosis->kind == CAUSE_UNKNOWN && lacks_commands)
         say_detail(w, "Bazel 9 keeps one hash of an action's command, environment and files, so it "
                       "could be any of them.");
