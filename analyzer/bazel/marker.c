@@ -97,16 +97,18 @@ bool marker_read(const MarkerFile *file, Marker *marker, Arena *arena) {
     return ok;
 }
 
-static const char *cached_marker(const char *link, Arena *arena) {
+// A link into the contents cache is made anew by each fetch.
+static MarkerFile locate(const char *external, const char *name, Arena *arena) {
+    const char *directory = arena_printf(arena, "%s/%s", external, name);
     char target[PATH_MAX];
-    ssize_t size = readlink(link, target, sizeof target);
-    const char *path =
-        size > 0 ? arena_printf(arena, "%.*s.recorded_inputs", (int)size, target) : NULL;
-    return path && access(path, F_OK) == 0 ? path : NULL;
-}
-
-static int compare_names(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
+    ssize_t size = readlink(directory, target, sizeof target);
+    MarkerFile file = {name, arena_printf(arena, "%s/@%s.marker", external, name), 0, size > 0};
+    file.written_millis = files_modified(file.path);
+    if (file.written_millis || !file.linked)
+        return file;
+    file.path = arena_printf(arena, "%.*s.recorded_inputs", (int)size, target);
+    file.written_millis = files_modified(file.path) ? files_modified(directory) : 0;
+    return file;
 }
 
 MarkerFiles markers_list(const char *output_base, Arena *arena) {
@@ -118,15 +120,7 @@ MarkerFiles markers_list(const char *output_base, Arena *arena) {
     vec_each (name, &names) {
         if (**name == '@')
             continue;
-        const char *marker = arena_printf(arena, "@%s.marker", *name);
-        MarkerFile file = {*name, arena_printf(arena, "%s/%s", external, marker), 0, false};
-        const char *timed = file.path;
-        if (!bsearch(&marker, names.items, names.count, sizeof *names.items, compare_names)) {
-            timed = arena_printf(arena, "%s/%s", external, *name);
-            file.path = cached_marker(timed, arena);
-            file.cached = true;
-        }
-        file.written_millis = file.path ? files_modified(timed) : 0;
+        MarkerFile file = locate(external, *name, arena);
         if (file.written_millis)
             arena_push(arena, &files, file);
     }

@@ -50,9 +50,20 @@ bool build_is_command(const Build *build, const char *command) {
     return strings_equal(build->command, command);
 }
 
+// Without a profile, nothing says how much of the time that took.
+static bool fetched_again(const Build *build) {
+    vec_each (refetch, &build->refetches)
+        if (refetch->trigger != TRIGGER_NOTHING)
+            return build->wall.fetches.count
+                       ? phases_millis(&build->wall.phases, PHASE_FETCH) >= NOTICEABLE_MILLIS
+                       : build->wall.millis.value >= NOTICEABLE_MILLIS;
+    return false;
+}
+
 bool build_lost_time(const Build *build) {
     const Spans *phases = &build->wall.phases, *fetches = &build->wall.fetches;
     return build->analysis_discarded || build->server.restart > RESTART_NONE ||
+           fetched_again(build) ||
            (fetches->count && fetches->items->millis >= NOTICEABLE_MILLIS) ||
            phases_millis(phases, PHASE_LOCK) >= NOTICEABLE_MILLIS ||
            phases_millis(phases, PHASE_ANALYSIS) >= SLOW_MILLIS ||

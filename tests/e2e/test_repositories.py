@@ -18,6 +18,10 @@ cuda = repository_rule(_cuda, environ = [_VERSION, "A_TOKEN"])
 def _locked(ctx):
     _write(ctx, ctx.execute(["cat", ctx.path(ctx.attr.lock)]).stdout)
 locked = repository_rule(_locked, attrs = {"lock": attr.label(default = "//probe:deps.lock")})
+def _slow(ctx):
+    ctx.execute(["sleep", "1.2"])
+    _write(ctx, "the same")
+slow = repository_rule(_slow, environ = ["PATH"])
 def _package(ctx):
     _write(ctx, ctx.attr.version)
     if hasattr(ctx, "repo_metadata"):
@@ -37,6 +41,8 @@ cuda = use_repo_rule("//probe:rules.bzl", "cuda")
 cuda(name = "local_config_cuda")
 locked = use_repo_rule("//probe:rules.bzl", "locked")
 locked(name = "locked")
+slow = use_repo_rule("//probe:rules.bzl", "slow")
+slow(name = "slow")
 go = use_extension("//probe:go.bzl", "go")
 go.from_file(go_mod = "//probe:go.mod")
 use_repo(go, "com_example_a", "com_example_b")
@@ -44,13 +50,14 @@ bazel_dep(name = "core", version = "1.0")
 bazel_dep(name = "lint", version = "2.0")
 '''
 WORKSPACE = '''
-load("//probe:rules.bzl", "cuda", "locked")
+load("//probe:rules.bzl", "cuda", "locked", "slow")
+slow(name = "slow")
 cuda(name = "local_config_cuda")
 locked(name = "locked")
 '''
 TARGETS = {"cuda": "@local_config_cuda//:config.h", "locked": "@locked//:config.h",
            "a": "@com_example_a//:config.h", "b": "@com_example_b//:config.h",
-           "core": "@core//:core.h", "zlib": "@zlib//:z.h"}
+           "core": "@core//:core.h", "zlib": "@zlib//:z.h", "slow": "@slow//:config.h"}
 
 
 def append(path, text):
@@ -122,7 +129,7 @@ def test_the_variable_or_file_that_a_rule_reads(every):
         rc = user.workspace / ".tf_configure.bazelrc"
         rc.write_text("\n".join(cause["fix"]["bazelrc"]) + "\n")
         user("build", "//probe:cuda", env=cuda)
-        user.unrecorded("query", "@local_config_cuda//:*", env={"TF_CUDA_VERSION": "12.3"})
+        user.bazel.run("query", "@local_config_cuda//:*", env={"TF_CUDA_VERSION": "12.3"})
         assert user.reran("build", "//probe:cuda", env={"TF_CUDA_VERSION": "12.4"}) == 0
 
         rc.write_text("build --repo_env TF_CUDA_VERSION=11.8\n")
@@ -135,6 +142,21 @@ def test_the_variable_or_file_that_a_rule_reads(every):
     (user.workspace / "probe/deps.lock").write_text("2")
     user("build", "//probe:locked")
     assert user.cause()["title"] == "Repository changed: @locked (probe/deps.lock changed)"
+
+
+def test_a_slow_fetch_for_a_path_that_no_action_sees(latest):
+    for shell in ["one", "two"]:
+        latest("build", "//probe:slow", env={"PATH": f"/opt/{shell}:{latest.env['PATH']}"})
+    cause = latest.cause()
+    assert cause["title"] == "Repository fetched again: @slow (PATH changed)"
+    assert cause["spawns"] == 0 and cause["wall_seconds"] > 1 and "/opt/two" in words_of(cause)
+
+    rc = latest.workspace / ".tf_configure.bazelrc"
+    rc.write_text("\n".join(cause["fix"]["bazelrc"]) + "\n")
+    for shell in ["one", "three"]:
+        latest("build", "//probe:slow", env={"PATH": f"/opt/{shell}:{latest.env['PATH']}"})
+    rc.unlink()
+    assert not latest.json("@1")["causes"]
 
 
 def test_a_secret_that_a_rule_reads_is_never_kept(latest):

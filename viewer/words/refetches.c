@@ -4,8 +4,12 @@
 
 enum { VALUE_COLUMNS = 60, TITLE_COLUMNS = 30, TRIGGERS_SHOWN = 4 };
 
+static const char *say_name(const Wording *w, const char *canonical) {
+    return say(w, "@%s", say_brief(w, repository_short_name(str(canonical)), 50));
+}
+
 static const char *say_repository(const Wording *w, const Refetch *refetch) {
-    return say(w, "@%s", say_brief(w, repository_short_name(str(refetch->repository)), 50));
+    return say_name(w, refetch->repository);
 }
 
 static const char *say_value(const Wording *w, const char *value) {
@@ -131,6 +135,10 @@ static void say_trigger(Wording *w, const Refetch *refetch) {
 
 void say_refetches(Wording *w) {
     const Diagnosis *diagnosis = w->diagnosis;
+    const Span *fetch = diagnosis->fetch;
+    if (fetch && fetch->millis >= NOTICEABLE_MILLIS)
+        say_detail(w, "Fetching %s took %s.", say_name(w, fetch->name + strspn(fetch->name, "@")),
+                   units_duration(fetch->millis).text);
     for (size_t i = 0; i < diagnosis->refetches.count && i < TRIGGERS_SHOWN; i++)
         say_trigger(w, &diagnosis->refetches.items[i]);
     if (has_note(w, NOTE_FROM_CONFIGURE))

@@ -11,6 +11,8 @@
 
 // A new Bazel fetches them all again, and each one is stored in the index.
 enum { MOST_REFETCHES = 400 };
+// File times come from a coarser clock than ours.
+enum { CLOCK_SLACK_MILLIS = 20 };
 
 static void note_read(RepositoryWatch *watch, Str name) {
     if ((*map_slot(&watch->is_read, hash_str(name)))++)
@@ -69,6 +71,7 @@ static bool read_fetched(RepositoryWatch *watch, const MarkerFile *file, Fetched
             pins_own_version(declarations_file(&watch->declarations, module_file), &watch->arena),
         .written_millis = file->written_millis,
         .rule = marker.rule,
+        .linked = file->linked,
     };
     vec_each (input, &marker.inputs) {
         Sighting sighting = {input->kind, input->name, NULL, digest_of(watch, input->value)};
@@ -89,9 +92,9 @@ static void read_markers(RepositoryWatch *watch, const Build *build, const Varia
         secrets_learn(&watch->secrets, str(variable->name), str(variable->value));
     MarkerFiles files = markers_list(watch->declarations.output_base, &watch->arena);
     vec_each (file, &files) {
-        Unseen unseen = {.cached = file->cached};
-        if (is_news(watch, file) && read_fetched(watch, file, &unseen.fetched))
-            vec_push(&watch->unseen, unseen);
+        Fetched fetched;
+        if (is_news(watch, file) && read_fetched(watch, file, &fetched))
+            vec_push(&watch->unseen, fetched);
     }
     if (watch->unseen.count)
         note_variables_of_rules(watch);
@@ -161,9 +164,9 @@ static void add_pins(RepositoryWatch *watch, Conditions *conditions, int64_t fin
     }
 }
 
-static void take_fetched(RepositoryWatch *watch, const Unseen *unseen, Build *build) {
+static void take_fetched(RepositoryWatch *watch, Fetched now, Build *build) {
     WatchState *state = &watch->state;
-    Fetched now = unseen->fetched, *earlier = find_fetched(watch, now.name);
+    Fetched *earlier = find_fetched(watch, now.name);
     now.conditions = (uint32_t)state->conditions.count - 1;
     bool may_be_refetch = !state->complete && state->conditions.count > 1 &&
                           now.written_millis >= vec_last(&state->conditions)->start_millis;
@@ -171,11 +174,6 @@ static void take_fetched(RepositoryWatch *watch, const Unseen *unseen, Build *bu
         build->refetches.known = false;
     else if (earlier || may_be_refetch)
         triggers_find(watch, earlier, &now, build);
-    // Linking it from the contents cache again is no fetch.
-    if (unseen->cached && build->refetches.count &&
-        vec_last(&build->refetches)->trigger == TRIGGER_NOTHING &&
-        strcmp(vec_last(&build->refetches)->repository, now.name) == 0)
-        build->refetches.count--;
     if (earlier) {
         vec_close(&earlier->inputs);
         *earlier = now;
@@ -189,7 +187,9 @@ static void take_fetched(RepositoryWatch *watch, const Unseen *unseen, Build *bu
 void repositories_observe(RepositoryWatch *watch, Build *build, const Variables *client,
                           int64_t finished) {
     WatchState *state = &watch->state;
-    Conditions conditions = {.start_millis = build->start_seconds.value * 1000,
+    Conditions conditions = {.start_millis = build->wall.start_millis.known
+                                                 ? build->wall.start_millis.value
+                                                 : build->start_seconds.value * 1000,
                              .finished_millis = finished};
     if (state->conditions.count && finished <= vec_last(&state->conditions)->finished_millis)
         return;
@@ -199,17 +199,17 @@ void repositories_observe(RepositoryWatch *watch, Build *build, const Variables 
     if (build->bazel_version)
         conditions.bazel_version = keep(watch, str(build->bazel_version));
     add_variables(watch, &conditions, build, client);
-    add_pins(watch, &conditions, finished);
+    add_pins(watch, &conditions, finished - CLOCK_SLACK_MILLIS);
     watch_state_trim(state);
     vec_push(&state->conditions, conditions);
 
     build->refetches = (Refetches){.known = state->complete};
     size_t later = 0;
     vec_each (unseen, &watch->unseen)
-        if (unseen->fetched.written_millis > finished)
+        if (unseen->written_millis > finished)
             watch->unseen.items[later++] = *unseen;
         else
-            take_fetched(watch, unseen, build);
+            take_fetched(watch, *unseen, build);
     watch->unseen.count = later;
     state->complete = later == 0;
     build->refetches.known &= state->complete;
@@ -220,7 +220,7 @@ void repositories_close(RepositoryWatch *watch) {
         watch_state_save(&watch->state, watch->path, &watch->pool);
     watch_state_close(&watch->state);
     vec_each (unseen, &watch->unseen)
-        vec_close(&unseen->fetched.inputs);
+        vec_close(&unseen->inputs);
     vec_close(&watch->unseen);
     vec_close(&watch->digests);
     vec_close(&watch->digest_by_value);

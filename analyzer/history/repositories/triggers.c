@@ -3,6 +3,7 @@
 // those are inferred from what changed between the two commands.
 #include "bzwhy/base/files.h"
 #include "bzwhy/base/hash.h"
+#include "bzwhy/base/memory.h"
 #include "bzwhy/bazel/repository_name.h"
 #include "bzwhy/bazel/version.h"
 #include "watch.h"
@@ -178,16 +179,29 @@ static void find_version(Search *search) {
         find_pulling_modules(search);
 }
 
-// Of the edited files, those that name the repository are the likelier.
+static void add_edited(Search *search, const DeclaringFiles *files, int64_t since, Str quoting) {
+    if (search->counts[TRIGGER_DEFINITION])
+        return;
+    vec_each (each, files) {
+        const DeclaringFile *file = *each;
+        if (file->name[0] != '@' && file->modified_millis > since &&
+            was_edited(search, file->modified_millis) &&
+            (!quoting.size || !file->statements.count || declaring_file_quotes(file, quoting)))
+            add(search,
+                (Refetch){.trigger = TRIGGER_DEFINITION, .name = file->name, .inferred = true});
+    }
+}
+
+// An earlier command probably checked the repository against older edits. All that a WORKSPACE
+// loads is under suspicion, so there the files that name the repository come first.
 static void infer_definitions(Search *search, const DeclaringFiles *files) {
-    Str name = repository_short_name(str(search->now->name));
-    for (int any = 0; any < 2 && !search->counts[TRIGGER_DEFINITION]; any++)
-        vec_each (file, files)
-            if ((*file)->name[0] != '@' && was_edited(search, (*file)->modified_millis) &&
-                (any || !(*file)->statements.count || declaring_file_quotes(*file, name)))
-                add(search, (Refetch){.trigger = TRIGGER_DEFINITION,
-                                      .name = (*file)->name,
-                                      .inferred = true});
+    RepositoryName name = repository_name_parse(str(search->now->name));
+    Str quoting = name.module.size || name.extension.size ? str("") : name.name;
+    const int64_t times[] = {search->conditions[-1].start_millis, search->since};
+    for (size_t i = 0; i < COUNT_OF(times); i++) {
+        add_edited(search, files, times[i], quoting);
+        add_edited(search, files, times[i], str(""));
+    }
 }
 
 // New rules make new repositories.
@@ -248,7 +262,7 @@ void triggers_find(RepositoryWatch *watch, const Fetched *earlier, const Fetched
         find_version(&search);
     else if (earlier || !found_any(&search))
         explain_rule(&search);
-    if (earlier && !found_any(&search))
+    if (earlier && !found_any(&search) && !(same_rule && now->linked))
         add(&search, (Refetch){.trigger = same_rule ? TRIGGER_NOTHING : TRIGGER_RULE});
     if (found_any(&search))
         qsort(build->refetches.items + search.first, build->refetches.count - search.first,

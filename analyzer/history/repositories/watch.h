@@ -31,6 +31,7 @@ typedef struct {
     uint64_t rule;
     Sightings inputs;
     uint32_t conditions; // of the command that fetched it
+    bool linked;         // not stored
 } Fetched;
 
 // The lists are on the heap, and the strings in the arena or the pool.
@@ -41,12 +42,6 @@ typedef struct {
     bool complete;              // the latest command left no marker that is not here
 } WatchState;
 
-// A marker that the state does not have yet.
-typedef struct {
-    Fetched fetched;
-    bool cached;
-} Unseen;
-
 struct RepositoryWatch {
     const char *path;
     WatchMode mode;
@@ -54,7 +49,7 @@ struct RepositoryWatch {
     bool observed;          // some command was
     Map repository_by_name; // index + 1
     Map is_read;            // by a variable's name
-    VEC(Unseen) unseen;
+    VEC(Fetched) unseen;    // the markers that the state does not have yet
     Declarations declarations;
     Pins pins; // as the files are now
     Secrets secrets;

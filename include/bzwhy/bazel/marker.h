@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     const char *repository, *path;
     int64_t written_millis;
-    bool cached; // it is in the contents cache, and `written_millis` is when it was linked
+    bool linked; // to a local directory or to the contents cache, which takes no time to do again
 } MarkerFile;
 
 typedef VEC(MarkerFile) MarkerFiles;

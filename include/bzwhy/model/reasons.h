@@ -111,6 +111,7 @@ typedef enum {
     NOTE_READS_EDITED_FILE,  // text; count: actions
     NOTE_CACHE_WAS_OFF,
     NOTE_CACHE_MISSED,
+    NOTE_FIRST_FETCH,
     NOTE_IDLE_LIMIT,    // option; count: seconds
     NOTE_DOWNLOADS_ALL, // option, if one says so
     NOTE_TTL,           // count: actions; total: seconds
