@@ -12,7 +12,7 @@ enum {
     // An IDE's stream of builds with nothing to do must not push out the ones that matter.
     MOST_IDLE_ENTRIES = 100,
     MOST_DEPARTED_PROJECTS = 8,
-    VERSION_DAYS = 30,
+    UNUSED_DAYS = 30,
 };
 
 static uint64_t size_limit(void) {
@@ -75,8 +75,8 @@ bool prune_index(History *history) {
 static bool is_live(History *history, Str name, const char *path) {
     if (str_is_one_of(name, "index index_copy key lock queue params"))
         return true;
-    if (str_starts(name, "version-"))
-        return files_modified(path) > archive_now() - (int64_t)VERSION_DAYS * 24 * 3600 * 1000;
+    if (str_starts_one_of(name, "version- repositories-"))
+        return files_modified(path) > archive_now() - (int64_t)UNUSED_DAYS * 24 * 3600 * 1000;
     bool baseline = str_skip(&name, "baseline-");
     if (!baseline && !str_skip(&name, "run-"))
         return !str_starts_one_of(name, "index. index_copy.");
