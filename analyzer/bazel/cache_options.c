@@ -1,5 +1,6 @@
 #include "bzwhy/bazel/cache_options.h"
 
+#include "bzwhy/base/units.h"
 #include "bzwhy/bazel/option.h"
 
 const Option *cache_options_find(const Options *options, const char *names) {
@@ -15,7 +16,7 @@ const Option *cache_options_find(const Options *options, const char *names) {
 }
 
 bool cache_options_in_use(const Options *options) {
-    return cache_options_find(options, "disk_cache remote_cache remote_executor") != NULL;
+    return cache_options_find(options, CACHE_FLAGS) != NULL;
 }
 
 const Option *cache_options_download_choice(const Options *options) {
@@ -32,4 +33,22 @@ bool cache_options_download_all(const Options *options, int version) {
 const Option *cache_options_upload_ban(const Options *options) {
     const Option *option = options_find(options, "remote_upload_local_results");
     return option_is_on(option, true) ? NULL : option;
+}
+
+const Option *cache_options_read_ban(const Options *options) {
+    const Option *option = options_find(options, "remote_accept_cached");
+    return option_is_on(option, true) || cache_options_find(options, "disk_cache") ? NULL : option;
+}
+
+int64_t cache_options_ttl_millis(const Options *options) {
+    enum { DEFAULT_MILLIS = 3 * 60 * 60 * 1000 };
+    const char *value = option_value(options_find(options, "experimental_remote_cache_ttl"));
+    int64_t millis;
+    return value && units_parse_duration(value, &millis) ? millis : DEFAULT_MILLIS;
+}
+
+bool cache_options_is_in_workspace(const Option *disk_cache) {
+    Str path = str(option_value(disk_cache) ? option_value(disk_cache) : "/");
+    bool has_drive = path.size > 1 && path.data[1] == ':';
+    return !has_drive && !str_starts_one_of(path, "/ ~ ..");
 }

@@ -6,10 +6,13 @@
 
 // Of equal support the later wins, so the more specific come last.
 static Source *const sources[] = {
-    first_run_propose, overwritten_propose,  upload_propose,          interruption_propose,
-    branch_propose,    carried_over_propose, two_keys_propose,        shell_propose,
-    options_propose,   cache_switch_propose, output_base_propose,     container_propose,
-    version_propose,   configured_propose,   repeated_option_propose, replaced_compiler_propose,
+    first_run_propose,         overwritten_propose,  upload_propose,
+    interruption_propose,      branch_propose,       carried_over_propose,
+    two_keys_propose,          shell_propose,        options_propose,
+    cache_fault_propose,       cache_switch_propose, output_base_propose,
+    container_propose,         version_propose,      coverage_propose,
+    path_mapping_propose,      configured_propose,   repeated_option_propose,
+    replaced_compiler_propose,
 };
 
 static Remark *const remarks[] = {entries_remark, turns_remark, interruption_remark,
@@ -51,12 +54,23 @@ static bool stands_in_for(const Group *group, const Diagnosis *part, const Diagn
            (part->fingerprint == whole->fingerprint || same_options(part, whole));
 }
 
-// One --config that changes compiles, links and tests is one thing that the user did.
-static void join_config(const Group *group, const Diagnosis *part, Diagnosis *whole) {
-    note_add(group, whole, (Note){.kind = NOTE_CONFIG_ALSO_SETS, .changes = part->options});
+static void join_changes(const Group *group, const Diagnosis *part, Diagnosis *whole) {
     vec_each (change, &part->changes)
         if (group->kind != CAUSE_PARAM_FILE && part->reason != REASON_OPTIONS)
             change_add(group, whole, *change);
+}
+
+// One --config that changes compiles, links and tests is one thing that the user did.
+static void join_config(const Group *group, const Diagnosis *part, Diagnosis *whole) {
+    note_add(group, whole, (Note){.kind = NOTE_CONFIG_ALSO_SETS, .changes = part->options});
+    join_changes(group, part, whole);
+}
+
+// Each of these shows in many ways.
+static bool is_one_switch(const Diagnosis *a, const Diagnosis *b) {
+    return a->reason == b->reason &&
+           (a->reason == REASON_BAZEL_VERSION || a->reason == REASON_COVERAGE ||
+            a->reason == REASON_PATH_MAPPING);
 }
 
 static bool join(Group *part, const Group *whole) {
@@ -64,9 +78,12 @@ static bool join(Group *part, const Group *whole) {
     Diagnosis *into = &part->inquiry->diagnoses[group_index(whole)];
     if (whole < part && from->config && from->config == into->config)
         join_config(part, from, into);
+    else if (whole < part && from->reason == REASON_FLAGS && into->reason == REASON_FLAGS &&
+             same_options(from, into))
+        join_changes(part, from, into);
     else if (stands_in_for(part, from, into))
         into->packages.count = 0;
-    else if (whole > part || from->reason != REASON_BAZEL_VERSION || into->reason != from->reason)
+    else if (whole > part || !is_one_switch(from, into))
         return false;
     groups_merge(part, whole);
     return true;

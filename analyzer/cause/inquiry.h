@@ -162,6 +162,9 @@ void retries_find(const Run *run, Indexes *attempt_before);
 // cost nothing are left out.
 void file_costs_find(const Group *group, Diagnosis *diagnosis);
 
+// unreproducible.c. The outputs that an older run of the same action wrote differently.
+BuildChanges unreproducible_find(Inquiry *inquiry);
+
 // The steps.
 void findings_collect(Inquiry *inquiry);
 void findings_adopt(Inquiry *inquiry);

@@ -9,6 +9,14 @@ static void close_evidence(Misses *misses) {
     store_source_close(&misses->source);
 }
 
+// An action that was turned away may have ended before the first that was stored began.
+static int64_t find_start(const Run *after, const MissesOptions *options) {
+    enum { SLACK_MILLIS = 60 * 1000 };
+    return options->since_millis || !after->spawns.count
+               ? options->since_millis
+               : after->spawns.items->start_millis - SLACK_MILLIS;
+}
+
 bool misses_explain(Misses *misses, const MissesOptions *options, Error *error) {
     if (!store_source_open(options->directory, options->prefix, &misses->source, error))
         return false;
@@ -20,8 +28,12 @@ bool misses_explain(Misses *misses, const MissesOptions *options, Error *error) 
     with_contents.contents = (Contents){store_source_load_contents, &misses->source};
     bool ok =
         entries_read_latest(&misses->source, options->since_millis, &runs[0], &runs[1], error);
+    store_source_read_turned_away(&misses->source, find_start(&runs[1], options), &runs[1].build);
     if (ok)
         store_source_read_refusals(&misses->source, &runs[1]);
+    else if (runs[1].build.cache_warning)
+        error_set(error, "%s holds no results, as it refused the uploads (%s); raise --max-size",
+                  misses->source.name, runs[1].build.cache_warning);
     if (ok && explain(runs, 2, &with_contents, &misses->explanation, error))
         return true;
     close_evidence(misses);

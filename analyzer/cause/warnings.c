@@ -1,4 +1,6 @@
 // Findings that cost no re-run.
+#include "bzwhy/bazel/cache_options.h"
+#include "bzwhy/rules/purpose.h"
 #include "bzwhy/rules/spawn.h"
 #include "evidence/evidence.h"
 #include "past.h"
@@ -115,13 +117,39 @@ static int64_t first_start(const Run *run) {
 static void warn_about_order(Inquiry *inquiry) {
     const Run *before = inquiry->before, *after = inquiry->after;
     int64_t start = first_start(after);
-    if (!before || inquiry->options->timeline.count || !start ||
+    if (!before || inquiry->options->timeline.count || after->chosen_baselines.count || !start ||
         !inquiry->explanation->reran.spawns)
         return;
     if (start < first_start(before))
         warn(inquiry, (Warning){.kind = WARNING_WRONG_ORDER});
     else if (start == first_start(before) && before->spawns.count == after->spawns.count)
         warn(inquiry, (Warning){.kind = WARNING_SAME_BUILD});
+}
+
+static void warn_about_outputs(Inquiry *inquiry) {
+    BuildChanges outputs = unreproducible_find(inquiry);
+    if (outputs.count)
+        warn(inquiry, (Warning){.kind = WARNING_UNREPRODUCIBLE, .changes = outputs});
+}
+
+static bool shares_native_code(const Build *build) {
+    if (!cache_options_find(&build->options, "remote_cache remote_executor"))
+        return false;
+    vec_each (option, &build->options)
+        if (purpose_of_option(option) == PURPOSE_THIS_MACHINE)
+            return true;
+    return false;
+}
+
+static void warn_about_cache(Inquiry *inquiry) {
+    const Build *build = &inquiry->after->build;
+    bool told = false;
+    vec_each (diagnosis, &inquiry->explanation->diagnoses)
+        told |= diagnosis_note(diagnosis, NOTE_CACHE_WARNING) != NULL;
+    if (build->cache_warning && !told)
+        warn(inquiry, (Warning){.kind = WARNING_CACHE_FAILED, .build = build});
+    if (shares_native_code(build))
+        warn(inquiry, (Warning){.kind = WARNING_NATIVE_CODE});
 }
 
 void warnings_collect(Inquiry *inquiry) {
@@ -136,6 +164,8 @@ void warnings_collect(Inquiry *inquiry) {
     for (const Run *run = explanation->runs; run <= after; run++)
         if (run->partial)
             warn(inquiry, (Warning){.kind = WARNING_PARTIAL, .run = run});
+    warn_about_outputs(inquiry);
+    warn_about_cache(inquiry);
     warn_about_failures(inquiry);
     warn_about_order(inquiry);
 }

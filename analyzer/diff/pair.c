@@ -117,7 +117,20 @@ static size_t apply(Diff *diff, Candidates *candidates, Identity identity) {
     return unpaired;
 }
 
+static void take_chosen(Diff *diff) {
+    const Run *before = diff->after - 1;
+    const List *chosen = &diff->after->chosen_baselines;
+    for (uint32_t i = 0; i < chosen->count; i++)
+        if (chosen->items[i])
+            diff->comparisons[i] = (Comparison){
+                .baseline = &before->spawns.items[chosen->items[i] - 1], .baseline_run = before};
+}
+
 void pair_spawns(Diff *diff) {
+    if (diff->after->chosen_baselines.count) {
+        take_chosen(diff);
+        return;
+    }
     static const Identity rules[] = {by_outputs,     by_main_output, by_neutral_outputs,
                                      by_main_source, by_label,       by_test,
                                      by_owner};

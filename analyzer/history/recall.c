@@ -150,8 +150,18 @@ void history_refresh_timeline(History *history) {
     }
 }
 
+static bool load_by_number(void *context, uint32_t number, Pool *pool, Runs *runs) {
+    History *history = context;
+    Error ignored;
+    vec_each (entry, &history->entries)
+        if (entry->number == number)
+            return history_load(history, entry, pool, runs, &ignored);
+    return false;
+}
+
 void history_inform(History *history, ExplainOptions *options) {
     options->secrets = options->show_secrets ? NULL : redact_number_timeline(history);
     options->timeline = history_timeline(history);
+    options->recall = (Recall){load_by_number, history};
     options->contents = params_contents(history);
 }

@@ -69,6 +69,7 @@ void summary_add(History *history, HistoryEntry *entry, Runs *runs) {
     Explanation explanation;
     Error ignored;
     history_inform(history, &options);
+    options.recall = (Recall){0}; // it only adds a warning, which a summary does not keep
     if (!explain(runs->items, runs->count, &options, &explanation, &ignored))
         return;
     Report report;

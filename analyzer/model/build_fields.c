@@ -42,6 +42,7 @@ const BuildField build_fields[] = {
     FIELD("spawns_run", FIELD_NUMBER, spawns_run),
     FIELD("run_number", FIELD_RUN_NUMBER, number),
     FIELD("targets", FIELD_LINES, targets),
+    FIELD("cache_warning", FIELD_STRING, cache_warning),
     FIELD("own_cache", FIELD_STRING, own_cache),
     FIELD("refetches", FIELD_REFETCHES, refetches),
     {0},

@@ -3,20 +3,20 @@
 #include <time.h>
 
 #include "bzwhy/base/hash.h"
-#include "bzwhy/base/proto.h"
 #include "bzwhy/base/units.h"
 #include "bzwhy/read/entry.h"
-#include "entries_index.h"
+#include "entries_closest.h"
 #include "infer.h"
 
-// A busy cache holds hundreds of versions of an output, and each costs a read to look at.
-enum { MOST_VERSIONS = 32, MOST_BYSTANDERS = 200 };
+enum { MOST_BYSTANDERS = 200 };
 
 typedef struct {
     const EntriesIndex *older;
     size_t older_count; // only this many of its results may be baselines
     Map by_key;         // of `older`, where it is another cache
-    Map taken;          // baselines that are in `before`
+    Map taken;          // from the baselines that are in `before` to their spawns, plus one
+    Indexes chosen;     // for each spawn of `after`, its baseline's, plus one
+    uint32_t build;     // counts the builds in `after`, if it holds more than one
     Map rerun;          // the `names` of what is in `after`
     Run *before, *after;
     Arena scratch;
@@ -27,43 +27,21 @@ static void describe_run(Run *run) {
     run->lacks = LACKS_INPUTS | LACKS_TIMES;
 }
 
-static bool same_digest(const Reapi__Digest *a, const Reapi__Digest *b) {
-    return str_equal(proto_str(a->hash), proto_str(b->hash));
-}
-
-// Against an entry with the same command, a miss has one reason; against the newest it may seem to
-// have two, one of which alone would have been a hit.
-static uint32_t closest_version(Pairing *pairing, uint32_t newest, const Reapi__Action *action) {
-    const EntriesIndex *older = pairing->older;
-    uint32_t fallback = 0;
-    for (uint32_t at = newest, seen = 0; at && seen < MOST_VERSIONS;
-         at = older->results.items[at - 1].same_paths) {
-        if (at > pairing->older_count)
-            continue;
-        seen++;
-        fallback = fallback ? fallback : at;
-        const Reapi__Action *other = entry_load_action(
-            older->cache, str(older->results.items[at - 1].key), &pairing->scratch);
-        if (action && other &&
-            (same_digest(action->command, other->command) ||
-             same_digest(action->input_root, other->input_root)))
-            return at;
-    }
-    return fallback;
-}
-
 static uint32_t same_key(const Pairing *pairing, const Stored *stored) {
     return map_get(&pairing->by_key, hash_bytes(stored->key, strlen(stored->key)));
 }
 
-static uint32_t find_baseline(Pairing *pairing, const Stored *stored, const Reapi__Action *action) {
+static uint32_t find_baseline(Pairing *pairing, const Stored *stored, const Entry *entry) {
     const EntriesIndex *older = pairing->older;
     uint32_t at = same_key(pairing, stored);
-    if (!at)
-        at = closest_version(pairing, map_get(&older->by_paths, stored->paths), action);
     if (at)
         return at;
-    at = map_get(&older->by_names, stored->names);
+    at = pairing->build ? stored->same_paths : map_get(&older->by_paths, stored->paths);
+    while (at > pairing->older_count)
+        at = older->results.items[at - 1].same_paths;
+    if (at)
+        return entries_closest(older, at, entry);
+    at = pairing->build ? stored->same_names : map_get(&older->by_names, stored->names);
     while (at > pairing->older_count)
         at = older->results.items[at - 1].same_names;
     return at;
@@ -72,7 +50,7 @@ static uint32_t find_baseline(Pairing *pairing, const Stored *stored, const Reap
 static void add_pair(Pairing *pairing, const EntrySource *cache, const Stored *stored) {
     arena_reset(&pairing->scratch);
     Entry entry = entry_load(cache, str(stored->key), &pairing->scratch);
-    uint32_t at = find_baseline(pairing, stored, entry.action);
+    uint32_t at = find_baseline(pairing, stored, &entry);
     if (at) {
         Entry old = entry_load(pairing->older->cache,
                                str(pairing->older->results.items[at - 1].key), &pairing->scratch);
@@ -81,11 +59,19 @@ static void add_pair(Pairing *pairing, const EntrySource *cache, const Stored *s
             old.command = entry.command = NULL;
         if (!old.action || !entry.action)
             old.action = entry.action = NULL;
-        if (!(*map_slot(&pairing->taken, at))++)
+        if (!map_get(&pairing->taken, at)) {
             entry_add_spawn(pairing->before, old);
+            *map_slot(&pairing->taken, at) = (uint32_t)pairing->before->spawns.count;
+        }
     }
+    vec_push(&pairing->chosen, map_get(&pairing->taken, at));
     *map_slot(&pairing->rerun, stored->names) = true;
-    entry_add_spawn(pairing->after, entry)->evicted = stored->evicted;
+    Spawn *spawn = entry_add_spawn(pairing->after, entry);
+    spawn->evicted = stored->evicted;
+    spawn->run_number = pairing->build;
+    // A later build's baseline may be this very result, so its absence from `before` cannot tell.
+    if (pairing->build && !at && !stored->evicted)
+        spawn->miss = MISS_NEW;
 }
 
 // Some actions that did not run. Without them, a change to one target's flags would seem to have
@@ -113,11 +99,7 @@ static void note_unreadable(Run *run, const EntriesIndex *index) {
 }
 
 // Pairs the results of `newer` from `first` on, unless a later one replaced them.
-static void pair_all(Pairing *pairing, const EntriesIndex *newer, size_t first) {
-    describe_run(pairing->before);
-    describe_run(pairing->after);
-    // It stands for all that the cache held, so what it lacks was never built there.
-    pairing->before->lacks |= LACKS_EVENTS;
+static void pair_latest(Pairing *pairing, const EntriesIndex *newer, size_t first) {
     for (size_t i = first; i < newer->results.count; i++) {
         const Stored *stored = &newer->results.items[i];
         uint32_t twin = same_key(pairing, stored);
@@ -125,13 +107,47 @@ static void pair_all(Pairing *pairing, const EntriesIndex *newer, size_t first) 
             (!twin || pairing->older->results.items[twin - 1].contents != stored->contents))
             add_pair(pairing, newer->cache, stored);
     }
+}
+
+static bool repeats_outputs(const EntriesIndex *index, size_t first) {
+    for (size_t i = first; i < index->results.count; i++)
+        if (index->results.items[i].same_paths > first)
+            return true;
+    return false;
+}
+
+// Pairs every result from `first` on with what the cache held when its own build began.
+static void pair_each_build(Pairing *pairing, size_t first) {
+    const EntriesIndex *index = pairing->older;
+    pairing->build = 1;
+    for (size_t i = first; i < index->results.count; i++) {
+        if (i > first && entries_index_starts_build(index, i, pairing->older_count)) {
+            pairing->build++;
+            pairing->older_count = i;
+        }
+        add_pair(pairing, index->cache, &index->results.items[i]);
+    }
+    pairing->older_count = first;
+    pairing->after->chosen_baselines =
+        run_list(pairing->after, pairing->chosen.items, pairing->chosen.count);
+}
+
+static void pair_all(Pairing *pairing, const EntriesIndex *newer, size_t first) {
+    describe_run(pairing->before);
+    describe_run(pairing->after);
+    // It stands for all that the cache held, so what it lacks was never built there.
+    pairing->before->lacks |= LACKS_EVENTS;
+    if (newer == pairing->older && repeats_outputs(newer, first))
+        pair_each_build(pairing, first);
+    else
+        pair_latest(pairing, newer, first);
     add_bystanders(pairing);
-    infer_spawns(pairing->before);
-    infer_spawns(pairing->after);
+    infer_pair(pairing->before, pairing->after);
     note_unreadable(pairing->after, newer);
     map_close(&pairing->by_key);
     map_close(&pairing->taken);
     map_close(&pairing->rerun);
+    vec_close(&pairing->chosen);
     arena_close(&pairing->scratch);
 }
 

@@ -25,6 +25,15 @@ static void add_output(Stored *stored, ProtobufCBinaryData path, const Reapi__Di
     stored->contents = hash_pair(stored->contents, hash_bytes(hash.data, hash.size));
 }
 
+// A test that writes no file leaves only its log, which is no output.
+static void add_declared_outputs(Stored *stored, const EntrySource *cache, Arena *scratch) {
+    const Reapi__Command *command = entry_load(cache, str(stored->key), scratch).command;
+    for (size_t i = 0; command && i < command->n_output_paths; i++)
+        add_output(stored, command->output_paths[i], NULL);
+    for (size_t i = 0; command && !command->n_output_paths && i < command->n_output_files; i++)
+        add_output(stored, command->output_files[i], NULL);
+}
+
 static void add_result(EntriesIndex *index, const EntryListing *listing, Arena *scratch) {
     const Reapi__ActionResult *result = entry_load_message(
         index->cache, ENTRY_RESULT, str(listing->key), &reapi__action_result__descriptor, scratch);
@@ -42,6 +51,8 @@ static void add_result(EntriesIndex *index, const EntryListing *listing, Arena *
         add_output(&stored, result->directories[i]->path, result->directories[i]->tree);
     for (size_t i = 0; i < result->n_symlinks; i++)
         add_output(&stored, result->symlinks[i]->name, NULL);
+    if (!stored.paths)
+        add_declared_outputs(&stored, index->cache, scratch);
     // Copying a cache, or a hit, changes the time of a file but not the times inside it.
     if (!entry_times(result, &stored.start, &stored.end))
         stored.start = stored.end = listing->stored_micros / 1000;
@@ -125,4 +136,11 @@ size_t entries_index_latest_build(const EntriesIndex *index) {
         busy_until = results[i].end > busy_until ? results[i].end : busy_until;
     }
     return first;
+}
+
+bool entries_index_starts_build(const EntriesIndex *index, size_t at, size_t last_start) {
+    const Stored *stored = &index->results.items[at], *previous = stored - 1;
+    return stored->same_paths > last_start ||
+           (stored->build && previous->build && stored->build > previous->build) ||
+           stored->start - previous->end > LONGEST_PAUSE_MILLIS;
 }

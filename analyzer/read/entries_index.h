@@ -33,4 +33,7 @@ void entries_index_close(EntriesIndex *index);
 // The first result of the most recent build.
 size_t entries_index_latest_build(const EntriesIndex *index);
 
+// Whether result `at` is not of the build that began at `last_start`.
+bool entries_index_starts_build(const EntriesIndex *index, size_t at, size_t last_start);
+
 #endif

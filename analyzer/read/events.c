@@ -3,6 +3,7 @@
 
 #include "bzwhy/base/proto.h"
 #include "bzwhy/base/text.h"
+#include "bzwhy/bazel/cache_warning.h"
 #include "bzwhy/bazel/version.h"
 #include "events_parts.h"
 
@@ -59,6 +60,9 @@ static void read_started(Build *build, const Events__Started *started) {
 
 // "WARNING: Build option --copt has changed, discarding analysis cache (this can be ..."
 static void read_progress(Build *build, const char *console) {
+    Str warning = build->cache_warning ? str("") : cache_warning_find(str(console));
+    if (warning.size)
+        set_text(build, &build->cache_warning, warning);
     const char *end = strstr(console, ", discarding analysis cache");
     if (!end)
         return;

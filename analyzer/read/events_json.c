@@ -21,7 +21,7 @@ static bool may_matter(Str text) {
         return true;
     Str kind = str_cut(&text, '"');
     if (str_is(kind, "progress"))
-        return str_contains(text, "discarding analysis");
+        return str_contains(text, "discarding analysis") || str_contains(text, "Remote Cache:");
     return str_is_one_of(kind, "started optionsParsed structuredCommandLine buildFinished "
                                "buildMetrics buildToolLogs");
 }

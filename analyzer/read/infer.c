@@ -17,8 +17,9 @@ typedef struct {
     Run *run;
     Id compile, archive, link, test;
     VEC(Target) targets;
-    Map by_name; // to a target's index plus one
-    Map by_path; // to a produced file
+    Map by_name;         // to a target's index plus one
+    Map by_path;         // to a produced file
+    const Map *readable; // the only paths, without their configuration, to infer as inputs; or NULL
     Text text;
 } Inference;
 
@@ -54,6 +55,11 @@ static uint64_t target_key(Str directory, Str name) {
     return hash_pair(hash_bytes(directory.data, directory.size), hash_bytes(name.data, name.size));
 }
 
+static bool may_be_input(const Inference *inference, Str path) {
+    return !inference->readable ||
+           map_get(inference->readable, hash_str(infer_without_configuration(path)));
+}
+
 // PACKAGE/_objs/NAME/source.o
 static void name_compile(Inference *inference, Spawn *spawn, uint32_t file, Str path) {
     const char *mark = memmem(path.data, path.size, "/_objs/", 7);
@@ -67,7 +73,8 @@ static void name_compile(Inference *inference, Spawn *spawn, uint32_t file, Str 
         *slot = (uint32_t)inference->targets.count;
     }
     Target *target = &inference->targets.items[*slot - 1];
-    vec_push(&target->objects, file);
+    if (may_be_input(inference, path))
+        vec_push(&target->objects, file);
     spawn->label = target->label;
     spawn->mnemonic = inference->compile;
 }
@@ -113,12 +120,15 @@ static void name_by_outputs(Inference *inference, Spawn *spawn) {
     vec_each (file, &spawn->produced) {
         Id id = inference->run->files.items[*file].path;
         Str path = run_str(inference->run, id);
-        if (spawn->args.count)
+        if (spawn->args.count && may_be_input(inference, path))
             *map_slot(&inference->by_path, id) = *file;
         if (str_ends(path, ".o") || str_ends(path, ".obj"))
             name_compile(inference, spawn, *file, path);
-        else if (str_starts(infer_without_configuration(path), "testlogs/") &&
-                 (str_ends(path, "/test.log") || str_ends(path, "/test.xml")))
+    }
+    vec_each (output, &spawn->outputs) {
+        Str path = run_str(inference->run, *output);
+        if (str_starts(infer_without_configuration(path), "testlogs/") &&
+            str_ends_one_of(path, "/test.log /test.xml"))
             name_test(inference, spawn, path);
     }
 }
@@ -154,8 +164,9 @@ static Id mnemonic_of(Run *run, ActionRole role) {
     return pool_intern(run->pool, str(action_type_built_in(role)->mnemonic));
 }
 
-void infer_spawns(Run *run) {
+static void infer(Run *run, const Map *readable) {
     Inference inference = {.run = run,
+                           .readable = readable,
                            .compile = mnemonic_of(run, ROLE_COMPILE),
                            .archive = mnemonic_of(run, ROLE_ARCHIVE),
                            .link = mnemonic_of(run, ROLE_LINK),
@@ -176,4 +187,40 @@ void infer_spawns(Run *run) {
     map_close(&inference.by_name);
     map_close(&inference.by_path);
     text_close(&inference.text);
+}
+
+void infer_spawns(Run *run) {
+    infer(run, NULL);
+}
+
+// A link is known by its objects, which are in `after` only if they were compiled again.
+static void borrow_names(const Run *before, Run *after) {
+    Map by_output = {0};
+    vec_each (spawn, &before->spawns)
+        if (spawn->outputs.count && spawn->mnemonic)
+            *map_slot(&by_output, spawn->outputs.items[0]) =
+                (uint32_t)(spawn - before->spawns.items) + 1;
+    vec_each (spawn, &after->spawns) {
+        uint32_t index = spawn->outputs.count ? map_get(&by_output, spawn->outputs.items[0]) : 0;
+        if (index && !spawn->label) {
+            spawn->label = before->spawns.items[index - 1].label;
+            spawn->mnemonic = before->spawns.items[index - 1].mnemonic;
+        }
+    }
+    map_close(&by_output);
+}
+
+void infer_pair(Run *before, Run *after) {
+    // Where several builds wrote a path, it does not say whose file was read.
+    bool one_build = !after->chosen_baselines.count;
+    Map written = {0};
+    vec_each (file, &after->files)
+        if (one_build)
+            *map_slot(&written, hash_str(infer_without_configuration(run_str(after, file->path)))) =
+                1;
+    infer(before, &written);
+    infer(after, &written);
+    if (before->pool == after->pool)
+        borrow_names(before, after);
+    map_close(&written);
 }

@@ -9,6 +9,10 @@
 // Inputs that a spawn already has are kept.
 void infer_spawns(Run *run);
 
+// The same for misses and their baselines. An input is inferred only if `after` wrote it, since it
+// would otherwise be missing from that side alone, and look removed.
+void infer_pair(Run *before, Run *after);
+
 // "bin/app/app" from "bazel-out/k8-opt/bin/app/app". Other paths are returned whole.
 Str infer_without_configuration(Str path);
 

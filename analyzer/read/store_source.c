@@ -125,3 +125,14 @@ void store_source_read_refusals(const EntrySource *opened, Run *run) {
 bool store_source_load_contents(void *source, Str digest, size_t limit, Text *bytes) {
     return load(((EntrySource *)source)->context, ENTRY_BLOB, digest, limit, bytes);
 }
+
+void store_source_read_turned_away(const EntrySource *opened, int64_t since_millis, Build *build) {
+    const Source *source = opened->context;
+    StoreStats stats;
+    store_stats(source->store, &stats);
+    int64_t since = since_millis / 1000;
+    if (stats.too_large_at && stats.too_large_at >= since)
+        build->cache_warning = "413 Content Too Large";
+    else if (stats.disk_full || (stats.too_small_at && stats.too_small_at >= since))
+        build->cache_warning = "507 Insufficient Storage";
+}

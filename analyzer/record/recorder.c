@@ -18,6 +18,7 @@
 #include "bzwhy/model/timeline.h"
 #include "bzwhy/record/ingest.h"
 #include "bzwhy/record/prediction.h"
+#include "cache_failure.h"
 #include "timing.h"
 
 enum { UNKNOWN_EXIT = -1, SIGNAL_MILLIS = 10, BACKGROUND_NICENESS = 5 };
@@ -188,6 +189,7 @@ static void finish_job(Recorder *recorder, int exit_code) {
         job->entry.build.exit_code = number_of(exit_code);
     bool logged = collect_log(recorder, exit_code);
     timing_keep_profile(history, job, recorder->channel < 0);
+    cache_failure_record(history, &job->entry.build);
     base_state_confirm(history, &recorder->call, job, recorder->started);
     check_version(recorder, recorder->flag && !logged &&
                                 (exit_code == BAZEL_BAD_USAGE || exit_code == UNKNOWN_EXIT));

@@ -53,6 +53,22 @@ Audience spawn_audience(const Run *run, const Spawn *spawn) {
     return spawn_is_test(run, spawn) ? AUDIENCE_TEST : AUDIENCE_TARGET;
 }
 
+bool spawn_maps_paths(const Run *run, const Spawn *spawn) {
+    // The first output path decides, as a command maps all or none.
+    vec_each (argument, &spawn->args) {
+        const char *path = strstr(run_text(run, *argument), "bazel-out/");
+        if (path && argument > spawn->args.items)
+            return str_starts(str(path), MAPPED_DIRECTORY "/");
+    }
+    return false;
+}
+
+bool spawn_same_command(const Spawn *a, const Spawn *b) {
+    return a->args.count == b->args.count && a->env.count == b->env.count &&
+           (!a->args.count || !memcmp(a->args.items, b->args.items, a->args.count * sizeof(Id))) &&
+           (!a->env.count || !memcmp(a->env.items, b->env.items, a->env.count * sizeof(Pair)));
+}
+
 bool spawn_is_test_report(const Run *run, const Spawn *spawn) {
     return spawn_is_test(run, spawn) && spawn->args.count > 0 &&
            str_ends_one_of(run_str(run, spawn->args.items[0]), "/generate-xml.sh /xml.exe");

@@ -41,8 +41,10 @@ static double hit_rate(const StoreStats *stats) {
 }
 
 // The complaint outlasts the leases, so that somebody gets to see it.
+enum { WARNING_SECONDS = 7 * 24 * 60 * 60 };
+
 static bool is_too_small(const StoreStats *stats) {
-    return stats->too_small_at && time(NULL) - stats->too_small_at < 7 * 24 * 60 * 60;
+    return stats->too_small_at && time(NULL) - stats->too_small_at < WARNING_SECONDS;
 }
 
 static json_t *upstream_json(const StoreStats *stats) {
@@ -156,6 +158,11 @@ static void add_warnings(Text *text, const StoreStats *stats) {
                     "leased to\nbuilds of the last %s. Raise --max-size.\n",
                     units_duration((time(NULL) - stats->too_small_at + 1) * 1000).text,
                     units_duration(stats->lease_millis).text);
+    if (stats->too_large_at && time(NULL) - stats->too_large_at < WARNING_SECONDS)
+        text_printf(text,
+                    "\nAn output was refused as too large %s ago, so its action always misses. "
+                    "Raise --max-size.\n",
+                    units_duration((time(NULL) - stats->too_large_at + 1) * 1000).text);
     if (stats->disk_full)
         text_add(text,
                  str("\nThe disk is nearly full, so uploads are refused. Free some space.\n"));

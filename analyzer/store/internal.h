@@ -32,7 +32,7 @@
 #include "packs.h"
 #include "record.h"
 
-enum { MICROS = 1000000, NANOS = 1000000000, SAMPLE_LIMIT = 1440, COUNTER_ROOM = 40 };
+enum { MICROS = 1000000, NANOS = 1000000000, SAMPLE_LIMIT = 1440, COUNTER_ROOM = 39 };
 
 typedef struct {
     uint64_t magic;
@@ -44,6 +44,7 @@ typedef struct {
     _Atomic int64_t too_small_at;
     _Atomic uint64_t disk_full, upstream, upstream_queued, sample_count;
     _Atomic uint64_t counts[COUNTER_ROOM];
+    _Atomic int64_t too_large_at; // in what was a spare counter
     char upstream_problem[256];
     StoreSample samples[SAMPLE_LIMIT]; // a ring
 } State;

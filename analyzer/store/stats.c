@@ -32,6 +32,7 @@ void store_stats(Store *store, StoreStats *stats) {
         .blobs = index_count(&store->index, KIND_CONTENT),
         .lease_millis = state->lease_millis,
         .too_small_at = state->too_small_at,
+        .too_large_at = state->too_large_at,
         .disk_full = state->disk_full,
         .server = store_writer(store),
         .upstream = (UpstreamHealth)state->upstream,

@@ -199,7 +199,7 @@ static void apply_options(Store *store, const StoreOptions *options) {
     size = size >= STORE_SMALLEST ? size : default_size(store);
     int64_t lease = options->lease_millis >= 0 ? options->lease_millis : state->lease_millis;
     if (size != state->max_size || lease != state->lease_millis)
-        state->too_small_at = 0;
+        state->too_small_at = state->too_large_at = 0;
     state->max_size = size;
     state->lease_millis = lease;
     store->compress = options->compress;

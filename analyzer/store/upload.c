@@ -30,6 +30,7 @@ static uint64_t size_limit(const Store *store, const StoreTarget *target) {
 
 static StoreOutcome too_large(const Store *store, const StoreTarget *target, Error *error) {
     uint64_t limit = size_limit(store, target);
+    store->state->too_large_at = store_now() / MICROS;
     error_set(error, "the %s is larger than the limit of %s%s",
               target->is_result ? "result" : "blob", units_bytes(limit).text,
               limit == STORE_RESULT_LIMIT ? "" : ", which the cache's --max-size sets");

@@ -211,6 +211,29 @@ TEST(a_run_that_only_analyses_changes_no_option) {
     story_close(&story);
 }
 
+TEST(a_new_bazel_is_not_put_down_to_the_shell) {
+    story_init(&story, 2);
+    for (size_t run = 0; run < 2; run++)
+        story_add(&story, run,
+                  (SpawnText){.label = "//gen",
+                              .mnemonic = "Genrule",
+                              .env = run ? "PATH=/bin:/usr/bin:/usr/local/bin" : "PATH=/usr/bin",
+                              .inputs = run ? "external/bazel_tools/genrule-setup.sh=9"
+                                            : "external/bazel_tools/genrule-setup.sh=7",
+                              .outputs = BIN "gen=1"});
+    expect("Bazel version changed", NULL);
+}
+
+TEST(native_code_in_a_shared_cache_is_warned_of) {
+    story_init(&story, 2);
+    for (size_t run = 0; run < 2; run++)
+        build(run, "build", "build:--copt=-march=native build:--remote_cache=http://c", "-s");
+    const Report *report = story_explain(&story);
+    assert_int_equal(report->warnings.count, 1);
+    assert_string_equal(report->warnings.items->kind, "native_code");
+    story_close(&story);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_option_that_run_lacks_is_pinned_at_a_price),
@@ -226,6 +249,8 @@ int main(void) {
         cmocka_unit_test(a_stamp_is_put_down_to_the_rule_or_the_option),
         cmocka_unit_test(a_copy_of_the_toolchains_flag_is_not_called_repeated),
         cmocka_unit_test(a_run_that_only_analyses_changes_no_option),
+        cmocka_unit_test(a_new_bazel_is_not_put_down_to_the_shell),
+        cmocka_unit_test(native_code_in_a_shared_cache_is_warned_of),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -40,3 +40,11 @@ const char *say_build(const Wording *w, const Build *build) {
     return build->command_line ? say(w, "`bazel %s` (%s)", say_command_line(w, build), position)
                                : position;
 }
+
+void say_local_loss(Wording *w) {
+    const Note *loss = has_note(w, NOTE_LOCAL_LOSS);
+    if (loss)
+        say_detail(w, "Bazel had no copy of its own, since %s.",
+                   loss->build->base_state == BASE_CLEANED ? "`bazel clean` had run"
+                                                           : "the output base was lost");
+}

@@ -86,7 +86,7 @@ void say_option_ties(Wording *w) {
     const Option *config = diagnosis->config;
     if (diagnosis->kind == CAUSE_FLAG || diagnosis->kind == CAUSE_PARAM_FILE)
         w->cause->subject = config ? config->text : say_options(w, options);
-    if (config || diagnosis->tie == TIE_NAMED)
+    if (config || (diagnosis->tie == TIE_NAMED && diagnosis->reason != REASON_OPTIONS))
         w->cause->title = say(w, "%s (%s)", w->cause->title,
                               config ? say_option(w, config) : say_options(w, options));
     if (diagnosis->tie == TIE_NAMED)

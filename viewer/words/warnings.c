@@ -35,6 +35,16 @@ static const char *say_retries(const Wording *w, const Warning *warning) {
                w->found->timed ? say(w, " (%s)", units_duration(warning->cost.millis).text) : "");
 }
 
+static const char *say_unreproducible(const Wording *w, const BuildChanges *outputs) {
+    Strings names = {0};
+    vec_each (output, outputs)
+        arena_push(w->arena, &names, path_short(str(output->name)).data);
+    return say(w,
+               "Not reproducible: %s. An older build wrote other bytes from the same command and "
+               "inputs, so what reads them will miss every cache.",
+               say_list(w, names, 3));
+}
+
 Notice say_warning(const Wording *w, const Warning *warning) {
     const Run *before = w->found->before, *after = w->run;
     switch (warning->kind) {
@@ -53,6 +63,14 @@ Notice say_warning(const Wording *w, const Warning *warning) {
                 warning->build->compiler.path, units_of(warning->count, "result").text,
                 w->found->uses_cache && !after->build.own_cache ? ", and switch to an empty cache"
                                                                 : "")};
+    case WARNING_UNREPRODUCIBLE:
+        return (Notice){"nondeterministic", say_unreproducible(w, &warning->changes)};
+    case WARNING_CACHE_FAILED:
+        return (Notice){"cache_failed", say_cache_failure(w, warning->build)};
+    case WARNING_NATIVE_CODE:
+        return (Notice){"native_code",
+                        "This build compiles for its own CPU (`native`) and shares a remote cache, "
+                        "which gives that code to other CPUs. Name the CPU instead."};
     case WARNING_GAP:
         return (Notice){
             "gap", say(w, "%s was not captured. What it ran is compared here with an older run.",

@@ -56,6 +56,8 @@ static inline bool extent_is_one(const Wording *w) {
 const char *say_position(const Wording *w, const Build *build);
 // "`bazel run //app` (@2)"
 const char *say_build(const Wording *w, const Build *build);
+// Why Bazel had to ask a cache at all, if a note says.
+void say_local_loss(Wording *w);
 
 // option_origins.c
 const char *say_options(const Wording *w, const BuildChanges *options);
@@ -121,6 +123,9 @@ void say_example(Wording *w);
 // NULL if the wall time is unknown.
 const char *say_wall(const Wording *w);
 void say_time_outside_actions(Wording *w);
+
+// reasons/cache_fault.c. What the build was warned of, and what to do.
+const char *say_cache_failure(const Wording *w, const Build *build);
 
 // verdict.c and warnings.c
 const char *say_verdict(const Wording *w);

@@ -18,6 +18,7 @@ typedef Support Source(const Group *group, const Diagnosis *shown, Diagnosis *pr
 Source first_run_propose, overwritten_propose, upload_propose, interruption_propose;
 Source branch_propose, carried_over_propose, two_keys_propose, shell_propose, options_propose;
 Source cache_switch_propose, output_base_propose, container_propose, version_propose;
+Source coverage_propose, path_mapping_propose, cache_fault_propose;
 Source configured_propose, repeated_option_propose, replaced_compiler_propose;
 
 // Circumstances that hold whichever diagnosis won. These only add notes to it.

@@ -106,6 +106,30 @@ static bool resembles_change(const BuildChanges *changes, const Option *option) 
     return false;
 }
 
+// The VALUE of --define=NAME=VALUE or --//flag=VALUE; empty for a switch.
+static const char *setting_value(const Option *option) {
+    const char *value = option_value(option);
+    const char *inner =
+        value && (option_flag(option)->traits & FLAG_KEYED) ? strchr(value, '=') : NULL;
+    return inner ? inner + 1 : value ? value : "";
+}
+
+// Whether a change becomes the other when the old value is replaced with the new.
+static bool carries_value(const BuildChanges *changes, Origin origin) {
+    const char *old = setting_value(origin.before), *new = setting_value(origin.after);
+    vec_each (change, changes) {
+        if (!*old || !*new || !change->before || !change->after)
+            continue;
+        for (const char *at = change->before; (at = strstr(at, old)); at++) {
+            size_t same = (size_t)(at - change->before);
+            if (strncmp(change->before, change->after, same) == 0 &&
+                str_starts(str(change->after + same), new))
+                return true;
+        }
+    }
+    return false;
+}
+
 static bool hides_commands(const Group *group) {
     const Run *run = group->inquiry->after;
     vec_each (finding, &group->findings) {
@@ -145,8 +169,8 @@ static Tie tie_variable(const Symptoms *seen, const Option *option) {
 static Tie tie_anything(const Symptoms *seen, Origin origin) {
     const BuildChanges *changes = &seen->shown->changes;
     bool visible = !seen->hashed && (seen->kind == CAUSE_FLAG || seen->kind == CAUSE_ENV);
-    if (visible &&
-        (resembles_change(changes, origin.before) || resembles_change(changes, origin.after)))
+    if (visible && (carries_value(changes, origin) || resembles_change(changes, origin.before) ||
+                    resembles_change(changes, origin.after)))
         return TIE_NAMED;
     const Note *move = diagnosis_note(seen->shown, NOTE_MOVE);
     bool transition = seen->shown->reason == REASON_OUTPUT_DIRECTORY && move &&

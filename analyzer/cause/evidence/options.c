@@ -76,11 +76,21 @@ static const Build *find_overwritten(const Group *group, const Diagnosis *diagno
                : NULL;
 }
 
+static size_t count_scripts(const Inquiry *inquiry) {
+    size_t count = 0;
+    for (const Group *group = inquiry->groups; group < inquiry->groups + inquiry->group_count;
+         group++)
+        count += group_is_live(group) && group_difference(group)->kind == DIFFERENCE_SCRIPT;
+    return count;
+}
+
 static Diagnosis name_options(const Group *group, const Diagnosis *shown, BuildChanges options,
                               Tie tie) {
     bool hidden =
         evidence_is_hashed(group) || group->kind == CAUSE_PARAM_FILE || group_may_have_moved(group);
-    bool replaced = hidden || are_better_known(&options), guessed;
+    // Each script is a group of its own, and one option may change many.
+    bool many_scripts = shown->reason == REASON_COMMAND && count_scripts(group->inquiry) > 1;
+    bool replaced = hidden || many_scripts || are_better_known(&options), guessed;
     Diagnosis diagnosis = replaced ? in_place_of(group, shown, options, hidden)
                                    : proposal_without_guesses(group, shown, &guessed);
     diagnosis.tie = tie;

@@ -18,9 +18,9 @@ typedef struct {
     bool followed;
 } Survey;
 
+// A Run may stand for several builds.
 static uint64_t configuration_of(const Run *run, const Spawn *spawn) {
-    Str configuration = spawn_configuration(run, spawn);
-    return hash_str(configuration);
+    return hash_pair(hash_str(spawn_configuration(run, spawn)), spawn->run_number);
 }
 
 // Findings about a merged hash are one for each spawn, and all mean the same.

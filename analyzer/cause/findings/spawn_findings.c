@@ -92,12 +92,23 @@ static bool is_stale(const Judge *judge, const Comparison *comparison, const Dif
                (uint32_t)(comparison->baseline_run - first) + 1;
 }
 
+// With path mapping the directory is no part of the key, so a cache does not miss for it.
+static bool only_moved(const Inquiry *inquiry, const Spawn *spawn, const Comparison *comparison) {
+    const List *own = &comparison->differences;
+    return own->count == 1 && spawn->key && comparison->baseline->key &&
+           inquiry->diff->differences.items[own->items[0]].kind == DIFFERENCE_CONFIGURATION &&
+           spawn_maps_paths(inquiry->after, spawn) &&
+           spawn_maps_paths(comparison->baseline_run, comparison->baseline);
+}
+
 // Adds the spawn's stale differences, or the others. Returns whether it changed so broadly that
 // its param files were bound to.
 static bool add_own(Judge *judge, const Spawn *spawn, const Comparison *comparison, bool stale) {
     const Inquiry *inquiry = judge->inquiry;
     bool new_paths = judge->holds[comparison->delta] & HOLDS_NEW_PATHS;
     bool broad = new_paths;
+    if (only_moved(inquiry, spawn, comparison))
+        return broad;
     vec_each (index, &comparison->differences) {
         const Difference *what = &inquiry->diff->differences.items[*index];
         broad |= what->kind == DIFFERENCE_CONFIGURATION || what->kind == DIFFERENCE_PROGRAM;
@@ -140,8 +151,6 @@ static void add_unchanged(Judge *judge, const Action *action, const Comparison *
             (Difference){DIFFERENCE_OUTPUT, comparison->changed_output, ABSENT, ABSENT, 0, 0});
     else if (inquiry->after->lacks & LACKS_EVENTS)
         return;
-    else if (spawn->evicted)
-        add_plain(judge, CAUSE_EVICTED, DIFFERENCE_NONE);
     else if (spawn_failed(baseline))
         add_plain(judge, CAUSE_SAME_KEY, DIFFERENCE_EXIT_CODE);
     else if (inquiry->explanation->uses_cache &&
@@ -203,9 +212,7 @@ static void judge_unpaired(Judge *judge, const Spawn *spawn) {
         *indexes_at(&judge->move_by_target, pool_find(run->pool, spawn_configuration(run, spawn)));
     Id source = find_added_source(judge, spawn);
     uint32_t known = *indexes_at(&judge->collector->finding_by_spawn, judge->spawn);
-    if (spawn->evicted)
-        add_plain(judge, CAUSE_EVICTED, DIFFERENCE_NONE);
-    else if (move)
+    if (move)
         add(judge, CAUSE_CONFIGURATION, inquiry->diff->differences.items[move - 1]);
     else if (known && !source)
         add(judge, inquiry->findings.items[known - 1].kind,
@@ -228,6 +235,8 @@ static void judge_spawn(Judge *judge, Action *action, Blame *blame) {
         uint32_t test = diff_producer(inquiry->diff, spawn_main_output(inquiry->after, spawn));
         if (test != ABSENT)
             blame->follows = test;
+        else if (!action->baseline)
+            judge_unpaired(judge, spawn);
         else
             add_plain(judge, CAUSE_SAME_KEY, DIFFERENCE_NONE);
     } else if (spawn->system_files.count && !spawn->cache_hit) {
@@ -235,6 +244,9 @@ static void judge_spawn(Judge *judge, Action *action, Blame *blame) {
         add_system_files(judge, spawn);
     } else if (*indexes_at(&judge->attempt_before, judge->spawn)) {
         blame->follows = *indexes_at(&judge->attempt_before, judge->spawn) - 1;
+    } else if (spawn->evicted) {
+        // The same: it went back to a key that the cache once had.
+        add_plain(judge, CAUSE_EVICTED, DIFFERENCE_NONE);
     } else if (spawn->miss) {
         judge_stated(judge, spawn->miss);
     } else if (action->baseline) {

@@ -138,7 +138,8 @@ static RemedyKind decide_stamp(const Build *build) {
 
 // These know better than a rule about options in general.
 static bool has_own_remedy(const Diagnosis *diagnosis) {
-    return diagnosis->reason == REASON_REPEATED_OPTION || diagnosis->reason == REASON_PLATFORM ||
+    return diagnosis->reason == REASON_PATH_MAPPING ||
+           diagnosis->reason == REASON_REPEATED_OPTION || diagnosis->reason == REASON_PLATFORM ||
            diagnosis->reason == REASON_RUN_SETTING || diagnosis->reason == REASON_FLAG_ORDER ||
            diagnosis_note(diagnosis, NOTE_ABSOLUTE_PATH);
 }

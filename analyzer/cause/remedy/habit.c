@@ -60,12 +60,6 @@ static Side side_by_options(const Build *build, const BuildChanges *options) {
     return !build->options.known ? SIDE_UNKNOWN : now ? SIDE_NOW : then ? SIDE_THEN : SIDE_OTHER;
 }
 
-static bool is_like(const Spawn *a, const Spawn *b) {
-    return a->args.count == b->args.count && a->env.count == b->env.count &&
-           (!a->args.count || !memcmp(a->args.items, b->args.items, a->args.count * sizeof(Id))) &&
-           (!a->env.count || !memcmp(a->env.items, b->env.items, a->env.count * sizeof(Pair)));
-}
-
 static Side side_by_action(const Group *group, const Run *run) {
     const Action *action = group_action(group, 0);
     if (!action->baseline || !action->spawn->args.count)
@@ -75,9 +69,9 @@ static Side side_by_action(const Group *group, const Run *run) {
     vec_each (spawn, &run->spawns) {
         Id output = spawn->mnemonic == action->spawn->mnemonic ? spawn_main_output(run, spawn) : 0;
         if (output && (output == now || output == then))
-            return is_like(spawn, action->spawn)      ? SIDE_NOW
-                   : is_like(spawn, action->baseline) ? SIDE_THEN
-                                                      : SIDE_OTHER;
+            return spawn_same_command(spawn, action->spawn)      ? SIDE_NOW
+                   : spawn_same_command(spawn, action->baseline) ? SIDE_THEN
+                                                                 : SIDE_OTHER;
     }
     return SIDE_UNKNOWN;
 }

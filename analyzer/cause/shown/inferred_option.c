@@ -34,6 +34,7 @@ static Census take_census(const Group *group, const Spawn *sample, bool tools) {
     for (size_t i = 0; i < inquiry->action_count; i++) {
         const Action *action = &inquiry->actions[i];
         if (!is_comparable(after, action->spawn, sample) || action->builds_tool != tools ||
+            action->spawn->run_number != sample->run_number ||
             (!action->baseline && !has_new_flag(group, action->spawn)))
             continue;
         bool has = !action->baseline || (inquiry->reach[i].direct & group_bit(group));

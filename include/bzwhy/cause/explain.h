@@ -13,6 +13,13 @@ typedef struct {
     void *context;
 } Contents;
 
+// Where the spawns of a build in the timeline may be found.
+typedef struct {
+    // Appends its Run. False if it is no longer kept.
+    bool (*load)(void *context, uint32_t number, Pool *pool, Runs *runs);
+    void *context;
+} Recall;
+
 typedef struct {
     const char *target; // explain only the actions that match this label or output pattern
     bool show_secrets;
@@ -22,6 +29,7 @@ typedef struct {
     // From a history. The earlier Runs are then not builds in order of time, but layers that
     // together hold each action's last run.
     Timeline timeline;
+    Recall recall; // optional
 } ExplainOptions;
 
 // `runs` are oldest first, on one pool, and must outlive the explanation. Their secrets are masked

@@ -60,7 +60,8 @@ typedef struct {
     const char *user, *workspace, *output_base;
     BaseState base_state;
     const char *git_commit, *git_branch;
-    const char *own_cache; // the prefix, if --remote_cache was our own store
+    const char *cache_warning; // why Bazel could not use the remote cache: "401 Unauthorized"
+    const char *own_cache;     // the prefix, if --remote_cache was our own store
     struct {
         const char *path;     // of the system compiler that the spawns ran
         const char *identity; // differs when that file was replaced

@@ -67,6 +67,9 @@ typedef enum {
     WARNING_OTHER_OUTPUT_BASE,
     WARNING_MISSES_ONLY,
     WARNING_STALE_RESULTS,  // build: has the new compiler; count
+    WARNING_UNREPRODUCIBLE, // changes: the outputs
+    WARNING_CACHE_FAILED,   // build
+    WARNING_NATIVE_CODE,
     WARNING_GAP,            // build
     WARNING_PARTIAL,        // run
     WARNING_FAILED_ACTIONS, // actions
@@ -84,6 +87,7 @@ typedef struct {
     uint32_t count;
     Indexes actions;
     Cost cost;
+    BuildChanges changes;
 } Warning;
 
 typedef struct {

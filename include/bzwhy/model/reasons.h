@@ -22,6 +22,8 @@ typedef enum {
     X(REPEATED_OPTION,    repeated_option,    FLAG,             CERTAIN,  CHANGES) \
     X(CACHE_SWITCHED,     cache_switched,     FLAG,             LIKELY,   REASON)  \
     X(LANGUAGE_OPTION,    language_option,    FLAG,             LIKELY,   REASON)  \
+    X(COVERAGE,           coverage,           FLAG,             CERTAIN,  REASON)  \
+    X(PATH_MAPPING,       path_mapping,       FLAG,             CERTAIN,  REASON)  \
     X(VARIABLES,          variables,          ENV,              CERTAIN,  CHANGES) \
     X(SOURCES,            sources,            SOURCE,           CERTAIN,  CHANGES) \
     X(REPOSITORY_CHANGED, repository_changed, REPOSITORY,       CERTAIN,  CHANGES) \
@@ -53,6 +55,7 @@ typedef enum {
     X(UNCHANGED,          unchanged,          SAME_KEY,         LIKELY,   REASON)  \
     X(FAILED_BEFORE,      failed_before,      SAME_KEY,         CERTAIN,  OWNER)   \
     X(NOT_UPLOADED,       not_uploaded,       SAME_KEY,         LIKELY,   REASON)  \
+    X(CACHE_FAULT,        cache_fault,        SAME_KEY,         LIKELY,   REASON)  \
     X(NOT_DOWNLOADED,     not_downloaded,     SAME_KEY,         LIKELY,   REASON)  \
     X(OVERWRITTEN,        overwritten,        SAME_KEY,         LIKELY,   REASON)  \
     X(EVICTED,            evicted,            EVICTED,          CERTAIN,  REASON)  \
@@ -137,7 +140,12 @@ typedef enum {
     NOTE_UPLOAD_BANNED, // option
     NOTE_OTHER_PREFIX,  // text: the earlier one
     NOTE_SAME_PREFIX,
-    NOTE_LOCAL_LOSS, // build
+    NOTE_READS_BANNED,       // option
+    NOTE_CACHE_WARNING,      // build
+    NOTE_OTHER_CACHE,        // option
+    NOTE_TTL_PASSED,         // build
+    NOTE_CACHE_IN_WORKSPACE, // option
+    NOTE_LOCAL_LOSS,         // build
     NOTE_TEMPORARY_DIRECTORY,
     NOTE_OUTPUTS_DELETED,
 

@@ -116,6 +116,9 @@ typedef struct {
     VEC(FileSet) sets;
     VEC(RunfilesTree) trees;
     VEC(Symlink) symlinks;
+    // Only where it stands for several builds, which each wrote the same outputs: for each spawn,
+    // the index plus one of its baseline in the Run before, or 0.
+    List chosen_baselines;
     Id runfiles_workspace; // the main repository's folder in runfiles trees
     bool sibling_layout;
     Arena arena;

@@ -13,6 +13,10 @@ void store_source_close(EntrySource *opened);
 // Sets the `system_files` of a Run that was read from it.
 void store_source_read_refusals(const EntrySource *opened, Run *run);
 
+// Sets the warning that Bazel got, if the store has refused an upload since then. Such an action
+// leaves no entry, and misses every time.
+void store_source_read_turned_away(const EntrySource *opened, int64_t since_millis, Build *build);
+
 // Has the shape of Contents.load, for an `EntrySource *`.
 bool store_source_load_contents(void *source, Str digest, size_t limit, Text *bytes);
 

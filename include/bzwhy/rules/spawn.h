@@ -23,6 +23,13 @@ bool spawn_compiles_c(const Run *run, const Spawn *spawn);
 bool spawn_is_test(const Run *run, const Spawn *spawn);
 Audience spawn_audience(const Run *run, const Spawn *spawn);
 
+// Whether its command names this in place of its configuration's directory.
+#define MAPPED_DIRECTORY "bazel-out/cfg"
+bool spawn_maps_paths(const Run *run, const Spawn *spawn);
+
+// The same arguments and variables. Their Runs must share a pool.
+bool spawn_same_command(const Spawn *a, const Spawn *b);
+
 // The second spawn of a test, which only turns its log into test.xml.
 bool spawn_is_test_report(const Run *run, const Spawn *spawn);
 

@@ -41,6 +41,7 @@ typedef struct {
     uint64_t results, blobs;
     int64_t lease_millis;
     int64_t too_small_at; // when an upload was last refused because all that is left is leased
+    int64_t too_large_at; // and when one was refused for its own size
     bool disk_full;
     int server; // the id of the process that has the store open for writing, or 0
     UpstreamHealth upstream;

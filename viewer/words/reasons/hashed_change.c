@@ -17,6 +17,10 @@ static void say_limits(Wording *w) {
                       "could be any of them.");
     else if (diagnosis->kind == CAUSE_UNKNOWN)
         say_detail(w, "The cache has only their keys to tell them apart by.");
+    else if (!lacks_commands && diagnosis->extent.mnemonic &&
+             spawn_type(w->run, diagnosis->extent.sample)->role == ROLE_LINK)
+        say_detail(w, "The evidence does not show which inputs. A link's param file is one, so "
+                      "--linkopt looks like this too.");
     else if (source && diagnosis->extent.count == 1)
         say_detail(w, "The command is the same, so it was %s, a header or the compiler.",
                    say_brief(w, run_str(w->run, source), 70));

@@ -3,7 +3,6 @@
 
 void word_not_uploaded(Wording *w) {
     const Note *ban = has_note(w, NOTE_UPLOAD_BANNED), *prefix = has_note(w, NOTE_OTHER_PREFIX);
-    const Note *loss = has_note(w, NOTE_LOCAL_LOSS);
     w->cause->subject = ban ? ban->option->text : say_extent(w);
     w->cause->title = prefix ? "Uploaded under another prefix of the cache"
                       : has_note(w, NOTE_SAME_PREFIX)
@@ -28,8 +27,5 @@ void word_not_uploaded(Wording *w) {
                                                    : "another cache, or could not reach this one");
         w->cause->fix.text = "Put --remote_cache in .bazelrc, so that every build uses it.";
     }
-    if (loss)
-        say_detail(w, "Bazel had no copy of its own, since %s.",
-                   loss->build->base_state == BASE_CLEANED ? "`bazel clean` had run"
-                                                           : "the output base was lost");
+    say_local_loss(w);
 }

@@ -13,8 +13,9 @@ void word_unchanged(Wording *w) {
         say_detail(w, "Bazel had no local result, and the cache had none either: it was never "
                       "uploaded, it was evicted, or this is another cache.");
         w->cause->fix.text =
-            "Check that the earlier build may write to the cache (credentials, "
-            "--noremote_upload_local_results), and that the cache is large enough.";
+            "Look for Bazel's `Remote Cache` warnings; from Bazel 9, they are recorded only with "
+            "--write_command_log. Check that the earlier build may write to the cache, and that "
+            "the cache is large enough.";
     } else {
         say_detail(w, "%s",
                    has_note(w, NOTE_OUTPUTS_DELETED)

@@ -1,0 +1,107 @@
+// `bazel coverage` instruments compiles and links, wraps each test in a script, and gives it other
+// variables, inputs and timeouts. All of that is one cause.
+#include "bzwhy/rules/coverage.h"
+#include "bzwhy/bazel/option.h"
+#include "bzwhy/rules/spawn.h"
+#include "option_ties.h"
+
+static bool collects(const Build *build) {
+    return build_is_command(build, "coverage") ||
+           option_is_on(options_find(&build->options, "collect_code_coverage"), false);
+}
+
+// +1 if the finding shows that coverage was turned on, -1 if off, else 0.
+static int direction_shown(const Inquiry *inquiry, const Finding *finding) {
+    const Difference *what = &finding->what;
+    const Action *action = &inquiry->actions[finding->spawn];
+    if (!action->baseline ||
+        !(what->kind == DIFFERENCE_ENV || coverage_is_argument(finding_argument(inquiry, finding))))
+        return 0;
+    return coverage_is_collected(inquiry->after, action->spawn) -
+           coverage_is_collected(action->baseline_run, action->baseline);
+}
+
+static int find_direction(const Inquiry *inquiry, const Run *before) {
+    const Build *now = &inquiry->after->build;
+    if (before && before->build.command && now->command &&
+        collects(now) != collects(&before->build))
+        return collects(now) ? 1 : -1;
+    int direction = 0;
+    for (size_t i = 0; i < inquiry->findings.count && !direction; i++)
+        direction = direction_shown(inquiry, &inquiry->findings.items[i]);
+    return direction;
+}
+
+static bool is_symptom(const Group *group, const Finding *finding) {
+    const Run *run = group->inquiry->after;
+    const Difference *what = &finding->what;
+    const Spawn *spawn = &run->spawns.items[finding->spawn];
+    bool test = spawn_is_test(run, spawn);
+    switch (what->kind) {
+    case DIFFERENCE_ENV:
+        return coverage_is_mentioned(run_str(run, what->name));
+    case DIFFERENCE_ARGUMENT:
+        return coverage_is_argument(finding_argument(group->inquiry, finding));
+    case DIFFERENCE_SETTING:
+        return test && str_is(run_str(run, what->name), "timeout");
+    case DIFFERENCE_INPUT:
+        return (what->before == ABSENT || what->after == ABSENT) &&
+               (coverage_is_mentioned(run_str(run, what->name)) ||
+                (test && finding->kind != CAUSE_SOURCE));
+    default:
+        return cause_is_first_run(finding->kind) && coverage_is_mentioned(spawn_owner(run, spawn));
+    }
+}
+
+static bool follows_coverage(const Group *group, const Diagnosis *shown, bool tied) {
+    if (group->kind == CAUSE_PARAM_FILE || evidence_is_hashed(group))
+        return !tied;
+    if (shown->reason == REASON_BUILD_MODE || shown->reason == REASON_COMPILER)
+        return false;
+    // Flags and variables that change together share a cause. Files need not.
+    bool each =
+        group->kind != CAUSE_FLAG && group->kind != CAUSE_ENV && group->kind != CAUSE_CONFIGURATION;
+    vec_each (finding, &group->findings)
+        if (is_symptom(group, *finding) != each)
+            return !each;
+    return each;
+}
+
+static void advise(const Group *group, const Build *covering, Diagnosis *proposal) {
+    if (group->kind == CAUSE_CONFIGURATION) {
+        proposal->remedy.kind = REMEDY_BOTH_KEPT;
+    } else if (build_is_command(covering, "coverage") &&
+               !options_find(&covering->options, "platform_suffix")) {
+        remedy_add_line(group, proposal, "coverage", "--platform_suffix=", "coverage");
+        proposal->remedy.price = PRICE_REBUILD;
+    }
+}
+
+Support coverage_propose(const Group *group, const Diagnosis *shown, Diagnosis *proposal) {
+    int direction = find_direction(group->inquiry, shown->before);
+    if (!direction)
+        return SUPPORT_NONE;
+    BuildChanges options;
+    bool tied = option_ties_find(group, shown, &options) >= TIE_LIKELY;
+    bool by_others = false;
+    vec_each (change, &options)
+        by_others |= tied && !coverage_is_mentioned(str(change_value(change)));
+    if (!follows_coverage(group, shown, by_others))
+        return SUPPORT_NONE;
+
+    const Build *covering = direction > 0 ? &group->inquiry->after->build : &shown->before->build;
+    *proposal = proposal_start(group, REASON_COVERAGE);
+    proposal->earlier = covering->command ? covering : NULL;
+    proposal->confidence = evidence_is_hashed(group) ? CONFIDENCE_LIKELY : CONFIDENCE_CERTAIN;
+    change_add(group, proposal,
+               (BuildChange){.kind = CHANGE_SETTING,
+                             .name = "collect_code_coverage",
+                             .before = direction > 0 ? "0" : "1",
+                             .after = direction > 0 ? "1" : "0"});
+    if (by_others && group->kind != CAUSE_CONFIGURATION) {
+        vec_each (change, &options)
+            change_add(group, proposal, *change);
+    }
+    advise(group, covering, proposal);
+    return SUPPORT_MATCHED;
+}
