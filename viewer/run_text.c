@@ -11,25 +11,45 @@ typedef struct {
     const Spawn *first;
     uint32_t hits;
     Cost cost;
+    int64_t hit_millis;
 } Row;
 
 typedef VEC(Row) Rows;
 
 static int compare_rows(const void *left, const void *right) {
     const Row *a = left, *b = right;
-    int order = cost_compare(a->cost, b->cost);
+    int order = cost_compare((Cost){a->cost.spawns, a->cost.millis + a->hit_millis},
+                             (Cost){b->cost.spawns, b->cost.millis + b->hit_millis});
     return order ? order : COMPARE(a->first, b->first);
 }
 
 static void row_add(Row *row, const Spawn *spawn) {
     row->hits += spawn->cache_hit;
-    if (!spawn->cache_hit)
+    if (spawn->cache_hit)
+        row->hit_millis += spawn->millis;
+    else
         cost_add(&row->cost, spawn);
 }
 
 static void put_heading(Screen *screen, const char *heading) {
     screen_newline(screen);
     screen_paragraph(screen, STYLE_BOLD, 0, heading);
+}
+
+static void put_wall(Screen *screen, const Build *build) {
+    if (!build->wall.phases.count)
+        return;
+    screen_put(screen, STYLE_PLAIN, "Wall time:");
+    const char *separator = "";
+    for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
+        int64_t millis = phases_millis(&build->wall.phases, phase);
+        if (!millis)
+            continue;
+        screen_put(screen, STYLE_PLAIN, "%s %s %s", separator, phase_name(phase),
+                   units_duration(millis).text);
+        separator = ",";
+    }
+    screen_newline(screen);
 }
 
 static void put_totals(Screen *screen, const Run *run) {
@@ -53,8 +73,12 @@ static void put_totals(Screen *screen, const Run *run) {
                        units_of(all.hits, "cache hit").text,
                        100.0 * all.hits / (double)run->spawns.count, units_count(failed).text);
         screen_put(screen, STYLE_PLAIN, ".");
+        if (all.hit_millis)
+            screen_put(screen, STYLE_PLAIN, " Fetching the hits took %s.",
+                       units_duration(all.hit_millis).text);
         screen_newline(screen);
     }
+    put_wall(screen, &run->build);
     if (run->partial) {
         screen_put(screen, STYLE_WARNING, "This is partial: %s.", run->partial);
         screen_newline(screen);
@@ -77,7 +101,9 @@ static void put_mnemonics(Screen *screen, const Run *run, size_t most) {
     put_heading(screen, "     Time      Ran     Hits  Mnemonic");
     for (const Row *row = rows.items; row < rows.items + rows.count && most-- > 0; row++) {
         screen_put(screen, STYLE_PLAIN, "%9s %8s %8s  %s",
-                   run->lacks & LACKS_TIMES ? "-" : units_duration(row->cost.millis).text,
+                   run->lacks & LACKS_TIMES
+                       ? "-"
+                       : units_duration(row->cost.millis + row->hit_millis).text,
                    units_count(row->cost.spawns).text, units_count(row->hits).text,
                    row->first->mnemonic ? run_text(run, row->first->mnemonic) : "(unknown)");
         screen_newline(screen);
@@ -89,8 +115,8 @@ static void put_mnemonics(Screen *screen, const Run *run, size_t most) {
 static void put_slowest(Screen *screen, const Run *run, size_t most) {
     Rows rows = {0};
     vec_each (spawn, &run->spawns)
-        if (!spawn->cache_hit)
-            vec_push(&rows, (Row){spawn, 0, {1, spawn->millis}});
+        if (!spawn->cache_hit || spawn->millis >= NOTICEABLE_MILLIS)
+            vec_push(&rows, (Row){.first = spawn, .cost = {1, spawn->millis}});
     vec_sort(&rows, compare_rows);
     if (rows.count)
         put_heading(screen, "     Time  Slowest actions");
@@ -100,6 +126,8 @@ static void put_slowest(Screen *screen, const Run *run, size_t most) {
                    run_text(run, spawn->mnemonic), STR_ARG(spawn_owner(run, spawn)));
         if (spawn->label)
             screen_put(screen, STYLE_DIM, "  %.*s", STR_ARG(spawn_subject(run, spawn)));
+        if (spawn->cache_hit)
+            screen_put(screen, STYLE_DIM, "  (cache hit)");
         screen_newline(screen);
     }
     vec_close(&rows);

@@ -187,8 +187,8 @@ static void find_phases(Reader *reader, Build *build) {
         if (reader->threads.items[merged->thread].executes)
             transitions_add(&reader->transitions, quick, merged->interval, 1);
     }
-    if (reader->overlapped)
-        reader->analysis.end = reader->last_analysing;
+    reader->analysis.end = reader->overlapped ? reader->last_analysing
+                                              : earlier(reader->analysis.end, reader->whole.end);
     transitions_add(&reader->transitions, ACTIVITY_ANALYSIS, reader->analysis, 1);
     transitions_to_phases(&reader->transitions, reader->whole, build);
 }

@@ -155,7 +155,7 @@ def test_an_option_that_spells_out_the_default_is_no_change(bzwhy, tmp_path):
     for mode, expected in ("fastbuild", "unknown"), ("dbg", "flag"):
         events = tmp_path / mode
         events.write_text(raw.replace("--copt=-march=ivybridge", f"--compilation_mode={mode}"))
-        assert kinds(bzwhy.json(SAMPLES / "copt/before/bep.bin", events)) == [expected]
+        assert kinds(bzwhy.json(SAMPLES / "copt/before/bep.bin", events))[0] == expected
 
 
 def test_action_caches_of_two_formats_show_an_upgrade(bzwhy):

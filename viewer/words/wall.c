@@ -6,7 +6,9 @@ static const char *say_phase(Phase phase) {
 }
 
 // "startup 2.1s, analysis 3.0s", in the order in which a build goes through them.
-static const char *say_phases(const Wording *w, const int64_t *millis, int64_t least) {
+static const char *say_phases(const Wording *w) {
+    enum { LEAST_PART = 50 };
+    const int64_t *millis = w->found->wall.phases, least = w->found->wall.millis / LEAST_PART;
     Text text = {0};
     for (Phase phase = 0; phase < PHASE_COUNT; phase++)
         if (millis[phase] > least)
@@ -29,7 +31,6 @@ static const char *say_limit(const Wording *w) {
 }
 
 const char *say_wall(const Wording *w) {
-    enum { LEAST_PART = 50 };
     const Wall *wall = &w->found->wall;
     Figure all = units_duration(wall->millis);
     if (!wall->known)
@@ -37,15 +38,12 @@ const char *say_wall(const Wording *w) {
     if (!wall->divided)
         return say(w, "The build took %s.", all.text);
     return say(w, "The build %s %s: %s.%s", w->run->build.wall.millis.known ? "took" : "had taken",
-               all.text, say_phases(w, wall->phases, wall->millis / LEAST_PART), say_limit(w));
+               all.text, say_phases(w), say_limit(w));
 }
 
 void say_time_outside_actions(Wording *w) {
     const Diagnosis *diagnosis = w->diagnosis;
     const int64_t *millis = diagnosis->wall_millis;
-    if (diagnosis->reason == REASON_SERVER_RESTARTED && wall_sum(millis))
-        say_detail(w, "A new server loads and analyses everything again: %s.",
-                   say_phases(w, millis, 0));
     if (diagnosis->kind == CAUSE_SERVER || diagnosis->kind == CAUSE_ANALYSIS)
         return;
     if (millis[PHASE_STARTUP])

@@ -1,7 +1,6 @@
 // Time lost to Bazel's server: waiting for it, or starting a new one, which knows nothing.
-#include "../past.h"
 #include "bzwhy/base/hash.h"
-#include "bzwhy/bazel/invocation.h"
+#include "bzwhy/bazel/option.h"
 #include "bzwhy/bazel/startup_options.h"
 #include "wall.h"
 
@@ -27,26 +26,6 @@ void lock_charge(Account *account) {
     account_charge(account, PHASE_LOCK, delay);
 }
 
-static bool has_restarted(const Build *build) {
-    return build->server.restart > RESTART_NONE;
-}
-
-// A command such as `bazel info`, which an editor runs, may have started the server. The first to
-// build anything pays for it.
-static const Build *find_starter(const Account *account) {
-    const Build *build = account->build;
-    if (build->server.restart != RESTART_NONE)
-        return has_restarted(build) ? build : NULL;
-    for (build = NULL;
-         past_is_known(account->inquiry) && (build = account_previous(account, build));) {
-        if (!build->command || command_builds(build->command))
-            break;
-        if (has_restarted(build))
-            return build;
-    }
-    return NULL;
-}
-
 // A client takes some 20 ms to reach a running server.
 static bool seems_restarted(const Account *account) {
     enum { SLOW_START_MILLIS = 700 };
@@ -55,11 +34,11 @@ static bool seems_restarted(const Account *account) {
 }
 
 bool server_is_first(const Account *account) {
-    const Build *starter = find_starter(account);
+    Restart restart = account->build->server.restart;
     if (account->build->base_state == BASE_MISSING)
         return true;
-    if (starter && starter->server.restart != RESTART_NO_SERVER)
-        return starter->server.restart == RESTART_FIRST;
+    if (restart != RESTART_UNKNOWN && restart != RESTART_NO_SERVER)
+        return restart == RESTART_FIRST;
     const Diagnosis *fresh = account_find(account, 1U << CAUSE_OUTPUT_BASE);
     return fresh && fresh->reason != REASON_CLEANED;
 }
@@ -73,9 +52,10 @@ static void pin_startup_options(Account *account, Diagnosis *delay) {
         remedy_add_line(&account->none, delay, "startup", "", change_value(change));
 }
 
-static void keep_server_longer(Account *account, const Build *starter, Diagnosis *delay) {
+static void keep_server_longer(Account *account, Diagnosis *delay) {
     Arena *arena = account->inquiry->arena;
-    Option limit = startup_options_find(&starter->server.earlier_options, "max_idle_secs", arena);
+    Option limit =
+        startup_options_find(&account->build->server.earlier_options, "max_idle_secs", arena);
     if (!limit.text || !option_value(&limit))
         return;
     uint32_t seconds = (uint32_t)strtoul(option_value(&limit), NULL, 10);
@@ -87,16 +67,16 @@ static void keep_server_longer(Account *account, const Build *starter, Diagnosis
         remedy_add_line(&account->none, delay, "startup", "--max_idle_secs=", "86400");
 }
 
-static Diagnosis *add_restart(Account *account, const Build *starter) {
+static Diagnosis *add_restart(Account *account, Restart restart) {
+    const Build *build = account->build;
     Diagnosis *delay = account_add_delay(account, REASON_SERVER_RESTARTED);
-    delay->restart = starter ? starter->server.restart : RESTART_NO_SERVER;
-    delay->confidence = starter ? CONFIDENCE_CERTAIN : CONFIDENCE_LIKELY;
-    delay->earlier = starter == account->build ? NULL : starter;
-    if (starter && delay->restart == RESTART_IDLE)
-        keep_server_longer(account, starter, delay);
-    if (starter && delay->restart == RESTART_NEW_OPTIONS) {
-        delay->changes = startup_options_compare(&starter->server.earlier_options,
-                                                 &starter->server.options, account->inquiry->arena);
+    delay->restart = restart;
+    delay->confidence = build->server.restart ? CONFIDENCE_CERTAIN : CONFIDENCE_LIKELY;
+    if (restart == RESTART_IDLE)
+        keep_server_longer(account, delay);
+    if (restart == RESTART_NEW_OPTIONS) {
+        delay->changes = startup_options_compare(&build->server.earlier_options,
+                                                 &build->server.options, account->inquiry->arena);
         pin_startup_options(account, delay);
     }
     delay->fingerprint = hash_pair(fingerprint_of(account->inquiry->after, delay),
@@ -105,8 +85,7 @@ static Diagnosis *add_restart(Account *account, const Build *starter) {
 }
 
 // Another Bazel, or another output base, explains the server as well as the actions.
-static Diagnosis *find_wider_cause(const Account *account, const Build *starter) {
-    Restart restart = starter ? starter->server.restart : RESTART_NO_SERVER;
+static Diagnosis *find_wider_cause(const Account *account, Restart restart) {
     if (server_is_first(account))
         return account_find(account, FRESH_KINDS | 1U << CAUSE_NEW_TARGET);
     if (restart == RESTART_NEW_VERSION || restart == RESTART_NEW_OPTIONS ||
@@ -116,14 +95,14 @@ static Diagnosis *find_wider_cause(const Account *account, const Build *starter)
 }
 
 void server_charge(Account *account) {
-    const Build *starter = find_starter(account);
+    Restart restart = seems_restarted(account) ? RESTART_NO_SERVER : account->build->server.restart;
     bool first = server_is_first(account);
-    if (!starter && !first && !seems_restarted(account))
+    if (restart <= RESTART_NONE && !first)
         return;
-    Diagnosis *diagnosis = find_wider_cause(account, starter);
+    Diagnosis *diagnosis = find_wider_cause(account, restart);
     Diagnosis ignored = {0};
     if (!diagnosis)
-        diagnosis = first ? &ignored : add_restart(account, starter);
+        diagnosis = first ? &ignored : add_restart(account, restart);
     // A new server also checks every file and action, with code that is not compiled yet.
     account_charge(account, PHASE_STARTUP, diagnosis);
     account_charge(account, PHASE_FETCH, diagnosis);

@@ -77,6 +77,5 @@ void word_server_restarted(Wording *w) {
         word_startup_options(w);
     if (has_note(w, NOTE_IDLE_LIMIT))
         word_idle_limit(w, has_note(w, NOTE_IDLE_LIMIT));
-    if (diagnosis->earlier)
-        say_detail(w, "%s started the new server.", say_build(w, diagnosis->earlier));
+    say_detail(w, "A new server loads and analyses everything again.");
 }
