@@ -67,6 +67,11 @@ int64_t to_integer(ondemand::value value) {
                                                        : value.get_int64();
 }
 
+double to_real(ondemand::value value) {
+    return value.type() == ondemand::json_type::string ? value.get_double_in_string()
+                                                       : value.get_double();
+}
+
 ProtobufCBinaryData to_bytes(ondemand::value value) {
     std::string_view text = value.type() == ondemand::json_type::object
                                 ? value.get_object().value().raw_json()
@@ -129,6 +134,8 @@ void fill_field(const ProtobufCFieldDescriptor &field, ondemand::value value, ch
         member<int32_t>(message, field.offset) = int32_t(to_integer(value));
     else if (field.type == PROTOBUF_C_TYPE_INT64)
         member<int64_t>(message, field.offset) = to_integer(value);
+    else if (field.type == PROTOBUF_C_TYPE_DOUBLE)
+        member<double>(message, field.offset) = to_real(value);
 }
 
 // Recurses only as deep as the schema nests. simdjson skips everything else without recursion.

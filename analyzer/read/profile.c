@@ -8,10 +8,10 @@
 #include "bzwhy/model/build_fields.h"
 #include "described_action.h"
 #include "profile_events.h"
+#include "profile_fetches.h"
 #include "profile_json.h"
-#include "profile_phases.h"
 
-enum { MOST_ACTIONS = 2000000, MOST_THREADS = 1000000, MOST_FETCHES = 200 };
+enum { MOST_ACTIONS = 2000000, MOST_THREADS = 1000000, COUNT_MICROS = 200000 };
 
 // Twelve days. Sums of such times cannot overflow.
 static const int64_t LATEST_MICROS = INT64_C(1) << 40;
@@ -21,42 +21,24 @@ static const int64_t NEVER = INT64_MAX;
 typedef struct {
     Interval download, queued;   // the last of each
     int64_t looked_up, executed; // when it last began to
-    bool executes;
+    bool analyses;
 } Thread;
 
-typedef struct {
-    Interval first;
-    int64_t fetching_micros, rule_micros;
-    bool rule_ran;
-} Repository;
-
-typedef struct {
-    Interval interval;
-    uint32_t thread;
-} Merged;
+typedef VEC(Interval) Intervals;
 
 typedef struct {
     Run *run; // NULL if the spawns are not wanted
     Interval whole, analysis;
     int64_t last_analysing, chain_micros;
-    bool overlapped;
+    bool overlapped, has_counts;
     uint32_t ran, hits;
     Transitions transitions;
-    VEC(Merged) merged;
+    Intervals merged, busy;
     VEC(Thread) threads;
     Map thread_by_id; // index + 1
-    Pool repository_names;
-    VEC(Repository) repositories; // by the Id of the name
+    FetchTable fetches;
     Text scratch;
 } Reader;
-
-static int64_t earlier(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
-static int64_t later(int64_t a, int64_t b) {
-    return a > b ? a : b;
-}
 
 static Thread *find_thread(Reader *reader, int64_t id) {
     uint32_t *index = map_slot(&reader->thread_by_id, (uint64_t)id);
@@ -85,8 +67,7 @@ static void add_spawn(Reader *reader, const Profile__Event *event, Interval inte
 }
 
 static void read_action(Reader *reader, const Profile__Event *event, Interval interval) {
-    Thread *thread = find_thread(reader, event->tid);
-    thread->executes = true;
+    const Thread *thread = find_thread(reader, event->tid);
     if (described_action_is_internal(str(event->name)))
         return;
     bool hit = thread->looked_up >= interval.start && thread->executed < interval.start;
@@ -102,27 +83,24 @@ static void read_action(Reader *reader, const Profile__Event *event, Interval in
         add_spawn(reader, event, interval, hit);
 }
 
-static void read_fetch(Reader *reader, Str name, Interval interval, bool is_rule) {
-    transitions_add(&reader->transitions, ACTIVITY_FETCH, interval, 1);
-    reader->last_analysing = later(reader->last_analysing, interval.end);
-    if (str_contains(name, " "))
-        return;
-    Id id = pool_intern(&reader->repository_names, profile_repository_name(name));
-    while (reader->repositories.count <= id)
-        vec_push(&reader->repositories, (Repository){.first = interval});
-    Repository *repository = &reader->repositories.items[id];
-    repository->rule_ran |= is_rule;
-    *(is_rule ? &repository->rule_micros : &repository->fetching_micros) +=
-        interval.end - interval.start;
+// The average number of actions in progress over a fifth of a second, merged ones included.
+static void read_action_count(Reader *reader, const Profile__Event *event) {
+    double busy = event->args ? event->args->action : 0;
+    reader->has_counts = true;
+    if (busy > 0)
+        vec_push(&reader->busy, (Interval){event->ts, event->ts + (int64_t)((busy < 1 ? busy : 1) *
+                                                                            COUNT_MICROS)});
 }
 
 static void read_thread_event(Reader *reader, const Profile__Event *event, EventKind kind,
                               Interval interval) {
     Thread *thread = find_thread(reader, event->tid);
     if (kind == EVENT_THREAD_NAME)
-        thread->executes |= event->args && str_contains(str(event->args->name), "-execution-");
+        thread->analyses = event->args && str_contains(str(event->args->name), "-cpu-heavy-");
     if (kind == EVENT_MERGED)
-        vec_push(&reader->merged, (Merged){interval, (uint32_t)(thread - reader->threads.items)});
+        vec_push(&reader->merged, interval);
+    if (kind == EVENT_MERGED && thread->analyses)
+        reader->last_analysing = later(reader->last_analysing, interval.end);
     if (kind == EVENT_EXECUTION)
         thread->executed = interval.start;
     if (kind == EVENT_QUEUED)
@@ -167,10 +145,16 @@ static void read_event(Reader *reader, const Profile__Event *event) {
         break;
     case EVENT_FETCHING:
     case EVENT_REPOSITORY_RULE:
-        read_fetch(reader, str(event->name), interval, kind == EVENT_REPOSITORY_RULE);
+        reader->last_analysing = later(reader->last_analysing, interval.end);
+        transitions_add(&reader->transitions, ACTIVITY_FETCH, interval, 1);
+        fetch_table_add(&reader->fetches, str(event->name), interval,
+                        kind == EVENT_REPOSITORY_RULE);
         break;
     case EVENT_ACTION:
         read_action(reader, event, interval);
+        break;
+    case EVENT_ACTION_COUNT:
+        read_action_count(reader, event);
         break;
     case EVENT_CRITICAL_PATH:
         reader->chain_micros = earlier(reader->chain_micros + event->dur, LATEST_MICROS);
@@ -180,36 +164,23 @@ static void read_event(Reader *reader, const Profile__Event *event) {
     }
 }
 
+// Before Bazel 5 there are no counts, but what was merged after the analysis is mostly actions.
+static void add_merged_actions(Reader *reader) {
+    Activity quick = reader->hits > reader->ran ? ACTIVITY_MERGED_HITS : ACTIVITY_MERGED_ACTIONS;
+    const Intervals *intervals = reader->has_counts ? &reader->busy : &reader->merged;
+    vec_each (each, intervals)
+        if (reader->has_counts || each->start >= reader->analysis.end)
+            transitions_add(&reader->transitions, quick, *each, 1);
+}
+
 // Where analysis and execution overlap, nothing marks the end of the first but its last event.
 static void find_phases(Reader *reader, Build *build) {
-    Activity quick = reader->hits > reader->ran ? ACTIVITY_MERGED_HITS : ACTIVITY_MERGED_ACTIONS;
-    vec_each (merged, &reader->merged) {
-        if (reader->threads.items[merged->thread].executes)
-            transitions_add(&reader->transitions, quick, merged->interval, 1);
-    }
     reader->analysis.end = reader->overlapped ? reader->last_analysing
                                               : earlier(reader->analysis.end, reader->whole.end);
+    if (reader->merged.count)
+        add_merged_actions(reader);
     transitions_add(&reader->transitions, ACTIVITY_ANALYSIS, reader->analysis, 1);
     transitions_to_phases(&reader->transitions, reader->whole, build);
-}
-
-static int compare_fetches(const void *left, const void *right) {
-    const Span *a = left, *b = right;
-    return a->millis != b->millis ? COMPARE(b->millis, a->millis) : strcmp(a->name, b->name);
-}
-
-static void list_fetches(const Reader *reader, Build *build) {
-    Spans *fetches = &build->wall.fetches;
-    vec_each (each, &reader->repositories) {
-        Id name = (Id)(each - reader->repositories.items);
-        if (name && each->rule_ran)
-            arena_push(&build->arena, fetches,
-                       (Span){build_keep(build, pool_text(&reader->repository_names, name)),
-                              later(each->first.start - reader->whole.start, 0) / 1000,
-                              later(each->rule_micros, each->fetching_micros) / 1000});
-    }
-    vec_sort(fetches, compare_fetches);
-    fetches->count = fetches->count < MOST_FETCHES ? fetches->count : MOST_FETCHES;
 }
 
 // "2025-01-31T12:00:00.123456Z". Older releases give the local time, in a zone that is unknown.
@@ -236,7 +207,7 @@ static Number read_header(const Profile__Header *header, Build *build) {
 
 static void conclude(Reader *reader, Number taken, bool whole, Build *build) {
     find_phases(reader, build);
-    list_fetches(reader, build);
+    fetch_table_list(&reader->fetches, reader->whole.start, build);
     if (whole) {
         build->wall.millis = number_of((reader->whole.end - reader->whole.start) / 1000);
         build->wall.chain_millis = number_of(reader->chain_micros / 1000);
@@ -260,20 +231,21 @@ static void reader_close(Reader *reader) {
     vec_close(&reader->merged);
     vec_close(&reader->threads);
     map_close(&reader->thread_by_id);
-    pool_close(&reader->repository_names);
-    vec_close(&reader->repositories);
+    vec_close(&reader->busy);
+    fetch_table_close(&reader->fetches);
     text_close(&reader->scratch);
 }
 
 static bool is_within_limits(const Reader *reader) {
-    return reader->transitions.count + reader->merged.count <= 8 * (size_t)MOST_ACTIONS &&
+    return reader->transitions.count + reader->merged.count + reader->busy.count <=
+               8 * (size_t)MOST_ACTIONS &&
            reader->ran + reader->hits <= MOST_ACTIONS &&
-           reader->threads.count + reader->repositories.count <= MOST_THREADS;
+           reader->threads.count + reader->fetches.by_name.count <= MOST_THREADS;
 }
 
 static bool read_events(ProfileJson *json, Number taken, Run *run, Build *build, Error *error) {
     Reader reader = {.run = run, .analysis = {NEVER, NEVER}};
-    pool_init(&reader.repository_names);
+    fetch_table_init(&reader.fetches);
     for (const Profile__Event *event;
          is_within_limits(&reader) && (event = profile_json_next(json));)
         read_event(&reader, event);

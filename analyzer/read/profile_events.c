@@ -29,6 +29,9 @@ static const struct {
     {"action resource lock", "", EVENT_QUEUED},
     {"critical path component", "", EVENT_CRITICAL_PATH},
     {"", "merged ", EVENT_MERGED},
+    {"Unknown event", "", EVENT_MERGED},
+    {"", "action count (", EVENT_OTHER},
+    {"", "action count", EVENT_ACTION_COUNT},
     {"", "thread_name", EVENT_THREAD_NAME},
     {"package creation", "", EVENT_ANALYSING},
     {"Conflict checking", "", EVENT_ANALYSING},
@@ -55,12 +58,4 @@ EventKind profile_event_kind(Str category, Str name) {
         return is_call ? EVENT_FETCHING : rows[i].kind;
     }
     return EVENT_OTHER;
-}
-
-Str profile_repository_name(Str name) {
-    while (str_contains(name, ":"))
-        str_cut(&name, ':');
-    while (str_skip(&name, "@"))
-        continue;
-    return name;
 }

@@ -20,6 +20,7 @@ typedef enum {
     EVENT_REPOSITORY_RULE, // its implementation ran
 
     EVENT_ACTION,
+    EVENT_ACTION_COUNT,
     EVENT_CRITICAL_PATH,
     // These come before their action, on its thread.
     EVENT_CACHE_LOOKUP,
@@ -29,8 +30,5 @@ typedef enum {
 } EventKind;
 
 EventKind profile_event_kind(Str category, Str name);
-
-// "slow" for "@@slow" and "//external:slow".
-Str profile_repository_name(Str name);
 
 #endif

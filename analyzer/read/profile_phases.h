@@ -30,6 +30,14 @@ typedef struct {
 
 typedef VEC(Transition) Transitions;
 
+static inline int64_t earlier(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+static inline int64_t later(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
 // With a `step` of -1, it takes a part out of an interval that was added with 1.
 void transitions_add(Transitions *transitions, Activity activity, Interval interval, int32_t step);
 

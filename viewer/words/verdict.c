@@ -44,7 +44,8 @@ static const char *say_actions(const Wording *w) {
     if (found->target)
         return say_target_verdict(w);
     if (found->reran.spawns == 0 && found->diagnoses.count)
-        return say(w, "No action ran%s, but time went elsewhere. %s.",
+        return say(w, "No action %s%s, but time went elsewhere. %s.",
+                   w->run->partial ? "is known to have run" : "ran",
                    found->cache_hits
                        ? say(w, " (%s came from the cache)", units_count(found->cache_hits).text)
                        : "",

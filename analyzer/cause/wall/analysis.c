@@ -104,7 +104,9 @@ void analysis_charge(Account *account) {
         diagnosis = diagnose_discard(account);
     if (!diagnosis && wall->divided && millis >= SLOW_MILLIS && millis * 2 >= wall->millis &&
         !account_find(account, 1U << CAUSE_NEW_TARGET | 1U << CAUSE_NO_BASELINE))
-        diagnosis = account_add_delay(account, REASON_SLOW_ANALYSIS);
+        diagnosis = account_add_delay(account, account->build->base_state == BASE_CLEANED
+                                                   ? REASON_CLEANED
+                                                   : REASON_SLOW_ANALYSIS);
     if (diagnosis)
         account_charge(account, PHASE_ANALYSIS, diagnosis);
 }

@@ -63,9 +63,14 @@ static void download_less(Account *account, Diagnosis *delay) {
     const Options *options = &account->build->options;
     const Option *choice = cache_options_download_choice(options);
     int version = version_of(account);
-    if (!options->known || version < VERSION_WITH_TOPLEVEL ||
-        !cache_options_download_all(options, version))
+    if (!options->known)
         return;
+    if (version < VERSION_WITH_TOPLEVEL || !cache_options_download_all(options, version)) {
+        // No cache is nearer than a disk cache.
+        if (!cache_options_find(options, "remote_cache remote_executor"))
+            delay->remedy.kind = REMEDY_NONE;
+        return;
+    }
     note_add(&account->none, delay, (Note){.kind = NOTE_DOWNLOADS_ALL, .option = choice});
     if (!choice)
         remedy_add_line(&account->none, delay, "build", "--remote_download_toplevel", "");
