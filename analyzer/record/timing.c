@@ -14,7 +14,7 @@
 #include "drain.h"
 
 // A file's time comes from a coarser clock than ours.
-enum { SLACK_MILLIS = 50, FIRST_PAUSE_MILLIS = 10, LONGEST_PAUSE_MILLIS = 1500 };
+enum { SLACK_MILLIS = 50, FIRST_PAUSE_MILLIS = 10, LONGEST_PAUSE_MILLIS = 1000 };
 
 static int64_t start_of(const HistoryEntry *entry) {
     return entry->finished - entry->wall_millis;
@@ -41,16 +41,39 @@ static bool is_fresh(const char *path, const HistoryEntry *entry) {
            units_micros(status.st_mtim) / 1000 + SLACK_MILLIS >= start_of(entry);
 }
 
+// Those that arrived later waited for it.
+static const LoggedCommand *find_command(const ServerLog *log, const HistoryEntry *entry) {
+    const LoggedCommand *first = NULL, *next;
+    while ((
+        next = server_log_find(log, start_of(entry), first ? first->arrived - 1 : entry->finished)))
+        first = next;
+    return first;
+}
+
+// Bazel closes its profile, and flushes its log, last of all.
+static bool has_finished(const char *profile, const HistoryEntry *entry) {
+    if (access(profile, F_OK) == 0 && !(is_fresh(profile, entry) && is_whole(profile)))
+        return false;
+    ServerLog log = {0};
+    server_log_read(&log, entry->build.output_base, start_of(entry) - SLACK_MILLIS);
+    const LoggedCommand *command = find_command(&log, entry);
+    bool ended = command ? command->ended : !server_log_exists(entry->build.output_base);
+    server_log_close(&log);
+    return ended;
+}
+
 void timing_keep_profile(History *history, const Job *job, bool is_early) {
     const Build *build = &job->entry.build;
     const char *path = option_value(options_find(&build->options, "profile"));
     if (!path || !*path)
         path = arena_printf(&history->arena, "%s/command.profile.gz", build->output_base);
-    if (!command_builds(build->command) || !is_fresh(path, &job->entry))
+    if (!command_builds(build->command) || !build->output_base)
         return;
     for (int pause = FIRST_PAUSE_MILLIS;
-         is_early && pause < LONGEST_PAUSE_MILLIS && !is_whole(path); pause *= 2)
+         is_early && pause < LONGEST_PAUSE_MILLIS && !has_finished(path, &job->entry); pause *= 2)
         poll(NULL, 0, pause);
+    if (!is_fresh(path, &job->entry))
+        return;
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
         return;
@@ -83,15 +106,6 @@ static int64_t find_first_action(const Run *run, const LoggedCommand *command) {
             (!first || spawn->start_millis < first))
             first = spawn->start_millis;
     return first || !run->spawns.count ? first : command->execution_began;
-}
-
-// Those that arrived later waited for it.
-static const LoggedCommand *find_command(const ServerLog *log, const HistoryEntry *entry) {
-    const LoggedCommand *first = NULL, *next;
-    while ((
-        next = server_log_find(log, start_of(entry), first ? first->arrived - 1 : entry->finished)))
-        first = next;
-    return first;
 }
 
 static void ask_server_log(const History *history, const HistoryEntry *entry, const Run *run,

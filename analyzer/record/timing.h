@@ -6,7 +6,7 @@
 #include "bzwhy/record/queue.h"
 
 // Copies the build's profile into the queue, before the next command overwrites it. `bazel run`
-// closes its log first, so with `is_early` this waits for Bazel to finish the profile.
+// closes its log first, so with `is_early` this waits for Bazel to finish.
 void timing_keep_profile(History *history, const Job *job, bool is_early);
 
 // Gives the Run's Build its wall time, phases, server and dropped analysis.

@@ -16,14 +16,19 @@ static int version_of(const Account *account) {
 
 static Downloads count_hits(const Run *run) {
     Downloads downloads = {0};
+    uint64_t most_bytes = 0;
     vec_each (spawn, &run->spawns) {
         if (!spawn->cache_hit)
             continue;
         cost_add(&downloads.cost, spawn);
+        uint64_t bytes = 0;
         vec_each (file, &spawn->produced)
-            downloads.bytes += run->files.items[*file].size;
-        if (!downloads.slowest || spawn->millis > downloads.slowest->millis)
-            downloads.slowest = spawn;
+            bytes += run->files.items[*file].size;
+        downloads.bytes += bytes;
+        const Spawn *slowest = downloads.slowest;
+        if (!slowest || spawn->millis > slowest->millis ||
+            (spawn->millis == slowest->millis && bytes > most_bytes))
+            downloads.slowest = spawn, most_bytes = bytes;
     }
     return downloads;
 }

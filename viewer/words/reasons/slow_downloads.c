@@ -12,6 +12,9 @@ void word_slow_downloads(Wording *w) {
     if (downloads->slowest && downloads->slowest->millis)
         say_detail(w, "The slowest took %s: %s.", units_duration(downloads->slowest->millis).text,
                    say_brief(w, spawn_subject(w->run, downloads->slowest), 70));
+    else if (downloads->slowest && downloads->bytes)
+        say_detail(w, "The largest was %s.",
+                   say_brief(w, spawn_subject(w->run, downloads->slowest), 70));
     if (all && all->option)
         w->cause->fix.text = say(w,
                                  "%s downloads every intermediate output. Replace it with "
