@@ -105,7 +105,7 @@ static bool is_side_effect(const Inquiry *inquiry, const Company *company, const
     case CAUSE_STAMP:
         // Only a stamped link is told which variables to fill.
         return kind == CAUSE_FLAG && beside && all_findings(inquiry, whole, came_or_went) &&
-               (company->beside[group_index(whole)] & group_bit(part));
+               (part->option || (company->beside[group_index(whole)] & group_bit(part)));
     case CAUSE_PLATFORM:
         // The directory of tools is named after a hash of their platform.
         return kind == CAUSE_CONFIGURATION && behind && all_findings(inquiry, part, is_tool_move);

@@ -57,18 +57,28 @@ static bool follows_option(const Company *company, const Group *part, const Grou
            !(part->option && part->option < option) && all_come_with(part, option);
 }
 
+// The rule's own actions have the setting too, though they stay where they were.
+static bool is_under_rule(const Group *part, const Group *whole) {
+    const Spawn *rule = whole->transition.rule;
+    vec_each (spawn, &part->spawns)
+        if (!(part->inquiry->reach[*spawn].total & group_bit(whole)) &&
+            !(rule && rule->label && part->inquiry->actions[*spawn].spawn->label == rule->label))
+            return false;
+    return true;
+}
+
 static bool follows_transition(const Company *company, const Group *part, const Group *whole) {
     bool beside = company->beside[group_index(part)] & group_bit(whole);
-    bool behind = company->behind[group_index(part)] & group_bit(whole);
     switch (part->kind) {
     case CAUSE_FLAG:
     case CAUSE_ENV:
-        return beside || (behind && part->option);
+        return beside || (part->option && is_under_rule(part, whole));
     case CAUSE_TOOLCHAIN:
     case CAUSE_PLATFORM:
         return beside;
     case CAUSE_NEW_TARGET:
-        return whole->transition.rule && part->extent.label == whole->transition.rule->label;
+    case CAUSE_NO_BASELINE:
+        return is_under_rule(part, whole);
     default:
         return false;
     }

@@ -94,7 +94,9 @@ void actions_trace(Inquiry *inquiry) {
     vec_each (diagnosis, &explanation->diagnoses) {
         uint64_t bit = UINT64_C(1) << (diagnosis - explanation->diagnoses.items);
         reported |= bit;
-        if (explanation->target || !cause_is_lost_result(diagnosis->kind))
+        // A dep reaches its dependents directly, and no file of theirs has a part in it.
+        if (explanation->target ||
+            !(cause_is_lost_result(diagnosis->kind) || diagnosis->kind == CAUSE_DEPENDENCY))
             give_example(inquiry, diagnosis, bit);
     }
     for (uint32_t i = 0; i < inquiry->action_count; i++) {

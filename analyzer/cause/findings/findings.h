@@ -35,6 +35,7 @@ typedef struct {
     Indexes new_reader_by_path;  // spawn + 1, for a source that only new spawns brought in
     Indexes source_by_object;    // of the compiles in earlier Runs; filled when first needed
     Indexes new_source_by_spawn; // one of those that it brought in
+    bool any_new_source;
     Owners owners;
     // Findings, + 1, that account for new spawns, for changed inputs, and for all of a target's
     // files that went and that came.

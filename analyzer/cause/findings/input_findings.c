@@ -104,6 +104,10 @@ static Link link_change(Collector *collector, const InputChange *change, Freshne
     if (source) {
         what.name = source;
         judgement.kind = CAUSE_SOURCE;
+        // Beside a new source, one that this build does not read is probably its old name.
+        if (collector->any_new_source && !change_came(change) && freshness == CHANGE_IS_FRESH &&
+            !diff_was_up_to_date(collector->inquiry->diff, source))
+            judgement.weight = WEIGHT_STRONG;
     }
     return (Link){findings_intern(collector, judgement.kind, what, change->consumer), ABSENT,
                   judgement.weight};

@@ -44,8 +44,10 @@ static void mark_inputs(Collector *collector, uint32_t spawn, SetWalk *walk, Ind
             mark_new(collector, diff_producer(inquiry->diff, path), pending);
         } else if (!diff_was_known(inquiry->diff, path)) {
             *indexes_at(&collector->new_reader_by_path, path) = spawn + 1;
-            if (!path_repository(run_str(run, path)).size)
-                *indexes_at(&collector->new_source_by_spawn, spawn) = path;
+            if (path_repository(run_str(run, path)).size)
+                continue;
+            *indexes_at(&collector->new_source_by_spawn, spawn) = path;
+            collector->any_new_source = true;
         }
     }
 }

@@ -3,26 +3,29 @@
 #include "bzwhy/rules/spawn.h"
 #include "shown.h"
 
-// The targets that moved, those that were asked for first. Also notes where to.
+// The targets that moved, the workspace's first and of those the last built. Also notes where to.
 static void note_targets(const Group *group, Diagnosis *diagnosis) {
     const Run *run = group->inquiry->after;
     Arena *arena = group->inquiry->arena;
     Note targets = {.kind = NOTE_BUILT_TWICE};
     Indexes seen = {0};
-    for (size_t i = group->spawns.count; i-- > 0;) {
-        const Action *action = group_action(group, i);
-        Str to = spawn_configuration(run, action->spawn), owner = spawn_owner(run, action->spawn);
-        Str from = action->baseline ? spawn_configuration(run, action->baseline) : to;
-        if (str_equal(from, to) || !indexes_visit(&seen, pool_intern(run->pool, owner), true))
-            continue;
-        arena_push(arena, &targets.names, arena_copy(arena, owner.data, owner.size));
-        if (!diagnosis->changes.count)
-            change_add(group, diagnosis,
-                       (BuildChange){.kind = CHANGE_DIRECTORY,
-                                     .name = "",
-                                     .before = arena_copy(arena, from.data, from.size),
-                                     .after = arena_copy(arena, to.data, to.size)});
-    }
+    for (int external = 0; external < 2; external++)
+        for (size_t i = group->spawns.count; i-- > 0;) {
+            const Action *action = group_action(group, i);
+            Str to = spawn_configuration(run, action->spawn),
+                owner = spawn_owner(run, action->spawn);
+            Str from = action->baseline ? spawn_configuration(run, action->baseline) : to;
+            if (str_equal(from, to) || str_starts(owner, "@") != external ||
+                !indexes_visit(&seen, pool_intern(run->pool, owner), true))
+                continue;
+            arena_push(arena, &targets.names, arena_copy(arena, owner.data, owner.size));
+            if (!diagnosis->changes.count)
+                change_add(group, diagnosis,
+                           (BuildChange){.kind = CHANGE_DIRECTORY,
+                                         .name = "",
+                                         .before = arena_copy(arena, from.data, from.size),
+                                         .after = arena_copy(arena, to.data, to.size)});
+        }
     note_add(group, diagnosis, targets);
     vec_close(&seen);
 }

@@ -34,13 +34,10 @@ static const ActionType actions[] = {
 
 static const LanguageOption options[] = {
     {.name = "platforms",
-     .attribute = "goos",
-     .signs = "GOOS",
-     .companions = MODE "GOARCH CGO_ENABLED"},
-    {.name = "platforms",
-     .attribute = "goarch",
-     .signs = "GOARCH",
-     .companions = MODE "CGO_ENABLED"},
+     .attribute = "goos/goarch",
+     .signs = "GOOS GOARCH",
+     .companions = MODE "CGO_ENABLED",
+     .traits = OPTION_HAS_VALUE},
     {.name = CONFIG "race", .attribute = "race", .signs = "-race", .companions = MODE},
     {.name = CONFIG "msan", .attribute = "msan", .signs = "-msan", .companions = MODE},
     {.name = CONFIG "pure",
