@@ -1,5 +1,4 @@
 // Recognises a rule set's option by what it does to commands.
-#include "bzwhy/base/memory.h"
 #include "bzwhy/rules/c_flags.h"
 #include "bzwhy/rules/spawn.h"
 #include "inquiry.h"
@@ -47,10 +46,9 @@ const RuleSet *group_language(const Group *group) {
 const LanguageOption *group_find_option(const Group *group) {
     if (group->kind != CAUSE_FLAG && group->kind != CAUSE_ENV)
         return NULL;
-    const RuleSet *sets[] = {group_language(group), rule_set_built_in()};
-    for (size_t i = 0; i < COUNT_OF(sets); i++)
-        for (const LanguageOption *option = sets[i]->options; option && option->signs; option++)
-            if (group_shows(group, option))
-                return option;
+    const RuleSet *set = group_language(group);
+    for (const LanguageOption *option = set->options; option && option->signs; option++)
+        if (group_shows(group, option))
+            return option;
     return NULL;
 }

@@ -245,25 +245,6 @@ static bool reads_better_joined(Arguments *arguments) {
            find_changed(arguments, true) <= find_changed(arguments, false);
 }
 
-// Path mapping spells every output directory "cfg", which would otherwise count as no change.
-static bool report_path_mapping(Arguments *arguments, List before, List after) {
-    static const char mapped[] = "bazel-out/cfg/";
-    uint32_t at = 0;
-    while (at < before.count && at < after.count && before.items[at] == after.items[at])
-        at++;
-    if (at == before.count || at == after.count)
-        return false;
-    Str old = text_of(arguments, before.items[at]), new = text_of(arguments, after.items[at]);
-    bool was = str_contains(old, mapped), is = str_contains(new, mapped);
-    if (was == is || !str_contains(was ? new : old, "bazel-out/"))
-        return false;
-    Pool *pool = arguments->diff->after->pool;
-    Id value = pool_intern(pool, str(mapped));
-    report(arguments, (Difference){DIFFERENCE_SETTING, pool_intern(pool, str(SETTING_PATHS)),
-                                   .before = was ? value : ABSENT, .after = is ? value : ABSENT});
-    return true;
-}
-
 static void take_side(Side *side, const Spawn *spawn) {
     side->spawn = spawn;
     side->args = (List){spawn->args.items + 1, spawn->args.count - 1};
@@ -272,8 +253,7 @@ static void take_side(Side *side, const Spawn *spawn) {
 void arguments_compare(Arguments *arguments, const Spawn *before, const Spawn *after,
                        Indexes *found) {
     arguments->found = found;
-    if (before->args.count == 0 || after->args.count == 0 ||
-        report_path_mapping(arguments, before->args, after->args))
+    if (before->args.count == 0 || after->args.count == 0)
         return;
     if (!same_word(arguments->diff, before->args.items[0], after->args.items[0]))
         report(arguments, (Difference){DIFFERENCE_PROGRAM, .before = before->args.items[0],

@@ -65,6 +65,14 @@ bool repository_is_probed(Str repository) {
     return str_contains_one_of(repository, rules_list(PROBED_REPOSITORIES));
 }
 
+const char *repository_home_variable(Str repository) {
+    for (const RuleSet *const *set = rule_sets; *set; set++)
+        if ((*set)->home_variable &&
+            str_contains_one_of(repository, (*set)->lists[PROBED_REPOSITORIES]))
+            return (*set)->home_variable;
+    return NULL;
+}
+
 bool repository_is_detected_compiler(Str repository) {
     return str_contains(repository, "local_config_cc");
 }

@@ -58,10 +58,6 @@ const RuleSet *rule_set_find(Str mnemonic) {
     return index ? joined.owners.items[index - 1] : &none;
 }
 
-const RuleSet *rule_set_built_in(void) {
-    return rule_set_find(str(action_type_built_in(ROLE_TEST)->mnemonic));
-}
-
 const ActionType *action_type_of_output(Str path) {
     prepare();
     vec_each (type, &joined.types)

@@ -28,15 +28,19 @@ static void index_outputs(Collector *collector) {
         }
 }
 
-// A library that was up to date in every log is still named after its target.
-static Id guess_owner(Collector *collector, Str path) {
+// A library or an object that was up to date in every log is still named after its target.
+static Id guess_owner(Collector *collector, Id id) {
     Inquiry *inquiry = collector->inquiry;
-    Str name = file_library_name(path);
-    if (!name.size || path_repository(path).size)
+    Str path = run_str(inquiry->after, id);
+    Label label = {path_repository(path), path_directory(path_short(path)),
+                   file_library_name(path)};
+    if (file_is_object(path))
+        label = spawn_label(inquiry->after, &(Spawn){.outputs = {&id, 1}});
+    if (!label.name.size || label.repository.size)
         return 0;
     return pool_intern(inquiry->after->pool,
-                       str(arena_printf(inquiry->arena, "//%.*s:%.*s",
-                                        STR_ARG(path_directory(path_short(path))), STR_ARG(name))));
+                       str(arena_printf(inquiry->arena, "//%.*s:%.*s", STR_ARG(label.package),
+                                        STR_ARG(label.name))));
 }
 
 static Id find_owner(Collector *collector, Id id, Id digest) {
@@ -53,7 +57,7 @@ static Id find_owner(Collector *collector, Id id, Id digest) {
     // No log says where a link to a shared library leads.
     if (file_is_bookkeeping(path) && !file_library_name(path).size)
         return digest ? *indexes_at(&collector->owners.by_digest, digest) : 0;
-    return guess_owner(collector, path);
+    return guess_owner(collector, id);
 }
 
 Id owner_of_file(Collector *collector, Id path, Id digest) {

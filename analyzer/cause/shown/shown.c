@@ -2,6 +2,8 @@
 // lines.
 #include "shown.h"
 
+#include "bzwhy/rules/spawn.h"
+
 #include "../repositories/repositories.h"
 
 static Diagnosis diagnose_platform(const Group *group) {
@@ -33,6 +35,18 @@ static Diagnosis diagnose_generated(const Group *group) {
     return diagnosis;
 }
 
+// They were hits in a cache that is now off, and the output base has kept other results.
+static bool were_never_downloaded(const Group *group) {
+    const Inquiry *inquiry = group->inquiry;
+    for (size_t i = 0; i < group->spawns.count; i++)
+        if (!group_action(group, i)->baseline || !group_action(group, i)->baseline->cache_hit)
+            return false;
+    vec_each (spawn, &inquiry->before->spawns)
+        if (diff_was_up_to_date(inquiry->diff, spawn_main_output(inquiry->before, spawn)))
+            return true;
+    return false;
+}
+
 static Diagnosis diagnose_unchanged(const Group *group) {
     const Inquiry *inquiry = group->inquiry;
     const Action *action = group_action(group, 0);
@@ -48,6 +62,8 @@ static Diagnosis diagnose_unchanged(const Group *group) {
         diagnosis.remedy.kind = was_off ? REMEDY_CACHED_NOW : REMEDY_USUAL;
         return diagnosis;
     }
+    if (were_never_downloaded(group))
+        return proposal_start(group, REASON_NOT_DOWNLOADED);
     if (inquiry->before && group->spawns.count * 2 < inquiry->before->spawns.count &&
         group->spawns.count == inquiry->action_count)
         note_add(group, &diagnosis, (Note){.kind = NOTE_OUTPUTS_DELETED});

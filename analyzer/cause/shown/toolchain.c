@@ -3,8 +3,6 @@
 #include "bzwhy/rules/spawn.h"
 #include "shown.h"
 
-enum { VERSION_WITH_REPO_ENV = 400 };
-
 static const Finding *find(const Group *group, DifferenceKind kind) {
     vec_each (finding, &group->findings)
         if ((*finding)->what.kind == kind)
@@ -25,10 +23,6 @@ static void judge_program(const Group *group, const Finding *program, Diagnosis 
         (spawn_type(run, &run->spawns.items[program->spawn])->traits & ACTION_C_FAMILY)) {
         note_add(group, diagnosis, (Note){.kind = NOTE_DETECTED_COMPILER});
         diagnosis->remedy.kind = REMEDY_PIN_COMPILER;
-        remedy_add_line(group, diagnosis, "build",
-                        evidence_bazel_at_least(group, VERSION_WITH_REPO_ENV) ? "--repo_env="
-                                                                              : "--action_env=",
-                        arena_printf(group->inquiry->arena, "CC=%s", change.after));
     } else if (!group->inquiry->explanation->uses_cache) {
         diagnosis->remedy.kind = REMEDY_CACHE_BOTH_TOOLCHAINS;
         remedy_add_disk_cache(group, diagnosis);
@@ -56,7 +50,9 @@ static void judge_files(const Group *group, Diagnosis *diagnosis) {
     if (from_bazel)
         note_add(group, diagnosis, (Note){.kind = NOTE_SHIPS_WITH_BAZEL});
     else if (repository_is_probed(repository))
-        note_add(group, diagnosis, (Note){.kind = NOTE_PROBED_FROM_MACHINE});
+        note_add(
+            group, diagnosis,
+            (Note){.kind = NOTE_PROBED_FROM_MACHINE, .text = repository_home_variable(repository)});
 }
 
 Diagnosis toolchain_diagnose(const Group *group) {

@@ -13,14 +13,8 @@ static const ActionType actions[] = {
     {0},
 };
 
-static const LanguageOption options[] = {
-    {.name = "experimental_output_paths=strip", .signs = SETTING_PATHS},
-    {0},
-};
-
 const RuleSet bazel_rules = {
     .actions = actions,
-    .options = options,
     .lists =
         {
             [TOOLCHAIN_REPOSITORIES] = "bazel_tools local_config_ toolchain sysroot",

@@ -72,6 +72,6 @@ const RuleSet go_rules = {
             [TOOLCHAIN_FILES] = "pkg/tool/",
             [LIBRARY_NAMES] = "*.x",
             [INTERFACE_ENDINGS] = ".x",
-            [TOOLCHAIN_VARIABLES] = "GOOS GOARCH GOEXPERIMENT GOROOT",
+            [TOOLCHAIN_VARIABLES] = "GOOS GOARCH GOEXPERIMENT GOROOT CGO_",
         },
 };

@@ -55,6 +55,7 @@ const RuleSet java_rules = {
     .actions = actions,
     .mnemonic_starts = "Java Kotlin",
     .options = options,
+    .home_variable = "JAVA_HOME",
     .launcher_settings = "--jvmopt --java_runtime_version jvm_flags main_class test_class",
     .lists =
         {

@@ -108,7 +108,7 @@ typedef enum {
     NOTE_DETECTED_COMPILER,
     NOTE_REPOSITORY, // text
     NOTE_SHIPS_WITH_BAZEL,
-    NOTE_PROBED_FROM_MACHINE,
+    NOTE_PROBED_FROM_MACHINE, // text: the variable that says where, or NULL
     NOTE_ONLY_REORDERED,
     NOTE_SHARES_NEW_SETTING, // text; count: actions
     NOTE_READS_EDITED_FILE,  // text; count: actions

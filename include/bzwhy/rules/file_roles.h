@@ -21,6 +21,8 @@ Str file_library_name(Str path);
 bool repository_is_toolchain(Str repository);
 // Bazel writes these from what it finds on the machine.
 bool repository_is_probed(Str repository);
+// The variable that tells such a repository where its toolchain is, or NULL.
+const char *repository_home_variable(Str repository);
 // It is the C toolchain that Bazel finds by itself.
 bool repository_is_detected_compiler(Str repository);
 // It changes with Bazel's version.

@@ -43,7 +43,7 @@ typedef enum {
 } OptionTraits;
 
 // An option that people know by its own name, rather than by what it does to commands. Signs and
-// companions are arguments, their names, variables, or the settings below.
+// companions are arguments, their names, variables, or the setting below.
 typedef struct {
     const char *name;      // without the dashes; NULL if there is only the attribute
     const char *tool_name; // that does the same for tools
@@ -56,7 +56,6 @@ typedef struct {
 } LanguageOption;
 
 #define SETTING_LIBRARY "library" // the ending of the file by which an action reads each dep
-#define SETTING_PATHS "paths"     // how a command spells the output directory
 
 // Lists that every rule set may add to.
 typedef enum {
@@ -91,6 +90,7 @@ typedef struct {
     // Ends with NULL signs. Where several fit, the first is meant.
     const LanguageOption *options;
     const char *workspace_name;    // of its repository before Bzlmod, if that was another
+    const char *home_variable;     // that tells its probed repository where the toolchain is
     const char *launcher_settings; // the options and attributes that go into a launcher
     const char *lists[RULE_LIST_COUNT];
 } RuleSet;
@@ -103,9 +103,6 @@ const ActionType *action_type_find(Str mnemonic);
 
 // Never NULL: an unknown mnemonic has a rule set with nothing in it.
 const RuleSet *rule_set_find(Str mnemonic);
-
-// That of tests and genrules, whose options hold for every language.
-const RuleSet *rule_set_built_in(void);
 
 // For evidence that has no mnemonics. The generic type if nothing fits.
 const ActionType *action_type_of_output(Str path);
