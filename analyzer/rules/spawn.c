@@ -115,7 +115,10 @@ Label spawn_label(const Run *run, const Spawn *spawn) {
 
 Str spawn_subject(const Run *run, const Spawn *spawn) {
     Id source = spawn_main_source(run, spawn);
-    return path_short(run_str(run, source ? source : spawn_main_output(run, spawn)));
+    Str path = path_short(run_str(run, source ? source : spawn_main_output(run, spawn)));
+    // A test and the step that reports on it both list test.xml.
+    bool runs_test = spawn_is_test(run, spawn) && !spawn_is_test_report(run, spawn);
+    return runs_test && str_contains(path, "/") ? path_directory(path) : path;
 }
 
 SpawnFilter spawn_filter_parse(const char *text, Arena *arena) {

@@ -80,12 +80,20 @@ Strings changes_values(const Wording *w, const BuildChanges *changes) {
     return values;
 }
 
+// A title stands beside the cost, which also counts the actions that followed.
+const char *say_extent_count(const Wording *w) {
+    uint32_t own = w->diagnosis->extent.count, all = w->diagnosis->cost.total.spawns;
+    return own < all ? say(w, "%s of %s", units_count(own).text, units_of(all, "action").text)
+                     : say(w, "%s", units_of(own, "action").text);
+}
+
 const char *say_extent(const Wording *w) {
     const Extent *extent = &w->diagnosis->extent;
     if (extent_is_one(w))
         return say_brief(w, spawn_owner(w->run, extent->sample), 70);
-    return say(w, "%s %s%sactions", units_count(extent->count).text,
-               run_text(w->run, extent->mnemonic), extent->mnemonic ? " " : "");
+    return extent->mnemonic ? say(w, "%s %s actions", units_count(extent->count).text,
+                                  run_text(w->run, extent->mnemonic))
+                            : say_extent_count(w);
 }
 
 void say_title_with_extent(Wording *w, const char *title) {

@@ -39,6 +39,8 @@ Strings changes_names(const Wording *w, const BuildChanges *changes);
 Strings changes_values(const Wording *w, const BuildChanges *changes);
 // "//app" for one target or spawn, "13 CppCompile actions" for one mnemonic, else "13 actions".
 const char *say_extent(const Wording *w);
+// "10 of 21 actions"
+const char *say_extent_count(const Wording *w);
 // "TITLE: //app", where the extent has a name.
 void say_title_with_extent(Wording *w, const char *title);
 Figure say_cost(const Wording *w, Cost cost);
