@@ -58,7 +58,7 @@ def main() -> None:
     if not BENCH.exists():
         sys.exit(f"{BENCH} is absent")
     sys.path.append(str(ROOT / "tests/e2e"))
-    browser = importlib.import_module("browser").Browser()
+    browser = importlib.import_module("browser").Chromium()
     try:
         browser.devtools("Page.addScriptToEvaluateOnNewDocument", source=WATCH)
         with tempfile.TemporaryDirectory() as scratch:

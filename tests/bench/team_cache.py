@@ -113,7 +113,7 @@ def upstream(scratch: Path) -> None:
 
 def s3(scratch: Path) -> None:
     if not MINIO.exists():
-        print("skipped: needs tests/install-s3")
+        print("skipped: needs tests/install-from-conda")
         return
     program, port, data = build_load(scratch), free_port(), scratch / "s3"
     (data / "bucket").mkdir(parents=True)

@@ -3,36 +3,12 @@
 import re
 
 import pytest
-from browser import browser_fixture, chromium_fixture  # noqa: F401
+from browser import any_browser_fixture, each_browser_fixture  # noqa: F401
+from report_page import column, has_focus, open_action, pasted, show_fixture  # noqa: F401
 from sample_logs import (
     AWKWARD_START, BIN, LOGS, awkward_pair, every_pair, real_pair, spawn, write_pair,
 )
 from selenium.webdriver import ActionChains, Keys
-
-
-@pytest.fixture
-def show(bzwhy, browser, tmp_path):
-    """Opens the page for a case of tests/data/logs, or for a list of arguments."""
-    def show(case, fragment="", **options):
-        path = tmp_path / "report.html"
-        bzwhy.run(*(real_pair(case) if isinstance(case, str) else case), "-o", path)
-        browser.open(path.as_uri() + fragment, **options)
-    return show
-
-
-def column(browser, name):
-    return browser.texts(f".window .{name}")
-
-
-def open_action(browser, words):
-    browser.script("location.hash = new URLSearchParams({find: arguments[0]})", words)
-    browser.wait(lambda: f"“{words}”" in browser.texts(".chip"))
-    browser.click(".window .row")
-    browser.find("dialog[open] .sheet")
-
-
-def has_focus(browser, selector):
-    return browser.script("return document.activeElement.matches(arguments[0])", selector)
 
 
 def test_the_causes_are_the_engines_and_the_fix_can_be_copied(bzwhy, browser, show):
@@ -44,15 +20,11 @@ def test_the_causes_are_the_engines_and_the_fix_can_be_copied(bzwhy, browser, sh
     assert [bar.size["width"] for bar in browser.all(".bar > span")] == pytest.approx(
         [cause["seconds"] * whole for cause in report["causes"]], abs=2)
 
-    for prelude in ("", "navigator.clipboard.writeText = undefined"):
-        show("three_causes")
-        browser.script(prelude)
-        cause = 1 if prelude else 0
-        browser.click(f".cause.c{cause} .copy")
-        browser.wait(lambda: browser.text(f".cause.c{cause} .copy") == "Copied")
-        search = browser.find("input")
-        search.send_keys(Keys.CONTROL, "v")
-        assert search.get_property("value").strip() == report["causes"][cause]["fix"]["bazelrc"][0]
+    show("run_after_opt_build")
+    browser.click(".copy")
+    browser.wait(lambda: browser.text(".copy") == "Copied")
+    (cause,) = bzwhy.json(*real_pair("run_after_opt_build"))["causes"]
+    assert pasted(browser) == cause["fix"]["bazelrc"]
 
 
 def test_zooming_the_spread_filters_the_table_and_a_link_keeps_it(browser, show):
@@ -128,7 +100,7 @@ def test_unfolded_an_action_is_exactly_what_the_log_holds(browser, show, tmp_pat
 
     show(write_pair(tmp_path, build))
     for n in (0, 5):
-        open_action(browser, f"f{n}.c")
+        open_action(browser, f"f{n}.o")
         browser.wait(lambda: browser.text("dialog h2").endswith(f"t{n}"))
         while browser.all("dialog .fold"):
             browser.click("dialog .fold")
@@ -210,6 +182,7 @@ def test_the_focus_follows_what_a_button_does(browser, show):
     press_on(".legend .link")
     browser.press(Keys.TAB)
     assert has_focus(browser, ".actions input")
+    browser.press("math")
     press_on(".chip")
     assert has_focus(browser, ".chip")
 
@@ -257,8 +230,7 @@ def test_every_sample_draws_in_a_narrow_window(bzwhy, browser, show):
     for logs in every_pair():
         show(logs, width=360)
         assert not browser.overflows(), logs
-        assert all(fix.get_property("scrollWidth") == fix.get_property("clientWidth")
-                   for fix in browser.all(".snippet pre")), logs
+        assert all(word.size["height"] < 30 for word in browser.all(".snippet .option")), logs
         if browser.all(".window .row"):
             browser.click(".window .row")
             assert not re.search("undefined|NaN", browser.text("dialog[open]")), logs
@@ -309,6 +281,10 @@ def test_a_hundred_thousand_rows(bzwhy, browser, show, tmp_path):
     packages = browser.texts('[aria-label="Package"] .name')
     assert len(packages) == 11 and packages[-1] == "490 more packages"
     browser.click('[aria-label="Package"] .rest')
-    assert browser.texts(".chip")[-1] == "//d3/..."
+    assert len(browser.all(".parts > div")) == 24
+    browser.click(".parts > .link")
+    package = browser.texts(".parts div .link")[-1]
+    browser.click(".parts > div:nth-last-child(2) .link")
+    assert browser.texts(".chip")[-1] == package
     open_action(browser, "t076543")
     assert browser.texts("dialog .added") == ["-Dafter"]

@@ -19,7 +19,7 @@ KEYS = {"AWS_ACCESS_KEY_ID": "tester", "AWS_SECRET_ACCESS_KEY": "a/secret+for:te
 
 class S3:
     def __init__(self, directory):
-        require(MINIO.exists(), "tests/install-s3")
+        require(MINIO.exists(), "tests/install-from-conda")
         self.directory, self.port = directory, free_port()
         self.endpoint = f"http://127.0.0.1:{self.port}"
         self.start()

@@ -6,6 +6,7 @@ import { button, fill, h, iconButton, withOptions } from "#dom";
 import { duration } from "#format";
 import { outcomeOf } from "#overview";
 import { selection, select, watch } from "#selection";
+import { showInTimeline } from "#timeline";
 
 /** @typedef {import("#overview").Action} Action */
 /** @typedef {import("#overview").Report} Report */
@@ -23,6 +24,7 @@ function heading(report, action, command) {
     action.ran && command.runner,
     action.buildsTool && "Builds a tool for the build",
     action.onChain && "On the longest chain",
+    action.lane > 0 && button("link", () => showInTimeline(report, action), "Show in the timeline"),
   ];
   return h(
     "header",
@@ -144,13 +146,21 @@ function comparisons(report, command, inputs) {
 export function actionView(report) {
   const dialog = h("dialog", { class: "action", "aria-labelledby": "action-title" });
   dialog.addEventListener("cancel", () => select({ action: "" }));
-  dialog.addEventListener("click", ({ target }) => target === dialog && select({ action: "" }));
+  // Not for a selection that ends outside, nor for the second half of the double click that opened it.
+  let pressedOutside = false;
+  dialog.addEventListener("mousedown", ({ target, detail }) => {
+    pressedOutside = target === dialog && detail === 1;
+  });
+  dialog.addEventListener("click", ({ target }) => {
+    if (target === dialog && pressedOutside) select({ action: "" });
+  });
   /** @type {Promise<Details> | undefined} */
   let reading;
   const draw = async () => {
-    const details = selection.action && (await (reading ??= Details.read(report)));
+    if (!selection.action) return dialog.close();
+    const details = await (reading ??= Details.read(report));
     const action = selection.action && report.actions[Number(selection.action)];
-    if (!details || !action) return dialog.close();
+    if (!action) return dialog.close();
     const command = details.command(action.index);
     const sheet = h(
       "div",

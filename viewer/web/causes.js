@@ -1,6 +1,7 @@
 // The causes, as ranked bars with their fixes.
-import { button, expander, fill, goTo, h, icon, prose, withOptions } from "#dom";
-import { count, countOf, duration, percent } from "#format";
+import { button, fill, firstRows, goTo, h, icon, prose, withOptions } from "#dom";
+import { NO_FILTERS } from "#filter";
+import { countOf, duration, percent } from "#format";
 import { toMillis } from "#overview";
 import { select } from "#selection";
 
@@ -9,8 +10,6 @@ import { select } from "#selection";
 
 export const COLOURS = 5;
 const OPEN_CAUSES = 3;
-const ROWS_SHOWN = 5;
-const ROWS_ADDED = 200;
 
 /**
  * The class that gives an element the colour of a cause. Minor causes share one.
@@ -68,22 +67,6 @@ function bar(report, cause) {
       shared && h("span", { class: "shared", style: `width: ${100 - (100 * sole) / total}%` }),
     ),
   );
-}
-
-/**
- * The first few rows, and a button that puts more in its place.
- * @template T
- * @param {T[]} items
- * @param {(item: T) => HTMLElement} row
- * @returns {HTMLElement[]}
- */
-function firstRows(items, row, limit = ROWS_SHOWN) {
-  if (items.length <= limit + 1) return items.map(row);
-  const rest = items.slice(limit);
-  const more = expander("link", `and ${count(rest.length)} more`, () =>
-    firstRows(rest, row, ROWS_ADDED),
-  );
-  return [...items.slice(0, limit).map(row), more];
 }
 
 /** @param {Cause["changes"][number]} change */
@@ -146,7 +129,7 @@ function fixBox(fix) {
  */
 function explanation(report, cause) {
   const showActions = () => {
-    select({ cause: String(cause.index + 1), kind: "", package: "", target: "" });
+    select({ ...NO_FILTERS, cause: String(cause.index + 1) });
     goTo(".spread");
   };
   const untold = cause.changesTold ? [] : cause.changes;
@@ -176,7 +159,10 @@ function causeCard(report, cause) {
   const cost =
     seconds === null
       ? [h("strong", "", actions)]
-      : [cause.spawns > 0 && h("span", "quiet", actions), h("strong", "", duration(toMillis(seconds)))];
+      : [
+          cause.spawns > 0 && h("span", "quiet", actions),
+          h("strong", "", duration(toMillis(seconds))),
+        ];
   return h(
     "details",
     { class: `cause ${colourOf(cause.index)}`, open: cause.index < OPEN_CAUSES },

@@ -1,7 +1,11 @@
 // Builds elements. Strings only ever become text nodes or attribute values.
+import { count } from "#format";
 
 /** @typedef {Node | string | false | null | undefined} Child */
 /** @typedef {Record<string, string | number | boolean | undefined>} Attributes */
+
+const ROWS_SHOWN = 5;
+const ROWS_ADDED = 200;
 
 // Characters that would be invisible, or would reorder the text around them.
 const UNPRINTABLE = /(?![\n\t])[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
@@ -84,6 +88,22 @@ export function expander(classes, label, draw) {
     focusOn(shown[0]);
   };
   return button(classes, expand, label);
+}
+
+/**
+ * The first few rows, and a button that puts more in its place.
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => HTMLElement} row
+ * @returns {HTMLElement[]}
+ */
+export function firstRows(items, row, limit = ROWS_SHOWN) {
+  if (items.length <= limit + 1) return items.map(row);
+  const rest = items.slice(limit);
+  const more = expander("link", `and ${count(rest.length)} more`, () =>
+    firstRows(rest, row, ROWS_ADDED),
+  );
+  return [...items.slice(0, limit).map(row), more];
 }
 
 /**

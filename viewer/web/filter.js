@@ -7,6 +7,7 @@ import { selection, select, watch } from "#selection";
 
 /** @type {import("#selection").Key[]} */
 export const FILTER_KEYS = ["cause", "kind", "package", "target", "show", "find"];
+export const NO_FILTERS = Object.fromEntries(FILTER_KEYS.map((key) => [key, ""]));
 
 /** @type {{value: string, label: string, test: (action: Action) => boolean}[]} */
 export const GROUPS = [
@@ -37,7 +38,7 @@ function inPackage(name, pattern) {
  * Whether the place of an action is the one that was zoomed to.
  * @param {Action} action
  */
-export function inZoom(action) {
+function inZoom(action) {
   return (
     (!selection.kind || action.kind === selection.kind) &&
     (!selection.package || inPackage(action.package, selection.package)) &&
@@ -82,7 +83,7 @@ function describe(key) {
 
 export function filterBar() {
   const bar = h("nav", { class: "filters", "aria-label": "Filters" });
-  const clear = () => select(Object.fromEntries(FILTER_KEYS.map((key) => [key, ""])));
+  const clear = () => select(NO_FILTERS);
   watch(FILTER_KEYS, () => {
     const chips = FILTER_KEYS.filter((key) => selection[key]).map((key) =>
       button(
@@ -95,7 +96,8 @@ export function filterBar() {
     const hadFocus = bar.contains(document.activeElement);
     fill(bar, h("span", "", "Showing only"), chips, button("clear", clear, "Clear"));
     bar.hidden = chips.length === 0;
-    if (hadFocus) chips.at(-1)?.focus();
+    const heir = chips.at(-1) ?? document.querySelector('[role="grid"]');
+    if (hadFocus && heir instanceof HTMLElement) heir.focus({ preventScroll: true });
   });
   return bar;
 }

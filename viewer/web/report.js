@@ -8,6 +8,10 @@ import { spreadView } from "#spread";
 import { tableView } from "#table";
 import { timelineView } from "#timeline";
 
+const NO_TIMELINE =
+  "There is no timeline, since this evidence does not say when each action started. " +
+  "The compact log of Bazel 7.1 and later does.";
+
 /** @param {import("#dom").Child[]} text */
 export const note = (...text) => h("p", { class: "note", role: "note" }, text);
 
@@ -34,8 +38,9 @@ export function reportView(report, heading) {
     report.timing !== null && phasesView(report),
     isClear && allClear(reason),
     causes.length > 0 && causesView(report),
-    causes.some((cause) => cause.spawns > 0) && actions.length > 0 && spreadView(report),
+    causes.some((cause) => cause.spawns > 0) && actions.length > 0 && spreadView(report, matches),
     schedule.lanes > 0 && timelineView(report, matches),
+    schedule.lanes === 0 && actions.length > 0 && h("p", "untimed quiet", NO_TIMELINE),
     actions.length > 0 && tableView(report, matches),
     filterBar(),
     actionView(report),

@@ -10,6 +10,7 @@ const NOTHING = {
   sort: "", // a column, after "-" if descending
   time: "", // "FROM-TO" in milliseconds
   action: "", // its index
+  marked: "", // the index of the action that the timeline points out
   theme: "",
 };
 
@@ -34,19 +35,32 @@ function readAddress() {
   const given = new URLSearchParams(location.hash.slice(1));
   const next = { ...NOTHING };
   for (const key of KEYS) next[key] = given.get(key) ?? "";
-  adopt(next);
+  return next;
+}
+
+/** @param {Selection} chosen */
+const addressOf = (chosen) =>
+  `#${new URLSearchParams(Object.entries(chosen).filter(([, value]) => value))}`;
+
+// The theme is the reader's, whatever it was when that step was taken.
+function followAddress() {
+  const given = readAddress();
+  adopt({ ...given, theme: selection.theme });
+  if (given.theme !== selection.theme) history.replaceState(null, "", addressOf(selection));
 }
 
 /**
  * @param {Partial<Selection>} change
- * @param {{replace?: boolean}} options `replace` leaves no step for Back, as when typing
+ * @param {{replace?: boolean, series?: string}} options `replace` leaves no step for Back, and the
+ *   changes of one `series`, such as the letters of a word, leave one between them
  */
-export function select(change, { replace = false } = {}) {
+export function select(change, { replace = false, series } = {}) {
   const next = { ...selection, ...change };
   if (KEYS.every((key) => next[key] === selection[key])) return;
-  const query = new URLSearchParams(Object.entries(next).filter(([, value]) => value));
   adopt(next);
-  history[replace ? "replaceState" : "pushState"](null, "", `#${query}`);
+  if (replace || (series && history.state === series))
+    history.replaceState(history.state, "", addressOf(next));
+  else history.pushState(series, "", addressOf(next));
 }
 
 /**
@@ -59,5 +73,5 @@ export function watch(keys, draw) {
   draw();
 }
 
-addEventListener("hashchange", readAddress);
-readAddress();
+addEventListener("hashchange", followAddress);
+adopt(readAddress());

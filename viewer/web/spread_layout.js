@@ -1,5 +1,5 @@
 // Lays out how causes spread: four columns, in which each block divides the one to its left.
-import { chosenCause, inZoom } from "#filter";
+import { chosenCause } from "#filter";
 import { countOf } from "#format";
 import { selection } from "#selection";
 
@@ -142,14 +142,26 @@ function divide(parent) {
 }
 
 /**
+ * What a striped block gathers, largest first.
+ * @param {Block} rest
+ */
+export function partsOf(rest) {
+  const key = /** @type {"kind" | "package" | "target"} */ (LEVELS[rest.level]);
+  return groupBy(rest.actions, (action) => action[key])
+    .sort((a, b) => b.weight - a.weight)
+    .map(({ name, actions }) => ({ name, actions, zoom: { ...rest.zoom, [key]: name } }));
+}
+
+/**
  * An action that has several causes is drawn under each, so blocks agree with the ranked bars.
  * @param {Report} report
+ * @param {Uint8Array} matches
  * @param {number} height which grows if there are many causes
  */
-export function layOut(report, height) {
+export function layOut(report, matches, height) {
   const byCause = report.causes.map(() => /** @type {Action[]} */ ([]));
   for (const action of report.actions)
-    if (action.ran && inZoom(action))
+    if (action.ran && matches[action.index])
       for (const cause of action.causes) byCause[cause].push(action);
   const causes = report.causes.filter(
     ({ index }) => byCause[index].length && (!selection.cause || index === chosenCause()),

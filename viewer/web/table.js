@@ -5,6 +5,7 @@ import { FILTER_KEYS, GROUPS } from "#filter";
 import { count, countOf, duration } from "#format";
 import { outcomeOf } from "#overview";
 import { selection, select, watch } from "#selection";
+import { showInTimeline } from "#timeline";
 import { VirtualList } from "#virtual_list";
 
 /** @typedef {import("#overview").Action} Action */
@@ -18,7 +19,9 @@ import { VirtualList } from "#virtual_list";
  * @property {(action: Action) => import("#dom").Child | import("#dom").Child[]} cell
  */
 
-const ROW_HEIGHT = 32;
+// On a phone a row has two lines; see views.css.
+const isNarrow = matchMedia("(width < 720px)");
+const rowHeight = () => (isNarrow.matches ? 46 : 32);
 const MOST_BADGES = 3;
 
 /**
@@ -31,6 +34,16 @@ function causeCell(report, action) {
   const title = causes.map((cause) => cause.title).join("\n");
   const more = causes.length > shown && `+${causes.length - shown}`;
   return h("span", { title }, causes.slice(0, shown).map(badge), more);
+}
+
+/**
+ * The keyboard gets to the same place through the action's panel.
+ * @param {Report} report
+ * @param {Action} action
+ */
+function startLink(report, action) {
+  const attributes = { class: "link", tabindex: -1, title: "Show in the timeline" };
+  return button(attributes, () => showInTimeline(report, action), duration(action.start));
 }
 
 /**
@@ -55,7 +68,7 @@ function columnsOf(report) {
       name: "start",
       title: "Start",
       key: (action) => action.start,
-      cell: (action) => action.lane > 0 && duration(action.start),
+      cell: (action) => action.lane > 0 && startLink(report, action),
     },
     {
       name: "time",
@@ -89,7 +102,7 @@ function sorted(actions, column, descending) {
 function controls(report) {
   const label = "Filter by target, file or kind";
   const find = h("input", { type: "search", placeholder: label, "aria-label": label });
-  find.addEventListener("input", () => select({ find: find.value }, { replace: true }));
+  find.addEventListener("input", () => select({ find: find.value }, { series: "find" }));
   addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target === find || document.querySelector("dialog[open]"))
       return;
@@ -146,7 +159,7 @@ export function tableView(report, matches) {
     if (rows[position]) select({ action: String(rows[position].index) });
   };
   /** @type {VirtualList} */
-  const list = new VirtualList(ROW_HEIGHT, (position) => {
+  const list = new VirtualList(rowHeight, (position) => {
     const id = position === list.cursor ? "cursor" : undefined;
     const row = h(
       "div",
@@ -155,10 +168,11 @@ export function tableView(report, matches) {
         h("div", { class: name, role: "gridcell" }, cell(rows[position])),
       ),
     );
-    row.addEventListener("click", () => open(position));
+    row.addEventListener("click", ({ target }) => {
+      if (!(target instanceof HTMLButtonElement)) open(position);
+    });
     return row;
   });
-  list.reserve(report.actions.length);
 
   const grid = h(
     "div",
@@ -178,6 +192,11 @@ export function tableView(report, matches) {
     const time = millis > 0 && `, ${duration(millis)}`;
     fill(total, rows.length < order.length ? `${count(rows.length)} of ${all}` : all, time);
     grid.ariaRowCount = String(rows.length + 1);
+    list.reset(rows.length);
+  });
+  list.reserve(report.actions.length);
+  isNarrow.addEventListener("change", () => {
+    list.reserve(report.actions.length);
     list.reset(rows.length);
   });
   return panel("actions", "Actions", [total, controls(report)], grid);

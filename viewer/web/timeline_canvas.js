@@ -3,16 +3,20 @@ import { COLOURS } from "#causes";
 import { clamp, printable } from "#dom";
 import { chosenCause } from "#filter";
 import { duration } from "#format";
+import { selection } from "#selection";
 
 /** @typedef {import("#overview").Action} Action */
 /** @typedef {import("#overview").Report} Report */
 /** @typedef {{from: number, to: number}} Span */
+/** @typedef {{left: number, top: number, width: number, height: number}} Bar */
 
 const AXIS = 22;
 const ROW = 24;
 const LABEL = 20;
 const MOST_HEIGHT = 320; // of all the lanes together
 const TICK_PIXELS = 90;
+const LEAST_MARK = 4; // of an action that must be seen, however short it was
+const REACH = 4; // of the pointer
 const STEPS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1e3, 2e3, 5e3, 1e4, 3e4].concat(
   [1, 2, 5, 10, 30, 60, 120, 360, 720, 1440].map((minutes) => minutes * 6e4),
 );
@@ -62,22 +66,55 @@ export class TimelineCanvas {
     return from + clamp(x / this.#canvas.clientWidth, 0, 1) * (to - from);
   }
 
+  /** Those that pass the filters, in the order that they started. */
+  actionsInView() {
+    const { from, to } = this.span;
+    return this.#report.actions
+      .filter(({ lane, index }) => lane && this.#matches[index])
+      .filter(({ start, millis }) => start <= to && start + millis >= from)
+      .sort((a, b) => a.start - b.start);
+  }
+
   /**
-   * The action under a point, or one within two pixels of it.
+   * The nearest action that passes the filters, if one is within reach of a point.
    * @param {number} x
    * @param {number} y
    */
   actionAt(x, y) {
-    const lane = Math.floor((y - this.#lanesTop) / this.#laneHeight) + 1;
-    const row =
-      y >= AXIS + LABEL && y < AXIS + LABEL + ROW && lane < 1
-        ? this.#report.schedule.chain
-        : this.#report.actions.filter((action) => lane > 0 && action.lane === lane);
-    const near = (/** @type {number} */ slack) => {
-      const [early, late] = [this.timeAt(x - slack), this.timeAt(x + slack)];
-      return row.find(({ start, millis }) => start <= late && start + millis >= early);
+    let [nearest, least] = [/** @type {Action | undefined} */ (undefined), REACH];
+    this.#eachBar((action, bar) => {
+      if (!this.#matches[action.index]) return;
+      const across = x - clamp(x, bar.left, bar.left + bar.width);
+      const distance = Math.hypot(across, y - clamp(y, bar.top, bar.top + bar.height));
+      if (distance <= least) [nearest, least] = [action, distance];
+    });
+    return nearest;
+  }
+
+  /**
+   * Visits the bars in view. An action of the longest chain has two.
+   * @param {(action: Action, bar: Bar) => void} visit
+   */
+  #eachBar(visit) {
+    const { from, to } = this.span;
+    const whole = this.#canvas.clientWidth;
+    const scale = whole / (to - from);
+    const isFiltered = this.#matches.includes(0);
+    /** @type {(action: Action, top: number, room: number) => void} */
+    const place = (action, top, room) => {
+      const left = Math.max((action.start - from) * scale, 0);
+      const right = Math.min((action.start + action.millis - from) * scale, whole);
+      if (right < left) return;
+      const standsOut = action.onChain || (isFiltered && this.#matches[action.index]);
+      const least = standsOut ? LEAST_MARK : 0.6;
+      const width = Math.max(right - left > 3 ? right - left - 1 : right - left, least);
+      const height = Math.max(room > 6 ? room - 2 : room, least);
+      visit(action, { left: Math.min(left, whole - width), top, width, height });
     };
-    return near(0) ?? near(2);
+    for (const action of this.#report.schedule.chain) place(action, AXIS + LABEL, ROW);
+    for (const action of this.#report.actions)
+      if (action.lane)
+        place(action, this.#lanesTop + (action.lane - 1) * this.#laneHeight, this.#laneHeight);
   }
 
   draw() {
@@ -91,16 +128,29 @@ export class TimelineCanvas {
     context.font = `11px ${style.fontFamily}`;
     context.textBaseline = "middle";
 
-    const { actions, schedule } = this.#report;
+    const { schedule } = this.#report;
     this.#drawAxis(context, style, width, height);
     if (schedule.chain.length) context.fillText("Longest chain", 0, AXIS + LABEL / 2);
     context.fillText("All actions", 0, this.#lanesTop - LABEL / 2);
-    const draw = this.#barPainter(context, style, width);
     if (schedule.chain.length) this.#drawLinks(context, width);
-    for (const action of schedule.chain) draw(action, AXIS + LABEL, ROW);
-    for (const action of actions)
-      if (action.lane)
-        draw(action, this.#lanesTop + (action.lane - 1) * this.#laneHeight, this.#laneHeight);
+    // What passes the filters is painted last, so that nothing covers it.
+    const paint = this.#barPainter(context, style);
+    for (const pass of this.#matches.includes(0) ? [0, 1] : [1])
+      this.#eachBar((action, bar) => this.#matches[action.index] === pass && paint(action, bar));
+    if (selection.marked) this.#outline(context, style, Number(selection.marked));
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {CSSStyleDeclaration} style
+   * @param {number} index
+   */
+  #outline(context, style, index) {
+    context.strokeStyle = style.getPropertyValue("--text");
+    context.lineWidth = 2;
+    this.#eachBar((action, { left, top, width, height }) => {
+      if (action.index === index) context.strokeRect(left - 1, top - 1, width + 2, height + 2);
+    });
   }
 
   /**
@@ -140,33 +190,24 @@ export class TimelineCanvas {
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {CSSStyleDeclaration} style
-   * @param {number} width
-   * @returns {(action: Action, top: number, height: number) => void}
+   * @returns {(action: Action, bar: Bar) => void}
    */
-  #barPainter(context, style, width) {
-    const { from, to } = this.span;
-    const scale = width / (to - from);
+  #barPainter(context, style) {
     const colour = (/** @type {string} */ name) => style.getPropertyValue(`--${name}`);
     const fills = Array.from({ length: COLOURS + 1 }, (_, i) => colour(`c${i}`));
     const inks = Array.from({ length: COLOURS + 1 }, (_, i) => colour(`on-c${i}`));
     const [hit, dimmed, text] = ["hit", "dimmed", "text"].map(colour);
     const chosen = chosenCause();
-    return (action, top, height) => {
-      const left = Math.max((action.start - from) * scale, 0);
-      const right = Math.min((action.start + action.millis - from) * scale, width);
-      if (right < left) return;
+    return (action, { left, top, width: size, height: tall }) => {
       const isMatch = this.#matches[action.index];
       const cause = Math.min(chosen >= 0 ? chosen : (action.causes[0] ?? COLOURS), COLOURS);
-      const size =
-        right - left > 3 ? right - left - 1 : Math.max(right - left, action.onChain ? 3 : 0.6);
-      const tall = height > 6 ? height - 2 : height;
       context.fillStyle = !isMatch ? dimmed : action.ran ? fills[cause] : hit;
       context.fillRect(left, top, size, tall);
       if (isMatch && action.ran && chosen < 0 && action.causes.length > 1) {
         context.fillStyle = fills[Math.min(action.causes[1], COLOURS)];
         context.fillRect(left, top, size, tall / 5);
       }
-      if (action.onChain) {
+      if (action.onChain && isMatch) {
         context.fillStyle = text;
         context.fillRect(
           left,

@@ -17,14 +17,13 @@ export class VirtualList {
   element = h("div", { class: "scroller", role: "rowgroup", tabindex: -1 });
 
   /**
-   * @param {number} rowHeight
+   * @param {() => number} rowHeight
    * @param {(position: number) => HTMLElement} drawRow
    */
   constructor(rowHeight, drawRow) {
     this.#rowHeight = rowHeight;
     this.#drawRow = drawRow;
     fill(this.element, fill(this.#spacer, this.#rows));
-    this.element.style.setProperty("--row-height", `${rowHeight}px`);
     this.element.addEventListener("scroll", () => this.#draw(), { passive: true });
   }
 
@@ -32,7 +31,7 @@ export class VirtualList {
   reset(count) {
     this.#count = count;
     this.cursor = 0;
-    this.#spacer.style.height = `${Math.min(count * this.#rowHeight, TALLEST)}px`;
+    this.#spacer.style.height = `${Math.min(count * this.#rowHeight(), TALLEST)}px`;
     this.element.scrollTop = 0;
     this.#draw();
   }
@@ -42,7 +41,8 @@ export class VirtualList {
    * @param {number} count
    */
   reserve(count) {
-    this.element.style.height = `${clamp(count, 2, VISIBLE_ROWS) * this.#rowHeight}px`;
+    this.element.style.setProperty("--row-height", `${this.#rowHeight()}px`);
+    this.element.style.height = `${clamp(count, 2, VISIBLE_ROWS) * this.#rowHeight()}px`;
   }
 
   /**
@@ -71,8 +71,8 @@ export class VirtualList {
   }
 
   #pixelsPerRow() {
-    if (this.#count * this.#rowHeight <= TALLEST) return this.#rowHeight;
-    return (TALLEST - VISIBLE_ROWS * this.#rowHeight) / (this.#count - VISIBLE_ROWS);
+    if (this.#count * this.#rowHeight() <= TALLEST) return this.#rowHeight();
+    return (TALLEST - VISIBLE_ROWS * this.#rowHeight()) / (this.#count - VISIBLE_ROWS);
   }
 
   #firstRow() {
@@ -83,7 +83,7 @@ export class VirtualList {
     const exact = this.#firstRow();
     const first = Math.floor(exact);
     const count = Math.min(VISIBLE_ROWS + 1, this.#count - first);
-    this.#rows.style.top = `${this.element.scrollTop - (exact - first) * this.#rowHeight}px`;
+    this.#rows.style.top = `${this.element.scrollTop - (exact - first) * this.#rowHeight()}px`;
     fill(
       this.#rows,
       Array.from({ length: count }, (_, i) => this.#drawRow(first + i)),
