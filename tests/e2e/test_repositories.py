@@ -9,14 +9,15 @@ pytestmark = pytest.mark.bazel
 # Like TensorFlow's cuda_configure, and like the rules that read a lock file.
 RULES = '''
 _VERSION = "TF_CUDA_VERSION"
-def _write(ctx, text, **more):
+def _write(ctx, text):
     ctx.file("config.h", text + "\\n")
     ctx.file("BUILD", "exports_files(['config.h'])")
 def _cuda(ctx):
     _write(ctx, ctx.os.environ.get(_VERSION, "none") + str(len(ctx.os.environ.get("A_TOKEN", ""))))
 cuda = repository_rule(_cuda, environ = [_VERSION, "A_TOKEN"])
 def _locked(ctx):
-    _write(ctx, ctx.execute(["cat", ctx.path(ctx.attr.lock)]).stdout)
+    lock = ctx.path(ctx.attr.lock)
+    _write(ctx, ctx.read(lock) if hasattr(ctx, "read") else ctx.execute(["cat", lock]).stdout)
 locked = repository_rule(_locked, attrs = {"lock": attr.label(default = "//probe:deps.lock")})
 def _slow(ctx):
     ctx.execute(["sleep", "1.2"])

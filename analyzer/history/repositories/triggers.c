@@ -70,9 +70,8 @@ static Sighting find_variable(const Conditions *conditions, const char *name) {
     return (Sighting){0};
 }
 
-static bool variable_differs(const Search *search, const char *name) {
-    return find_variable(search->then, name).digest !=
-           find_variable(search->conditions, name).digest;
+static bool differs(const Conditions *a, const Conditions *b, const char *variable) {
+    return find_variable(a, variable).digest != find_variable(b, variable).digest;
 }
 
 static void infer_variable(Search *search, const char *name) {
@@ -92,7 +91,8 @@ static bool was_edited(const Search *search, int64_t modified) {
 static void infer_inputs(Search *search) {
     Declarations *declarations = &search->watch->declarations;
     vec_each (input, &search->now->inputs) {
-        if (input->kind == TRIGGER_VARIABLE && variable_differs(search, input->name))
+        if (input->kind == TRIGGER_VARIABLE &&
+            differs(search->then, search->conditions, input->name))
             infer_variable(search, input->name);
         if (input->kind == TRIGGER_FILE && input->name[0] != '@' &&
             was_edited(search, files_plain_modified(declarations_path(declarations, input->name))))
@@ -100,22 +100,24 @@ static void infer_inputs(Search *search) {
     }
 }
 
-static void infer_quoted(Search *search, const DeclaringFiles *files, const Sightings *variables) {
+static void infer_quoted(Search *search, const DeclaringFiles *files, const Sightings *variables,
+                         const Conditions *since) {
     vec_each (variable, variables)
-        if (variable_differs(search, variable->name))
+        if (differs(search->then, search->conditions, variable->name) &&
+            differs(since, search->conditions, variable->name))
             vec_each (file, files)
                 if (declaring_file_quotes(*file, str(variable->name)))
                     infer_variable(search, variable->name);
 }
 
 // An extension's variables are in no marker of any version.
-static void infer_variables(Search *search, const DeclaringFiles *files) {
+static void infer_variables(Search *search, const DeclaringFiles *files, const Conditions *since) {
     const char *version = search->conditions->bazel_version;
     if (version && version_number(version) < VERSION_THAT_HASHES_VARIABLES &&
         !repository_name_parse(str(search->now->name)).extension.size)
         return;
-    infer_quoted(search, files, &search->conditions->variables);
-    infer_quoted(search, files, &search->then->variables);
+    infer_quoted(search, files, &search->conditions->variables, since);
+    infer_quoted(search, files, &search->then->variables, since);
 }
 
 // The last one wins, as an override does over a bazel_dep.
@@ -192,15 +194,18 @@ static void add_edited(Search *search, const DeclaringFiles *files, int64_t sinc
     }
 }
 
-// An earlier command probably checked the repository against older edits. All that a WORKSPACE
+// The previous command probably checked the repository against older changes. All that a WORKSPACE
 // loads is under suspicion, so there the files that name the repository come first.
-static void infer_definitions(Search *search, const DeclaringFiles *files) {
+static void infer_from_declarations(Search *search) {
+    DeclaringFiles files = declarations_of(&search->watch->declarations, search->now->name);
     RepositoryName name = repository_name_parse(str(search->now->name));
     Str quoting = name.module.size || name.extension.size ? str("") : name.name;
-    const int64_t times[] = {search->conditions[-1].start_millis, search->since};
-    for (size_t i = 0; i < COUNT_OF(times); i++) {
-        add_edited(search, files, times[i], quoting);
-        add_edited(search, files, times[i], str(""));
+    const Conditions *starts[] = {search->conditions - 1, search->then};
+    size_t known = search->build->refetches.count;
+    for (size_t i = 0; i < COUNT_OF(starts) && search->build->refetches.count == known; i++) {
+        infer_variables(search, &files, starts[i]);
+        add_edited(search, &files, starts[i]->start_millis, quoting);
+        add_edited(search, &files, starts[i]->start_millis, str(""));
     }
 }
 
@@ -227,11 +232,8 @@ static void explain_rule(Search *search) {
         return;
     }
     find_rule_version(search);
-    if (search->counts[TRIGGER_RULES])
-        return;
-    DeclaringFiles files = declarations_of(&search->watch->declarations, search->now->name);
-    infer_variables(search, &files);
-    infer_definitions(search, &files);
+    if (!search->counts[TRIGGER_RULES])
+        infer_from_declarations(search);
 }
 
 static int compare_triggers(const void *left, const void *right) {

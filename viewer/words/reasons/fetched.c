@@ -8,11 +8,14 @@ void word_fetched(Wording *w) {
     vec_each (change, &diagnosis->changes)
         if (change->kind == CHANGE_REPOSITORY)
             arena_push(w->arena, &names, change->name);
+    // Without an earlier marker, it may have been the first time.
+    bool again = diagnosis->refetches.count &&
+                 (w->run->build.refetches.known || !diagnosis->refetches.items->inferred);
     w->cause->subject = say_list(w, names, 3);
     w->cause->changes_told = true;
     w->cause->title =
         say(w, "%s fetched%s: %s%s", names.count == 1 ? "Repository" : "Repositories",
-            diagnosis->refetches.count      ? " again"
+            again                           ? " again"
             : has_note(w, NOTE_FIRST_FETCH) ? " for the first time"
                                             : "",
             w->cause->subject,
