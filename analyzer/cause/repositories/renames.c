@@ -90,7 +90,7 @@ static bool is_rename(const Search *search, const Match *match) {
     return same_files || search->gone->items[match->old] == GONE_FROM_ACTION;
 }
 
-Renames renames_find(const Diff *diff, Indexes *gone, const Indexes *fresh) {
+Renames updates_pair_renamed(const Diff *diff, Indexes *gone, const Indexes *fresh) {
     Search search = {.diff = diff, .gone = gone};
     for (const Run *run = diff->runs; run < diff->after; run++)
         index_gone(&search, run);

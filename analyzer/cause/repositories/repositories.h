@@ -36,7 +36,7 @@ void updates_close(Updates *updates);
 // is by Id. The caller closes the result.
 enum { GONE = 1, GONE_FROM_ACTION };
 typedef VEC(Update) Renames;
-Renames renames_find(const Diff *diff, Indexes *gone, const Indexes *fresh);
+Renames updates_pair_renamed(const Diff *diff, Indexes *gone, const Indexes *fresh);
 
 // refetches.c. What the recorded commands after `then`, up to AFTER, say of one repository: the
 // triggers of the last that fetched it with a change. `then` may be NULL, for AFTER alone.

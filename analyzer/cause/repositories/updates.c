@@ -162,8 +162,8 @@ static void add_renames(Survey *survey) {
         else if (!(marks & IN_EARLIER) || (marks & (CAME | WENT | EDITED)) == CAME)
             vec_push(&fresh, *repository);
     }
-    Renames renames =
-        gone.count && fresh.count ? renames_find(survey->diff, &gone, &fresh) : (Renames){0};
+    Renames renames = gone.count && fresh.count ? updates_pair_renamed(survey->diff, &gone, &fresh)
+                                                : (Renames){0};
     vec_each (rename, &renames) {
         uint32_t update = add_update(survey, *rename);
         *update_of(survey, rename->repository) = update;
