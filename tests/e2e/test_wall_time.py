@@ -49,7 +49,8 @@ def test_a_profile_alone_says_where_the_time_went(bzwhy, name, seconds, longest,
 def test_checking_a_repository_is_no_fetch(bzwhy):
     assert '"name":"@@slow"' in text_of("v7.7.1_restart")
     assert bzwhy.json(sample("v7.7.1_restart"))["fetches"] == []
-    assert [each["name"] for each in bzwhy.json(sample("v9.0.0_fetch"))["fetches"]] == ["+slow+slow"]
+    (fetch,) = bzwhy.json(sample("v9.0.0_fetch"))["fetches"]
+    assert fetch["name"] == "+slow+slow"
 
 
 @pytest.mark.parametrize("save", [
@@ -63,6 +64,22 @@ def test_a_profile_may_be_saved_in_any_way(bzwhy, tmp_path, save):
     path = tmp_path / "saved"
     path.write_bytes(save(text_of("v7.7.1_copt")).encode())
     assert without_names(bzwhy.json(path)) == without_names(bzwhy.json(sample("v7.7.1_copt")))
+
+
+@pytest.mark.parametrize("merged", [
+    {"name": "merged 9 events"}, {"cat": "Unknown event", "name": "9x various events"},
+])
+def test_the_time_of_actions_that_bazel_merged_still_counts(bzwhy, tmp_path, merged):
+    profile = json.loads(text_of("v7.7.1_copt"))
+    for event in profile["traceEvents"]:
+        if event.get("cat") == "action processing":
+            del event["cat"]
+            event.update(merged)
+    path = tmp_path / "slim"
+    path.write_text(json.dumps(profile))
+    summary = bzwhy.json(path)["summary"]
+    assert summary["partial"] and summary["reran"] == 0
+    assert summary["phase_seconds"]["actions"] == pytest.approx(0.53, abs=0.2)
 
 
 def test_a_profile_that_is_cut_off_is_partial(bzwhy, tmp_path):
@@ -98,8 +115,8 @@ def test_every_format_shows_the_phases(bzwhy, browser, tmp_path):
 
     bzwhy.run(profile, "-o", tmp_path / "report.html")
     browser.open((tmp_path / "report.html").as_uri())
-    share = browser.find(".strip .phase-fetching").size["width"] / browser.find(".strip").size["width"]
-    assert share == pytest.approx(2.101 / 2.407, abs=0.01)
+    part, whole = (browser.find(each).size["width"] for each in ("span.phase-fetching", ".strip"))
+    assert part / whole == pytest.approx(2.101 / 2.407, abs=0.01)
     assert browser.text(".cause .cost") == "2.1s"
 
 

@@ -38,7 +38,7 @@ def _step(context):
     context.actions.run_shell(
         inputs = context.files.srcs,
         outputs = [out],
-        command = "(%s; echo '#!/bin/sh') >%s; chmod +x %s" % (context.attr.script, out.path, out.path),
+        command = "(%s; echo '#!/bin/sh') >%s" % (context.attr.script, out.path),
         use_default_shell_env = True,
         execution_requirements = {"no-sandbox": "1"},
     )
