@@ -1,6 +1,6 @@
-"""Measures `bzwhy serve` with the load generator in ../shared/bench, beside nginx.
+"""Measures `bzwhy serve` with cache_load.c, beside nginx.
 
-usage: BZWHY=build/bzwhy cache.py [small] [mixed] [large] [million]
+usage: BZWHY=build/bzwhy cache.py [small] [mixed] [large] [sustained] [million]
 """
 
 import contextlib
@@ -15,16 +15,23 @@ import tempfile
 import threading
 import time
 from pathlib import Path
-from typing import Callable, Iterator
+from typing import Callable, Iterator, NamedTuple
 
-from measure import BZWHY, SHARED, Command
+from measure import BZWHY, Command
 
 # Cold and warm throughput, as multiples of nginx's.
 TARGETS = {"small": (2.0, 1.3), "mixed": (1.0, 1.1), "large": (0.5, 0.95)}
+HERE = Path(__file__).parent
+SUSTAINED_SECONDS = 30
 ENTRIES_PER_SMALL_RUN = 40_000
 seeds = itertools.count(1)
 
 Starter = Callable[[int, Path], Command]
+
+
+class Phase(NamedTuple):
+    rate: float  # actions per second
+    slow_millis: float  # one action in a hundred takes longer
 
 
 def free_port() -> int:
@@ -68,24 +75,22 @@ def new_store(program: Path) -> Path:
 
 
 def build_load(scratch: Path, name: str = "load", *options: str | Path) -> Path:
-    """With WARM in its environment, the program skips the uploads."""
-    source = SHARED / "bench/cache_load.c"
-    if not source.exists():
-        print(f"skipped: needs {source}")
-        sys.exit()
-    text = source.read_text().replace("for (warm = 0;", 'for (warm = !!getenv("WARM");')
-    libraries = ["-lssl", "-lcrypto", "-lm"]
-    command: Command = ["cc", "-O2", "-pthread", *options, "-xc", "-", *libraries]
-    subprocess.run([*command, "-o", scratch / name], input=text, text=True, check=True)
+    flags = ["-O2", "-D_GNU_SOURCE", "-pthread", "-lssl", "-lcrypto", "-lm"]
+    source = HERE / "cache_load.c"
+    subprocess.run(["cc", *options, source, *flags, "-o", scratch / name], check=True)
     return scratch / name
+
+
+def phases(program: Path, port: int, shape: str, seed: int, only: str = "") -> list[Phase]:
+    """Cold and then warm, or `only` one of them."""
+    printed = subprocess.check_output([program, str(port), shape, str(seed), *only.split()])
+    return [Phase(*map(float, line.split()[1:])) for line in printed.splitlines()]
 
 
 def load(program: Path, port: int, shape: str, seed: int = 0, warm: bool = False) -> list[float]:
     """Actions per second, cold and then warm."""
-    command: Command = [program, str(port), shape, str(seed or next(seeds))]
-    env: dict[str, str] = {"WARM": "1"} if warm else {}
-    words = subprocess.check_output(command, env=env).split()
-    return [float(word) for word in words[1::3]]
+    only = "warm" if warm else ""
+    return [phase.rate for phase in phases(program, port, shape, seed or next(seeds), only)]
 
 
 def empty(store: Path) -> None:
@@ -110,7 +115,7 @@ def compare(program: Path, shape: str, servers: list[Starter], rounds: int) -> l
 
 
 def nginx(port: int, store: Path) -> Command:
-    return ["sh", SHARED / "bench/nginx_cache.sh", str(port), store]
+    return ["sh", HERE / "nginx_cache.sh", str(port), store]
 
 
 def against_nginx(program: Path, shape: str) -> None:
@@ -121,6 +126,29 @@ def against_nginx(program: Path, shape: str) -> None:
             f" {we / they:4.2f} x (target {target})",
             flush=True,
         )
+
+
+def sustained(program: Path) -> None:
+    """Mixed loads, one after another, until the disk is really written; then all of them warm."""
+    used: list[int] = []
+    results: list[list[Phase]] = []
+    for server in (lambda port, store: serve(port, store, "--max-size=100G"), nginx):
+        port, store = free_port(), new_store(program)
+        with running(server(port, store), port):
+            cold = [phases(program, port, "mixed", seed, "cold")[0] for seed in used]
+            end = time.monotonic() + SUSTAINED_SECONDS
+            while not results and time.monotonic() < end:
+                used.append(next(seeds))
+                cold += phases(program, port, "mixed", used[-1], "cold")
+            warm = [phases(program, port, "mixed", seed, "warm")[0] for seed in used]
+        empty(store)
+        results.append([Phase(statistics.harmonic_mean([phase.rate for phase in runs]),
+                              statistics.median(phase.slow_millis for phase in runs))
+                        for runs in (cold, warm)])
+    for name, we, they in zip(("cold", "warm"), *results):
+        print(f"{len(used)} mixed loads, {name}: {we.rate:7,.0f} actions/s,"
+              f" nginx {they.rate:7,.0f}: {we.rate / they.rate:4.2f} x;"
+              f" 99th percentile {we.slow_millis:.1f} ms, nginx {they.slow_millis:.1f}")
 
 
 @contextlib.contextmanager
@@ -174,9 +202,11 @@ def main() -> None:
     os.environ["PATH"] += ":/usr/sbin"
     with tempfile.TemporaryDirectory() as scratch:
         program = build_load(Path(scratch))
-        for name in sys.argv[1:] or [*TARGETS, "million"]:
+        for name in sys.argv[1:] or [*TARGETS, "sustained", "million"]:
             if name == "million":
                 million(program)
+            elif name == "sustained":
+                sustained(program)
             else:
                 against_nginx(program, name)
 

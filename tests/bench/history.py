@@ -12,12 +12,17 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measure import BZWHY, SHARED, medians
+from large_logs import large_log
+from measure import BZWHY, medians
 
-LOGS = SHARED / "bench"
 TARGET_RATIO = 2
-# Stands in for Bazel: `build --execution_log_compact_file=PATH` copies $LOG there.
-LAUNCHER = '#!/bin/sh\n[ "$1" != --version ] || exec echo bazel 7.7.1\nexec cp "$LOG" "${2#*=}"\n'
+# Stands in for Bazel: it copies $LOG to where it is asked for a compact log.
+LAUNCHER = """#!/bin/sh
+[ "$1" != --version ] || exec echo bazel 7.7.1
+for word; do
+  case $word in *execution_log_compact_file=*) exec cp "$LOG" "${word##*=}" ;; esac
+done
+"""
 BUILDS: list[tuple[str, list[str]]] = [
     ("header", []), ("base", []), ("copt", ["--copt=-DBIG_ENABLE_TRACING=1"])]
 
@@ -35,7 +40,7 @@ class Project:
         self.env = {"HOME": str(root), "PATH": "/usr/bin:/bin", "BZWHY_BAZEL": str(launcher)}
 
     def run(self, *args: str, log: str = "") -> bytes:
-        env = {**self.env, "LOG": str(LOGS / f"{log}.compact.zst")}
+        env = {**self.env, "LOG": str(log and large_log(log))}
         return subprocess.run([BZWHY, *args], env=env, cwd=self.root, capture_output=True).stdout
 
     def record_up_to(self, count: int) -> None:
@@ -54,7 +59,7 @@ def measure(runs: int, root: Path) -> int:
     os.chdir(root)
     os.environ.clear()
     os.environ.update(project.env)
-    logs = [str(LOGS / "base.compact.zst"), str(LOGS / "copt.compact.zst")]
+    logs = [str(large_log("base")), str(large_log("copt"))]
     forms: list[list[str]] = [
         logs, [], ["@3"], ["@2", "@1"], ["history"], ["predict", "build", "//..."]]
     timings = medians([[BZWHY, *args] for args in forms])
@@ -70,9 +75,6 @@ def measure(runs: int, root: Path) -> int:
 
 
 def main() -> int:
-    if not LOGS.exists():
-        print(f"skipped: there are no logs in {LOGS}")
-        return 0
     runs = int(sys.argv[1]) if sys.argv[1:] else 500
     if sys.argv[2:]:
         return measure(runs, Path(sys.argv[2]).resolve())

@@ -10,7 +10,7 @@ from itertools import chain, repeat
 from pathlib import Path
 from typing import Callable, Iterable
 
-from logs import BENCH, pack
+from large_logs import large_log, pack
 from measure import BZWHY, Command
 from wire import field, record, varint
 
@@ -51,9 +51,8 @@ def main() -> None:
         for name, make in REFUSED.items():
             log = pack(make(), Path(scratch) / "log")
             passed.append(capped(name, 1024, ["show", log], 2))
-    if BENCH.exists():
-        pair = [BENCH / "base.compact.zst", BENCH / "copt.compact.zst"]
-        passed.append(capped("base, copt within 256 MiB", 256, pair, 0))
+    pair = [large_log("base"), large_log("copt")]
+    passed.append(capped("base, copt within 256 MiB", 256, pair, 0))
     sys.exit(not all(passed))
 
 

@@ -4,22 +4,14 @@ import re
 import subprocess
 import tempfile
 from pathlib import Path
-from typing import Iterable, Iterator
+from typing import Iterator
 
+from large_logs import large_log, pack
 from measure import BZWHY, ROOT, SHARED, row
-
-BENCH = SHARED / "bench"
 
 
 def unpack(path: Path) -> bytes:
     return subprocess.run(["zstd", "-dc", path], capture_output=True, check=True).stdout
-
-
-def pack(parts: Iterable[bytes], path: Path) -> Path:
-    with subprocess.Popen(["zstd", "-qf", "-o", path], stdin=subprocess.PIPE) as zstd:
-        assert zstd.stdin
-        zstd.stdin.writelines(parts)
-    return path
 
 
 def tenfold(log: bytes) -> Iterator[bytes]:
@@ -41,10 +33,10 @@ def compact(name: str, before: Path, after: Path, *options: str, rounds: int = 7
 
 
 def large(scratch: Path) -> None:
-    base, copt = BENCH / "base.compact.zst", BENCH / "copt.compact.zst"
+    base, copt = large_log("base"), large_log("copt")
     compact("base, copt", base, copt)
-    compact("base, header", base, BENCH / "header.compact.zst")
-    renamed = unpack(BENCH / "header.compact.zst").replace(b"strings/cord.h", b"strings/rope.h")
+    compact("base, header", base, large_log("header"))
+    renamed = unpack(large_log("header")).replace(b"strings/cord.h", b"strings/rope.h")
     compact("base, header renamed", base, pack([renamed], scratch / "renamed"))
     moved = pack([unpack(copt).replace(b"/k8-opt/", b"/k8-dbg/")], scratch / "moved")
     compact("base, configuration moved", base, moved)
@@ -57,10 +49,12 @@ def large(scratch: Path) -> None:
     before, after = (pack(tenfold(unpack(log)), scratch / log.name) for log in (base, copt))
     compact("base, copt, ten times the size", before, after, rounds=3)
 
+
+def flat_formats(scratch: Path) -> None:
     for form in ("bin", "json"):
         flat = [scratch / "before", scratch / "after"]
         for name, path in zip(("base", "header"), flat):
-            packed = BENCH / f"mid-{name}.{form}.zst"
+            packed = SHARED / f"bench/mid-{name}.{form}.zst"
             subprocess.run(["zstd", "-qdf", packed, "-o", path], check=True)
         row(f"mid pair, {form}", [BZWHY, *flat], ["wc", "-l", *flat], rounds=5)
 
@@ -70,11 +64,10 @@ def main() -> None:
     for form in ("text", "json", "markdown", "trace", "html"):
         logs = small / "before.compact.zst", small / "after.compact.zst"
         compact(f"small pair --format={form}", *logs, f"--format={form}", rounds=21)
-    if not BENCH.exists():
-        print(f"{BENCH} is absent: skipping the large logs")
-        return
     with tempfile.TemporaryDirectory() as scratch:
         large(Path(scratch))
+        if SHARED.exists():
+            flat_formats(Path(scratch))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 // Included ahead of the cache's load generator, this makes it speak TLS. Each of its threads has
 // one connection.
-#define _GNU_SOURCE
 #include <openssl/ssl.h>
 #include <string.h>
 #include <sys/socket.h>

@@ -10,7 +10,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from logs import BENCH, pack, tenfold, unpack
+from large_logs import large_log, pack
+from logs import tenfold, unpack
 from measure import BZWHY, ROOT, row
 
 # Each step is timed until the frame after its result is in the document.
@@ -55,15 +56,13 @@ def measure(browser: Any, name: str, logs: list[Path], page: Path, rounds: int) 
 
 
 def main() -> None:
-    if not BENCH.exists():
-        sys.exit(f"{BENCH} is absent")
     sys.path.append(str(ROOT / "tests/e2e"))
     browser = importlib.import_module("browser").Chromium()
     try:
         browser.devtools("Page.addScriptToEvaluateOnNewDocument", source=WATCH)
         with tempfile.TemporaryDirectory() as scratch:
             page = Path(scratch, "page.html")
-            logs = [BENCH / "base.compact.zst", BENCH / "copt.compact.zst"]
+            logs = [large_log("base"), large_log("copt")]
             measure(browser, "base, copt: page and text", logs, page, 5)
             logs = [pack(tenfold(unpack(log)), Path(scratch, log.name)) for log in logs]
             measure(browser, "ten times the size", logs, page, 1)
