@@ -3,7 +3,7 @@
 #include "bzwhy/base/map.h"
 #include "bzwhy/base/memory.h"
 #include "bzwhy/bazel/paths.h"
-#include "inquiry.h"
+#include "headers_read.h"
 
 // Each 64 files take one pass over the build. Beyond this, only the costliest directories' files
 // are priced.
@@ -28,21 +28,29 @@ static int compare_parts(const void *left, const void *right) {
 }
 
 // Prices the first parts, and returns how many. `part_by_finding` holds a part's place + 1.
-static size_t price(Inquiry *inquiry, Parts *parts, Indexes *part_by_finding) {
+static size_t price(Inquiry *inquiry, const HeadersRead *reads, Parts *parts,
+                    Indexes *part_by_finding) {
     size_t count = parts->count < MOST_PRICED_FILES ? parts->count : MOST_PRICED_FILES;
     uint64_t *bits = memory_alloc(inquiry->findings.count, sizeof *bits);
     Reach *reach = memory_alloc(inquiry->action_count, sizeof *reach);
+    uint64_t *unread =
+        reads->includes.loaded ? memory_alloc(inquiry->action_count, sizeof *unread) : NULL;
+    inquiry->unread = unread;
     for (size_t first = 0; first < count; first += 64) {
         for (size_t i = 0; i < inquiry->findings.count; i++) {
             size_t part = *indexes_at(part_by_finding, i);
             bool included = part > first && part <= first + 64 && part <= count;
             bits[i] = included ? UINT64_C(1) << (part - 1 - first) : 0;
         }
+        if (unread)
+            headers_read_sift(inquiry, reads, bits, unread);
         spread_findings(inquiry, bits, reach);
         for (uint32_t i = 0; i < inquiry->action_count; i++)
             for (uint64_t left = reach[i].total; left && inquiry->actions[i].reran;)
                 cost_add(&parts->items[first + bits_take(&left)].cost, inquiry->actions[i].spawn);
     }
+    inquiry->unread = NULL;
+    free(unread);
     free(bits);
     free(reach);
     return count;
@@ -81,14 +89,15 @@ static void find_directories(Parts *files, Parts *directories) {
 
 // Puts the files of the costliest directories first. `part_by_finding` names each finding's file,
 // before and after.
-static Shares price_directories(Inquiry *inquiry, Parts *files, Indexes *part_by_finding) {
+static Shares price_directories(Inquiry *inquiry, const HeadersRead *reads, Parts *files,
+                                Indexes *part_by_finding) {
     Parts directories = {0};
     vec_reserve(&directories, FEW_DIRECTORIES);
     Indexes table = {0};
     find_directories(files, &directories);
     vec_each (part, part_by_finding)
         vec_push(&table, *part ? files->items[*part - 1].directory + 1 : 0);
-    price(inquiry, &directories, &table);
+    price(inquiry, reads, &directories, &table);
 
     vec_each (file, files)
         file->cost = directories.items[file->directory].cost;
@@ -131,9 +140,12 @@ void file_costs_find(const Group *group, Diagnosis *diagnosis) {
         files.items[part].finding = *finding;
         *indexes_at(&part_by_finding, (size_t)(*finding - inquiry->findings.items)) = part + 1;
     }
+    // A single file is all that there is to blame.
+    HeadersRead reads = files.count > 1 ? headers_read_find(inquiry) : (HeadersRead){0};
     if (files.count > FEW_DIRECTORIES)
-        diagnosis->directories = price_directories(inquiry, &files, &part_by_finding);
-    size_t priced = price(inquiry, &files, &part_by_finding);
+        diagnosis->directories = price_directories(inquiry, &reads, &files, &part_by_finding);
+    size_t priced = price(inquiry, &reads, &files, &part_by_finding);
+    headers_read_close(&reads);
     if (priced)
         qsort(files.items, priced, sizeof *files.items, compare_parts);
     for (const Part *file = files.items; file < files.items + files.count; file++) {

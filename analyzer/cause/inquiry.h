@@ -6,6 +6,7 @@
 #ifndef BZWHY_CAUSE_INQUIRY_H
 #define BZWHY_CAUSE_INQUIRY_H
 
+#include "bzwhy/base/bits.h"
 #include "bzwhy/base/secrets.h"
 #include "bzwhy/cause/explain.h"
 #include "bzwhy/diff/diff.h"
@@ -88,6 +89,8 @@ typedef struct Inquiry {
     Indexes order;              // spawns, then deltas numbered after them: upstream first
     Reach *reach;               // for each spawn, as of the last groups_tally
     DeltaReach *delta_reach;
+    // While files are priced: for each spawn, the bits of those that it declares and did not read.
+    const uint64_t *unread;
 
     Group groups[MOST_GROUPS];
     Diagnosis diagnoses[MOST_GROUPS];
@@ -124,13 +127,6 @@ static inline Str finding_argument(const Inquiry *inquiry, const Finding *findin
     if (what->kind != DIFFERENCE_ARGUMENT)
         return str("");
     return run_str(inquiry->after, what->after == ABSENT ? what->before : what->after);
-}
-
-// Clears the lowest bit of `*bits`, which must not be 0, and returns its number.
-static inline uint32_t bits_take(uint64_t *bits) {
-    uint32_t lowest = (uint32_t)__builtin_ctzll(*bits);
-    *bits &= *bits - 1;
-    return lowest;
 }
 
 // spread.c

@@ -70,6 +70,8 @@ static Reach reach_spawn(const Inquiry *inquiry, uint32_t spawn, const uint64_t 
     for (Weight weight = 0; weight < WEIGHT_COUNT; weight++)
         if (blame->weights & 1U << weight)
             result.direct |= inputs->direct[weight];
+    if (inquiry->unread)
+        result.direct &= ~inquiry->unread[spawn];
     result.total = result.direct;
     if (blame->weights & 1U << WEIGHT_STRONG)
         result.total |= inputs->upstream;

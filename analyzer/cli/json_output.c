@@ -20,6 +20,15 @@ json_t *json_output_cause(const char *kind, const char *title, Cost cost) {
                      (double)cost.millis / 1000);
 }
 
+void json_output_add(Text *out, json_t *value) {
+    char *dump = json_dumps(value, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12));
+    if (!dump)
+        memory_exhausted();
+    text_add(out, str(dump));
+    free(dump);
+    json_decref(value);
+}
+
 int json_output_print(json_t *document) {
     char *dump = json_dumps(document, JSON_INDENT(1) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12));
     if (!dump)

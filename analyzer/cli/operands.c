@@ -6,6 +6,7 @@
 #include "bzwhy/history/redact.h"
 #include "bzwhy/model/mask.h"
 #include "bzwhy/record/current_history.h"
+#include "bzwhy/record/git_history.h"
 #include "cli.h"
 
 static bool read_one(Operands *operands, const char *operand, Progress *progress, Error *error) {
@@ -85,6 +86,12 @@ void operands_inform(Operands *operands, ExplainOptions *options) {
         redact_start(&operands->history, &secrets);
         mask_runs(operands->runs, operands->count, &secrets);
         secrets_close(&secrets);
+    }
+    if (operands->uses_history && operands->count) {
+        const Build *build = &operands->runs[operands->count - 1].build;
+        options->find_commits = git_find_checked_out_commits;
+        if (build->number == operands->history.last_ran && !build->container.id)
+            options->output_base = build->output_base;
     }
     operands->kept = options->contents;
     options->contents = (Contents){load_contents, operands};

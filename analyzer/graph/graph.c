@@ -57,44 +57,61 @@ static void add_edge(Graph *graph, size_t user, size_t input) {
     add_link(&graph->users, input, user);
 }
 
-static uint32_t find_producer(const Graph *graph, const Map *symlinks, const Run *run, Id path) {
-    for (int hops = 0; path && hops < MOST_SYMLINK_HOPS; hops++) {
-        uint64_t key = key_of(graph, run, path);
-        uint32_t producer = key ? map_get(&graph->producers, key) : 0;
-        if (producer || !key)
-            return producer;
-        path = map_get(symlinks, key);
+static GraphFile trace_file(const Graph *graph, const Map *symlinks, const Run *run,
+                            const File *file) {
+    GraphFile traced = {file, file->path, 0};
+    for (int hops = 0; hops < MOST_SYMLINK_HOPS; hops++) {
+        uint64_t key = key_of(graph, run, traced.origin);
+        traced.producer = key ? map_get(&graph->producers, key) : 0;
+        Id target = key && !traced.producer ? map_get(symlinks, key) : 0;
+        if (!target)
+            break;
+        traced.origin = target;
     }
-    return 0;
+    return traced;
 }
 
-// Flat logs do not record these links, so only the contents tell where they lead.
-static void follow_digests(const Graph *graph, const Run *run, uint32_t *producers) {
-    Indexes producer_by_digest = {0};
+// Flat logs do not record links, so only the contents tell where they lead.
+static void follow_digests(const Graph *graph, const Run *run, GraphFile *files) {
+    Indexes original_by_digest = {0};
+    for (uint32_t i = 1; i < run->files.count; i++)
+        if (!path_is_output(run_str(run, files[i].file->path)))
+            *indexes_at(&original_by_digest, files[i].file->digest) = i;
     // Backwards, so that an original beats a copy of it.
     for (size_t i = graph->nodes.count; i-- > 0;)
         if (graph->nodes.items[i].run == run)
             vec_each (file, &graph->nodes.items[i].spawn->produced)
-                *indexes_at(&producer_by_digest, run->files.items[*file].digest) = (uint32_t)i + 1;
-    for (size_t i = 1; i < run->files.count; i++) {
-        const File *file = &run->files.items[i];
-        if (!producers[i] && file->digest && *indexes_at(&producer_by_digest, file->digest) &&
-            str_contains_one_of(run_str(run, file->path), ".runfiles/ /_solib_"))
-            producers[i] = producer_by_digest.items[file->digest];
+                *indexes_at(&original_by_digest, files[*file].file->digest) = *file;
+    for (GraphFile *link = files + 1; link < files + run->files.count; link++) {
+        Str path = run_str(run, link->origin);
+        if (link->producer || !link->file->digest || !path_is_output(path))
+            continue;
+        const GraphFile *original = &files[*indexes_at(&original_by_digest, link->file->digest)];
+        if (original > files &&
+            (!original->producer || str_contains_one_of(path, ".runfiles/ /_solib_")))
+            *link = (GraphFile){link->file, original->origin, original->producer};
     }
-    vec_close(&producer_by_digest);
+    vec_close(&original_by_digest);
+}
+
+uint32_t graph_test_of_report(const Graph *graph, const Node *node) {
+    const Run *run = node->run;
+    if (node->audience != AUDIENCE_TEST || !spawn_is_test_report(run, node->spawn))
+        return 0;
+    return map_get(&graph->producers, key_of(graph, run, spawn_main_output(run, node->spawn)));
 }
 
 static void add_sets(Graph *graph, const Map *symlinks, const Run *run, size_t base) {
-    uint32_t *producers = memory_alloc(run->files.count, sizeof *producers);
-    for (size_t i = 1; i < run->files.count; i++)
-        producers[i] = find_producer(graph, symlinks, run, run->files.items[i].path);
-    follow_digests(graph, run, producers);
+    vec_push(&graph->runs, (GraphRun){run, (uint32_t)base, (uint32_t)graph->files.count});
+    vec_each (file, &run->files)
+        vec_push(&graph->files, trace_file(graph, symlinks, run, file));
+    GraphFile *files = graph->files.items + vec_last(&graph->runs)->first_file;
+    follow_digests(graph, run, files);
     for (size_t i = 1; i < run->sets.count; i++) {
         const FileSet *set = &run->sets.items[i];
         vec_each (file, &set->files)
-            if (producers[*file])
-                add_edge(graph, base + i, producers[*file] - 1);
+            if (files[*file].producer)
+                add_edge(graph, base + i, files[*file].producer - 1);
         vec_each (member, &set->sets)
             add_edge(graph, base + i, base + *member);
         vec_each (index, &set->trees) {
@@ -109,13 +126,10 @@ static void add_sets(Graph *graph, const Map *symlinks, const Run *run, size_t b
         if (node->run != run)
             continue;
         add_edge(graph, i, base + node->spawn->inputs);
-        // Not every log shows that the spawn that writes test.xml follows the test.
-        uint32_t owner =
-            map_get(&graph->producers, key_of(graph, run, spawn_main_output(run, node->spawn)));
-        if (owner && owner - 1 != i && spawn_is_test_report(run, node->spawn))
-            add_edge(graph, i, owner - 1);
+        uint32_t test = graph_test_of_report(graph, node);
+        if (test)
+            add_edge(graph, i, test - 1);
     }
-    free(producers);
 }
 
 void graph_init(Graph *graph, const Run *const *runs, size_t count, bool across_modes) {
@@ -138,6 +152,8 @@ void graph_init(Graph *graph, const Run *const *runs, size_t count, bool across_
 
 void graph_close(Graph *graph) {
     vec_close(&graph->nodes);
+    vec_close(&graph->runs);
+    vec_close(&graph->files);
     map_close(&graph->producers);
     free(graph->inputs.first);
     free(graph->users.first);

@@ -36,6 +36,16 @@ int64_t node_millis(const Record *record, const Node *node) {
     return untimed ? record->usual_millis : node->spawn->millis;
 }
 
+// What an option does to a command, or which actions another mode has, is for the rules to say.
+static bool is_certain(const PredictedCause *cause) {
+    if (cause->prospect != PREDICTED_OPTION)
+        return cause->prospect != PREDICTED_COVERAGE_ON &&
+               cause->prospect != PREDICTED_COVERAGE_OFF;
+    const Flag *flag = option_flag(change_option(cause->changes.items));
+    return flag->effect == EFFECT_ARGUMENT || (flag->traits & FLAG_FOR_TESTS) ||
+           flag->effect == EFFECT_MODE;
+}
+
 void outlook_mark(Outlook *outlook, const Node *node, const PredictedCause *cause, bool alters) {
     const Record *record = outlook->record;
     if (!node_is_needed(record, node) ||
@@ -45,5 +55,6 @@ void outlook_mark(Outlook *outlook, const Node *node, const PredictedCause *caus
     cost->spawns++;
     cost->millis += node_millis(record, node);
     outlook->reruns[node - record->graph.nodes.items] = true;
+    outlook->certain[node - record->graph.nodes.items] |= is_certain(cause);
     outlook->alters[node - record->graph.nodes.items] |= alters;
 }

@@ -76,6 +76,15 @@ static bool inherits_path(const Record *record, Layer layer) {
     return false;
 }
 
+// A variable seldom changes outputs unless the command spells it. A test's log is new each time.
+static bool may_alter(const Node *node, const char *name) {
+    if (spawn_type(node->run, node->spawn)->traits & ACTION_ANY_COMMAND)
+        vec_each (argument, &node->spawn->args)
+            if (str_contains(run_str(node->run, *argument), name))
+                return true;
+    return node->audience == AUDIENCE_TEST;
+}
+
 static void compare_variable(Outlook *outlook, const char *name, Layer layer) {
     const Build *then = &layer.run->build;
     const Variable *override = find_variable(outlook->overrides, name);
@@ -95,11 +104,10 @@ static void compare_variable(Outlook *outlook, const char *name, Layer layer) {
         PredictedCause cause = cause_of(
             outlook->prediction, from_shell ? PREDICTED_SHELL_VARIABLE : PREDICTED_OPTION_VARIABLE,
             CAUSE_ENV, (BuildChange){.kind = CHANGE_VARIABLE, .name = name});
-        // A variable seldom changes outputs, but a test's log is new each time.
         for (const Node *node = layer.first; node < layer.end; node++)
             if (node_is_needed(outlook->record, node) && node->audience == audience &&
                 differs(outlook, &variable, node))
-                outlook_mark(outlook, node, &cause, audience == AUDIENCE_TEST);
+                outlook_mark(outlook, node, &cause, may_alter(node, name));
     }
 }
 

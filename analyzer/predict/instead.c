@@ -56,9 +56,10 @@ static bool leaves_nothing(const Outlook *outlook, const Build *build) {
                      .overrides = &outlook->restore,
                      .prediction = &prediction};
     outlook_fill(&trial);
-    free(trial.reruns);
+    bool nothing = !outlook_cost(&trial, trial.reruns).spawns;
+    outlook_close(&trial);
     arena_close(&prediction.arena);
-    return prediction.rerun.spawns == 0;
+    return nothing;
 }
 
 // The name of a variable comes from an option, and is printed without quotes.

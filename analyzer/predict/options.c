@@ -172,7 +172,7 @@ static void mark_uncached_tests(Outlook *outlook, Layer layer) {
 
 void options_predict(Outlook *outlook, Layer layer) {
     Arena *arena = &outlook->prediction->arena;
-    BuildChanges changes = compare_options(&layer.run->build, outlook->build, arena);
+    BuildChanges changes = compare_options(layer.options, outlook->build, arena);
     vec_each (change, &changes)
         outlook->moved |= (option_flag(change_option(change))->traits &
                            (FLAG_MOVES_OUTPUTS | FLAG_FOR_TOOLS)) == FLAG_MOVES_OUTPUTS;

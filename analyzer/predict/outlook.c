@@ -29,6 +29,19 @@ static bool find_total_loss(Outlook *outlook, const Build *then, PredictedCause 
     return loss->changes.count;
 }
 
+// A flaky test has a failed spawn, and may yet have passed.
+static void mark_failures(Outlook *outlook, Layer layer) {
+    PredictedCause cause = {.prospect = PREDICTED_FAILED_BEFORE, .kind = CAUSE_SAME_KEY};
+    for (const Node *node = layer.first; node < layer.end; node++) {
+        if (!spawn_failed(node->spawn))
+            continue;
+        const Build *build =
+            timeline_find(outlook->record->request->timeline, node->spawn->run_number);
+        if (build && !number_is(build->exit_code, 0))
+            outlook_mark(outlook, node, &cause, true);
+    }
+}
+
 static void look_at_layer(Outlook *outlook, Layer layer) {
     const Record *record = outlook->record;
     if (!memchr(record->needed + (layer.first - record->graph.nodes.items), true,
@@ -40,9 +53,16 @@ static void look_at_layer(Outlook *outlook, Layer layer) {
         for (const Node *node = layer.first; node < layer.end; node++)
             outlook_mark(outlook, node, &loss, false);
     } else if (layer.run->build.options.known) {
+        // What an option did not reach in a later build keeps the old value in its layer.
+        const Build *settled = record->settled, *then = &layer.run->build;
+        layer.options = settled && settled->number > then->number && !moves_outputs(then, settled)
+                            ? settled
+                            : then;
         options_predict(outlook, layer);
+        coverage_predict(outlook, layer);
         environment_predict(outlook, layer);
         cache_predict(outlook, layer);
+        mark_failures(outlook, layer);
     }
 }
 
@@ -62,32 +82,51 @@ static void follow_downstream(Outlook *outlook) {
     free(by_others);
 }
 
-static int compare_causes(const void *a, const void *b) {
-    return cost_compare(((const PredictedCause *)a)->cost, ((const PredictedCause *)b)->cost);
+// The spawn that writes test.xml is part of the test's action.
+static void follow_tests(Outlook *outlook) {
+    const Graph *graph = &outlook->record->graph;
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        uint32_t test = graph_test_of_report(graph, &graph->nodes.items[i]);
+        if (test)
+            outlook->reruns[i] |= outlook->reruns[test - 1];
+    }
 }
 
 void outlook_fill(Outlook *outlook) {
     const Record *record = outlook->record;
     const Graph *graph = &record->graph;
-    Prediction *prediction = outlook->prediction;
+    const Revision *revision = record->request->revision;
     size_t count = graph->nodes.count;
-    outlook->reruns = memory_alloc(graph->vertex_count, sizeof(bool));
+    outlook->reruns = memory_alloc(count, sizeof(bool));
     outlook->alters = memory_alloc(count, sizeof(bool));
-    for (size_t first = 0, end = 0; first < count; first = end) {
+    outlook->certain = memory_alloc(count, sizeof(bool));
+    outlook->likely = memory_alloc(count, sizeof(bool));
+    for (size_t first = 0, end = 0; first < count && !(revision && revision->alone); first = end) {
         const Node *nodes = graph->nodes.items;
         while (end < count && nodes[end].run == nodes[first].run)
             end++;
-        look_at_layer(outlook, (Layer){nodes + first, nodes + end, nodes[first].run});
+        look_at_layer(outlook, (Layer){nodes + first, nodes + end, nodes[first].run, NULL});
     }
-    follow_downstream(outlook);
-    for (size_t i = 0; i < count; i++) {
-        outlook->reruns[i] = record->needed[i] && outlook->reruns[i];
-        prediction->actions += record->needed[i];
-        prediction->rerun.spawns += outlook->reruns[i];
-        if (outlook->reruns[i])
-            prediction->rerun.millis += node_millis(record, &graph->nodes.items[i]);
+    if (memchr(outlook->reruns, true, count)) {
+        follow_downstream(outlook);
+        follow_tests(outlook);
     }
-    vec_sort(&prediction->causes, compare_causes);
+    for (size_t i = 0; i < count; i++)
+        outlook->likely[i] = outlook->reruns[i] = record->needed[i] && outlook->reruns[i];
+}
+
+Cost outlook_cost(const Outlook *outlook, const bool *nodes) {
+    const Record *record = outlook->record;
+    Cost cost = {0};
+    for (size_t i = 0; i < record->graph.nodes.count; i++)
+        if (nodes[i] && record->needed[i])
+            cost = (Cost){cost.spawns + 1, cost.millis + record->millis[i]};
+    return cost;
+}
+
+void outlook_close(Outlook *outlook) {
+    free(outlook->reruns);
     free(outlook->alters);
-    outlook->alters = NULL;
+    free(outlook->certain);
+    free(outlook->likely);
 }

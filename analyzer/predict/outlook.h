@@ -3,15 +3,44 @@
 #ifndef BZWHY_PREDICT_OUTLOOK_H
 #define BZWHY_PREDICT_OUTLOOK_H
 
+#include "bzwhy/bazel/target_pattern.h"
 #include "bzwhy/graph/graph.h"
 #include "bzwhy/predict/predict.h"
+
+// A file that some recorded action read in another version than it would find now.
+typedef struct {
+    Id path;
+    List versions;     // among the graph's files: those that are out of date
+    int64_t changed;   // when, at the latest; 0 if it has yet to, or is generated
+    uint32_t producer; // + 1, if it is generated
+    bool unsure;       // it was written, and we cannot compare its contents
+    bool removed;
+} StaleFile;
+
+typedef VEC(StaleFile) StaleFiles;
+
+// The recorded actions that have one of the graph's files among their inputs, by their builds.
+typedef struct {
+    uint32_t first, last; // Builds' numbers
+    bool any;
+} Readers;
 
 // What is recorded, whatever options the command ends up with.
 typedef struct {
     const PredictRequest *request;
     Graph graph;
+    Readers *readers; // for each of the graph's files
+    // The last build to leave the command's targets up to date in these folders, or NULL.
+    const Build *settled;
+    // The oldest of the builds that last read each target's definitions, and when it began.
+    const Build *checker;
+    int64_t checked;
+    StaleFiles stale;
+    bool *passed_over;    // for each file: it was out of date for `settled` already
     bool *needed;         // for each node
+    int64_t *millis;      // for each node: its time, or -1 if it is not needed
     int64_t usual_millis; // for an action whose log has no times, or that was a cache hit
+    Arena arena;
 } Record;
 
 // What one set of options and variables would do to it.
@@ -20,6 +49,7 @@ typedef struct {
     const Build *build;
     const Variables *overrides; // of this process's environment
     bool *reruns, *alters;      // for each node: it runs, and its outputs then differ
+    bool *certain, *likely;     // some of `reruns`
     bool moved;                 // the layer at hand has its outputs in another folder of bazel-out
     Variables restore;          // would put the environment back as it was
     Prediction *prediction;
@@ -29,13 +59,56 @@ typedef struct {
 typedef struct {
     const Node *first, *end;
     const Run *run;
+    const Build *options; // a later Build if they are known to have been up to date for that
 } Layer;
 
-// needs.c. Fills the record's graph, and `needed`.
+// An action's own last run is the best guide. Failing that, its run under another compilation
+// mode or in another output base at least shows that it is needed, and what it costs.
+typedef enum { OWN_DIRECTORY, OTHER_DIRECTORY, OTHER_BASE, DISTANCE_COUNT } Distance;
+
+// record.c. The steps that make a Record, each of which has a file below.
+void record_init(Record *record, const PredictRequest *request, Prediction *prediction);
+void record_close(Record *record);
+
+// past_builds.c
+Distance distance_of(const Build *then, const Build *now);
+bool moves_outputs(const Build *then, const Build *now);
+// The one whose actions took longest, or NULL.
+const Build *past_largest(Timeline timeline);
+// NULL if that build is no longer listed.
+const PastCommand *past_command(const Record *record, uint32_t number);
+TargetPattern past_pattern(const PredictRequest *request, const char *target, Arena *arena);
+// Sets `settled`, `checker` and `checked`.
+void past_find_settled(Record *record);
+// Whether a build of that target has ever finished in this mode, so that all its actions are known.
+bool past_has_finished(const Record *record, const char *target);
+// When the node's output was written, if that was by a build that is not on record; else 0.
+int64_t past_unrecorded_run(const Record *record, const Node *node, const char *execroot);
+
+// stale.c. Fills `readers`, `stale` and `passed_over`.
+void stale_find(Record *record);
+
+// ghosts.c. For each node, whether the action no longer exists. The caller frees that.
+bool *ghosts_find(const Record *record);
+
+// needs.c. Fills `needed`.
 void needs_find(Record *record, Prediction *prediction);
 
-// outlook.c. Fills `reruns`, which the caller frees, and the prediction.
+// outlook.c. Marks what the options, the environment and the output base re-run.
 void outlook_fill(Outlook *outlook);
+Cost outlook_cost(const Outlook *outlook, const bool *nodes);
+void outlook_close(Outlook *outlook);
+
+// These add to that: edits.c for the stale files, and unpriced.c for what defines the targets.
+void edits_predict(Outlook *outlook);
+void unpriced_predict(Outlook *outlook);
+
+// stops.c. For each node, all bits if an edit is likely to change its outputs, else none. The
+// caller frees that.
+uint64_t *stops_learn(const Record *record);
+
+// wall_time.c
+void wall_time_predict(const Outlook *outlook);
 
 // causes.c
 PredictedCause cause_of(Prediction *prediction, Prospect prospect, CauseKind kind,
@@ -53,6 +126,7 @@ static inline bool node_is_needed(const Record *record, const Node *node) {
 void options_predict(Outlook *outlook, Layer layer);
 void environment_predict(Outlook *outlook, Layer layer);
 void cache_predict(Outlook *outlook, Layer layer);
+void coverage_predict(Outlook *outlook, Layer layer);
 
 // instead.c. Sets the prediction's `instead`, if a command can be shown to leave nothing to redo.
 void instead_find(const Outlook *outlook);

@@ -8,7 +8,7 @@
 static bool rebuilds(const Outlook *outlook) {
     const Graph *graph = &outlook->record->graph;
     for (size_t i = 0; i < graph->nodes.count; i++)
-        if (outlook->reruns[i] && graph->nodes.items[i].audience != AUDIENCE_TEST)
+        if (outlook->likely[i] && graph->nodes.items[i].audience != AUDIENCE_TEST)
             return true;
     return false;
 }
@@ -17,7 +17,8 @@ static bool is_avoidable(const Outlook *outlook) {
     const Build *now = outlook->build;
     bool avoidable = false;
     vec_each (cause, &outlook->prediction->causes)
-        avoidable |= cause->kind != CAUSE_OUTPUT_BASE && cause->kind != CAUSE_BAZEL_VERSION;
+        avoidable |= cause->kind != CAUSE_OUTPUT_BASE && cause->kind != CAUSE_BAZEL_VERSION &&
+                     cause->prospect != PREDICTED_FAILED_BEFORE;
     // Another user, as under sudo, has the results.
     vec_each (layer, outlook->record->request->layers)
         avoidable |= !layer->build.container.id && now->base_state != BASE_KEPT &&
@@ -34,39 +35,52 @@ static bool may_hit_cache(const Outlook *outlook) {
     return false;
 }
 
-static const Build *find_largest(Timeline timeline) {
-    const Build *largest = NULL;
-    vec_each (build, &timeline)
-        if (build->summary.ran.spawns &&
-            (!largest || build->summary.ran.millis > largest->summary.ran.millis))
-            largest = build;
-    return largest;
+static int compare_causes(const void *a, const void *b) {
+    return cost_compare(((const PredictedCause *)a)->cost, ((const PredictedCause *)b)->cost);
+}
+
+// Any action may be a hit.
+static void doubt_cacheable(Outlook *outlook) {
+    const Graph *graph = &outlook->record->graph;
+    if (!cache_options_in_use(&outlook->build->options))
+        return;
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        outlook->certain[i] &= !graph->nodes.items[i].spawn->cacheable;
+    outlook->prediction->may_hit_cache |= outlook->prediction->files.count > 0;
+}
+
+static void sum_up(Outlook *outlook) {
+    Prediction *prediction = outlook->prediction;
+    doubt_cacheable(outlook);
+    prediction->actions = outlook_cost(outlook, outlook->record->needed).spawns;
+    prediction->certain = outlook_cost(outlook, outlook->certain);
+    prediction->likely = outlook_cost(outlook, outlook->likely);
+    prediction->rerun = outlook_cost(outlook, outlook->reruns);
+    prediction->built_commit =
+        outlook->record->checker ? outlook->record->checker->git_commit : NULL;
+    prediction->only_tests = !rebuilds(outlook);
+    vec_sort(&prediction->causes, compare_causes);
+    wall_time_predict(outlook);
 }
 
 void predict(const PredictRequest *request, Prediction *prediction) {
     *prediction = (Prediction){0};
-    const Build *largest = find_largest(request->timeline);
-    Cost pace = largest ? largest->summary.ran : (Cost){0};
-    Record record = {.request = request,
-                     .usual_millis = pace.spawns ? pace.millis / pace.spawns : 0};
-    needs_find(&record, prediction);
+    Record record;
+    record_init(&record, request, prediction);
     Outlook outlook = {.record = &record,
                        .build = request->build,
                        .overrides = &(Variables){0},
                        .prediction = prediction};
     outlook_fill(&outlook);
-
-    if (pace.millis)
-        prediction->wall_millis =
-            (int64_t)((double)prediction->rerun.millis * (double)largest->summary.wall_millis /
-                      (double)pace.millis);
     prediction->avoidable = is_avoidable(&outlook);
     prediction->may_hit_cache = may_hit_cache(&outlook);
     if (prediction->avoidable)
         instead_find(&outlook);
-    free(outlook.reruns);
-    free(record.needed);
-    graph_close(&record.graph);
+    edits_predict(&outlook);
+    unpriced_predict(&outlook);
+    sum_up(&outlook);
+    outlook_close(&outlook);
+    record_close(&record);
 }
 
 void prediction_close(Prediction *prediction) {

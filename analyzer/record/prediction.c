@@ -1,71 +1,85 @@
 #include "bzwhy/record/prediction.h"
 
 #include "base_state.h"
-#include "bzwhy/history/baseline.h"
 #include "bzwhy/history/redact.h"
 #include "bzwhy/model/mask.h"
+#include "bzwhy/record/git_history.h"
 #include "bzwhy/record/hook.h"
 #include "bzwhy/record/ingest.h"
+#include "recorded_actions.h"
 
+enum { CREDITED_FILES = 10 };
+
+// What the command asks of git.
 typedef struct {
-    History *history;
-    Pool pool;
-    Secrets secrets;
-} Archive;
-
-static void load(void *context, const Build *build, Runs *runs) {
-    Archive *archive = context;
-    History *history = archive->history;
-    Error ignored;
-    history_load(history, &history->entries.items[build - history->timeline.items], &archive->pool,
-                 runs, &ignored);
-}
+    const char *name; // of the revision, or NULL
+    GitRevision revision;
+} GitQuestion;
 
 // Either side may know of a secret that the other has in clear.
-static void seal_alike(Archive *archive, Runs *layers, Build *build) {
-    redact_start(archive->history, &archive->secrets);
-    mask_learn_build(build, &archive->secrets);
-    mask_learn_runs(layers->items, layers->count, &archive->secrets);
-    mask_build(build, &archive->secrets);
+static void seal_alike(History *history, Runs *layers, Build *build, Secrets *secrets) {
+    redact_start(history, secrets);
+    mask_learn_build(build, secrets);
+    mask_learn_runs(layers->items, layers->count, secrets);
+    mask_build(build, secrets);
     vec_each (layer, layers)
-        mask_build(&layer->build, &archive->secrets);
+        mask_build(&layer->build, secrets);
+}
+
+static CommitList find_commits(const GitQuestion *git, const Build *now, Prediction *prediction) {
+    Strings paths = {0};
+    for (size_t i = 0; i < prediction->files.count && i < CREDITED_FILES; i++)
+        arena_push(&prediction->arena, &paths, prediction->files.items[i].path);
+    if (git->name)
+        return git_find_commits(now->workspace, git->revision.from, git->revision.to, paths,
+                                &prediction->arena);
+    return git_find_checked_out_commits(now->workspace, prediction->built_commit, now->git_commit,
+                                        paths, &prediction->arena);
+}
+
+// `git` may be NULL.
+static bool predict_job(const Call *call, History *history, Job *job, const GitQuestion *git,
+                        PredictionReport *report, Error *error) {
+    Secrets secrets;
+    RecordedActions recorded;
+    PredictRequest request = {.arguments = call->arguments,
+                              .surroundings = &call->surroundings,
+                              .invocation = &call->invocation,
+                              .build = &job->entry.build,
+                              .revision = git && git->name ? &git->revision.revision : NULL,
+                              .secrets = &secrets};
+    base_state_tell_cleaned(history, job);
+    bool ok = recorded_actions_open(&recorded, history, job->entry.signature, &request, error);
+    if (ok) {
+        seal_alike(history, &recorded.layers, &job->entry.build, &secrets);
+        Prediction prediction;
+        predict(&request, &prediction);
+        PredictionContext context = {
+            .invocation = &call->invocation,
+            .launcher = hook_is_installed(call->surroundings.workspace) ? "bazel" : "bzwhy bazel",
+            .revision = git ? git->name : NULL,
+            .commits = git ? find_commits(git, request.build, &prediction) : (CommitList){0},
+        };
+        prediction_report_init(report, &prediction, &context);
+        prediction_close(&prediction);
+        secrets_close(&secrets);
+    }
+    recorded_actions_close(&recorded);
+    return ok;
 }
 
 bool prediction_for_job(const Call *call, History *history, Job *job, PredictionReport *report,
                         Error *error) {
     *report = (PredictionReport){0};
-    Archive archive = {.history = history};
-    Runs layers = {0};
-    pool_init(&archive.pool);
-    base_state_tell_cleaned(history, job);
-    bool ok = baseline_load(history, history->baseline, &archive.pool, &layers, error);
-    history_release(history);
-    if (ok && !layers.count)
-        ok = error_set(error, "a prediction needs a recorded build of this workspace; run "
-                              "`bzwhy bazel build ...`, or `bzwhy init` to record them all");
-    if (ok) {
-        seal_alike(&archive, &layers, &job->entry.build);
-        PredictRequest request = {.arguments = call->arguments,
-                                  .surroundings = &call->surroundings,
-                                  .invocation = &call->invocation,
-                                  .build = &job->entry.build,
-                                  .layers = &layers,
-                                  .timeline = history_timeline(history),
-                                  .marks = &history->inherited,
-                                  .secrets = &archive.secrets,
-                                  .load = load,
-                                  .context = &archive};
-        Prediction prediction;
-        predict(&request, &prediction);
-        prediction_report_init(report, &prediction, &call->invocation,
-                               hook_is_installed(call->surroundings.workspace) ? "bazel"
-                                                                               : "bzwhy bazel");
-        prediction_close(&prediction);
-        secrets_close(&archive.secrets);
-    }
-    runs_close(&layers);
-    pool_close(&archive.pool);
-    return ok;
+    return predict_job(call, history, job, NULL, report, error);
+}
+
+// Whoever runs only tests again means to.
+bool prediction_is_alarming(const PredictionReport *report, int64_t costly_millis) {
+    bool is_real = report->avoidable || (report->files.count && report->certain.spawns);
+    return is_real && !report->only_tests && !report->may_hit_cache &&
+           report->likely.millis >= costly_millis &&
+           (!report->wall_millis || report->wall_millis >= costly_millis);
 }
 
 static bool check_command(Call *call, Error *error) {
@@ -79,8 +93,8 @@ static bool check_command(Call *call, Error *error) {
     return true;
 }
 
-bool prediction_for_command(const char *const *arguments, size_t count, PredictionReport *report,
-                            Error *error) {
+bool prediction_for_command(const char *const *arguments, size_t count, const char *revision,
+                            PredictionReport *report, Error *error) {
     *report = (PredictionReport){0};
     Call call;
     if (!call_open(&call, arguments, count, error) || !check_command(&call, error)) {
@@ -89,13 +103,17 @@ bool prediction_for_command(const char *const *arguments, size_t count, Predicti
     }
     History history;
     Job job = {.fd = -1};
+    GitQuestion git = {.name = revision};
     // Without a baseline there is nothing to predict from, and Bazel need not be asked its version.
     bool ok = archive_init(&history, call.surroundings.workspace, error) &&
+              (!revision ||
+               git_revision_open(&git.revision, call.surroundings.workspace, revision, error)) &&
               (!archive_exists(&history) || ingest_queue(&history, error)) &&
               (!history.baseline || call_learn_version(&call, &history, error));
     if (ok && history.baseline)
         call_describe(&call, &history, &job);
-    ok = ok && prediction_for_job(&call, &history, &job, report, error);
+    ok = ok && predict_job(&call, &history, &job, &git, report, error);
+    git_revision_close(&git.revision);
     job_close(&job);
     history_close(&history);
     call_close(&call);

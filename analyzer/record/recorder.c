@@ -19,6 +19,7 @@
 #include "bzwhy/record/ingest.h"
 #include "bzwhy/record/prediction.h"
 #include "cache_failure.h"
+#include "definitions_file.h"
 #include "timing.h"
 
 enum { UNKNOWN_EXIT = -1, SIGNAL_MILLIS = 10, BACKGROUND_NICENESS = 5 };
@@ -33,29 +34,27 @@ static bool take_signal(int number) {
     return sigwait(&signals, &number) == 0;
 }
 
-// Reading the baseline is too much to do for every build of an edit-and-build loop.
-static bool repeats_last_build(const Recorder *recorder) {
-    const HistoryEntry *entry = &recorder->job.entry;
-    return recorder->index_is_current && recorder->history.entries.count &&
-           vec_last(&recorder->history.entries)->signature == entry->signature &&
-           entry->build.base_state == BASE_KEPT;
+// No rebuild takes longer than all that was ever built, so a small project is spared the work.
+static bool may_be_costly(const Recorder *recorder) {
+    int64_t costly = recorder->voice->costly_millis, millis = 0;
+    vec_each (entry, &recorder->history.entries)
+        millis += entry->ran.millis;
+    return costly < INT64_MAX && (!recorder->index_is_current || millis >= costly);
 }
 
 static void warn(Recorder *recorder) {
-    int64_t costly = recorder->voice->costly_millis;
     PredictionReport prediction;
     Error ignored;
     process_keep_only((int[]){STDERR_FILENO}, 1);
     if (ingest_queue(&recorder->history, &ignored) &&
         prediction_for_job(&recorder->call, &recorder->history, &recorder->job, &prediction,
                            &ignored) &&
-        prediction.avoidable && !prediction.may_hit_cache && prediction.rerun.millis >= costly &&
-        (!prediction.wall_millis || prediction.wall_millis >= costly))
+        prediction_is_alarming(&prediction, recorder->voice->costly_millis))
         recorder->voice->warn(&prediction);
 }
 
 static pid_t start_warning(Recorder *recorder) {
-    if (!invocation_builds(&recorder->call.invocation) || repeats_last_build(recorder))
+    if (!invocation_builds(&recorder->call.invocation) || !may_be_costly(recorder))
         return -1;
     pid_t child = fork();
     if (child == 0) {
@@ -63,6 +62,16 @@ static pid_t start_warning(Recorder *recorder) {
         _exit(0);
     }
     return child;
+}
+
+// In a process of its own, which may outlast a short build.
+static void start_noting_definitions(Recorder *recorder) {
+    if (!invocation_builds(&recorder->call.invocation) || fork() != 0)
+        return;
+    process_keep_only(NULL, 0);
+    definitions_note(&recorder->history, recorder->call.surroundings.workspace);
+    archive_hand_over(&recorder->history);
+    _exit(0);
 }
 
 // Answers one message. Returns false after the last, which sets `exit_code`.
@@ -244,6 +253,7 @@ void recorder_run(Recorder *recorder) {
                   recorder->watch.fd};
     process_keep_only(kept, COUNT_OF(kept));
     begin_job(recorder);
+    start_noting_definitions(recorder);
     pid_t warner = start_warning(recorder);
     int exit_code = UNKNOWN_EXIT;
     bool ended = await_build(recorder, &exit_code);

@@ -1,24 +1,9 @@
 #include "headers.h"
 
+#include "bzwhy/base/depfile.h"
 #include "bzwhy/base/proto.h"
 
 enum { FOLDER_LIMIT = 64, HEADER_LIMIT = 20000 };
-
-// Takes the next word of a Makefile rule, without its escapes.
-static bool take_word(Str *rest, Text *word) {
-    size_t at = 0, size = word->size;
-    for (; at < rest->size; at++) {
-        char c = rest->data[at], next = at + 1 < rest->size ? rest->data[at + 1] : '\n';
-        if ((c == '\\' && (next == ' ' || next == '#')) || (c == '$' && next == '$'))
-            text_add_char(word, rest->data[++at]);
-        else if (!strchr(" \t\r\n", c) && !(c == '\\' && (next == '\n' || next == '\r')))
-            text_add_char(word, c);
-        else if (word->size > size)
-            break;
-    }
-    *rest = str_from(*rest, at);
-    return word->size > size;
-}
 
 // What follows the last `marker` in `path`, or an empty string.
 static Str after_last(Str path, const char *marker) {
@@ -93,7 +78,7 @@ void header_files_find(HeaderFiles *files, Parts *parts, const System__Headers *
     *files = (HeaderFiles){0};
     Text part = {0};
     text_add_char(&part, PART_FILE);
-    for (; take_word(&dependencies, &part); text_truncate(&part, 1)) {
+    for (; depfile_take_word(&dependencies, &part); text_truncate(&part, 1)) {
         Str path = str_from(text_str(&part), 1);
         if (path.data[0] == '/' && !str_ends(path, ":") && !str_starts(path, "/proc/") &&
             files->read.count < HEADER_LIMIT)

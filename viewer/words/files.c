@@ -1,4 +1,5 @@
 // Files with their costs.
+#include "commits.h"
 #include "wording.h"
 
 enum { DIRECTORIES_SHOWN = 4 };
@@ -18,6 +19,9 @@ void say_files(Wording *w) {
     const Diagnosis *diagnosis = w->diagnosis;
     size_t priced = diagnosis->file_costs.count;
     w->cause->changes_told = true;
+    vec_each (commits, &diagnosis->commits)
+        say_detail(w, "Behind %s: %s.", say_brief(w, str(commits->path), 60),
+                   say_commits(commits, w->arena));
     // The headers of a new dependency all reach the same actions, and a table would only repeat
     // that.
     if (priced > DIRECTORIES_SHOWN && changes_all_came_or_went(&diagnosis->changes) &&

@@ -1,166 +1,149 @@
 #include "bzwhy/viewer/prediction.h"
 
+#include "bzwhy/base/units.h"
 #include "bzwhy/model/mask.h"
+#include "commits.h"
+#include "prediction_causes.h"
+#include "prediction_instead.h"
 
-enum { OPTIONS_SHOWN = 3 };
+typedef struct {
+    PredictionReport *report;
+    Secrets secrets;
+    Arena *arena;
+} Writer;
 
-static size_t add_side(Text *title, const BuildChanges *options, bool after) {
-    size_t count = 0;
-    vec_each (change, options) {
-        const char *text = after ? change->after : change->before;
-        if (text && count++ < OPTIONS_SHOWN)
-            text_printf(title, " %s", text);
-    }
-    if (count > OPTIONS_SHOWN)
-        text_printf(title, " and %zu more", count - OPTIONS_SHOWN);
-    return count;
+static const char *masked(Writer *writer, const char *text) {
+    return text ? arena_strdup(writer->arena, mask_text(text, &writer->secrets, writer->arena))
+                : NULL;
 }
 
-// "Option removed: --copt=-march=ivybridge"
-static const char *say_setting(const BuildChanges *options, Arena *arena) {
-    bool repeated = true;
-    vec_each (change, options)
-        repeated &= change->repeated;
-    if (repeated || options->items->kind == CHANGE_OPTION_ORDER)
-        return arena_printf(arena, "Option %s: --%s", repeated ? "repeated" : "reordered",
-                            options->items->name);
-    Text removed = {0}, added = {0};
-    bool any_removed = add_side(&removed, options, false),
-         any_added = add_side(&added, options, true);
-    return arena_printf(arena, "Option %s:%s%s%s",
-                        !any_added     ? "removed"
-                        : !any_removed ? "added"
-                                       : "changed",
-                        text_finish(&removed, arena), any_removed && any_added ? " →" : "",
-                        text_finish(&added, arena));
-}
-
-static const char *say_title(const PredictedCause *cause, Arena *arena) {
-    const BuildChange *change = cause->changes.items;
-    switch (cause->prospect) {
-    case PREDICTED_CONTAINER_ONLY:
-        return "Built only in a container so far";
-    case PREDICTED_OTHER_USER:
-        return arena_printf(arena, "Another user's output base: %s, not %s", change->after,
-                            change->before);
-    case PREDICTED_OTHER_BASE:
-        return arena_printf(arena, "Another output base: %s", change->after);
-    case PREDICTED_BASE_GONE:
-        return arena_printf(arena, "The output base is gone: %s", change->after);
-    case PREDICTED_BASE_EMPTIED:
-        return "The output base was emptied, as by `bazel clean`";
-    case PREDICTED_BAZEL:
-        return arena_printf(arena, "Bazel changed: %s → %s", change->before, change->after);
-    case PREDICTED_OPTION:
-        return say_setting(&cause->changes, arena);
-    case PREDICTED_SHELL_VARIABLE:
-        return arena_printf(arena, "Variable changed in the shell: %s", change->name);
-    case PREDICTED_OPTION_VARIABLE:
-        return arena_printf(arena, "Variable changed by an option: %s", change->name);
-    case PREDICTED_COMPILER:
-        return arena_printf(arena, "Compiler changed: %s → %s", change->before, change->after);
-    case PREDICTED_CACHE_ON:
-        return "Cache turned on";
-    case PREDICTED_CACHE_OFF:
-        return "Cache turned off";
-    default:
-        return "Tests always run with --nocache_test_results";
-    }
-}
-
-static const char *say_uncounted(const PredictedCause *cause, Arena *arena) {
-    const BuildChange *change = cause->changes.items;
-    switch (cause->prospect) {
-    case UNCOUNTED_OPTION:
-        return arena_printf(arena,
-                            "%s. What that reaches depends on the BUILD files, and is not counted "
-                            "until one such change is on record.",
-                            say_setting(&cause->changes, arena));
-    case UNCOUNTED_BAZEL:
-        return arena_printf(arena, "Bazel changed from %s to %s, which may re-run anything.",
-                            change->before, change->after);
-    case UNCOUNTED_REPLACED_COMPILER:
-        return arena_printf(arena,
-                            "%s was replaced. Bazel will not notice, and will reuse what the old "
-                            "one built; `bazel clean --expunge` starts afresh.",
-                            change->before);
-    case UNCOUNTED_TARGET_WITHOUT_ACTION:
-        return arena_printf(
-            arena, "%s runs no command of its own, so every recorded action is counted for it.",
-            change->name);
-    case UNCOUNTED_TARGET_NEVER_BUILT:
-        return arena_printf(arena, "No recorded build has built %s, so it is not counted.",
-                            change->name);
-    default:
-        return "These options stop Bazel before it runs any action.";
-    }
-}
-
-static void add_masked_word(Text *line, Secrets *secrets, const char *name, const char *word) {
-    Text masked = {0}, quoted = {0};
-    secrets_mask(secrets, str(name), str(word), &masked);
-    text_add_shell_word(&quoted, text_str(&masked).data);
-    text_printf(line, "%s%s%s%s", line->size ? " " : "", name, *name ? "=" : "", quoted.data);
-    text_close(&masked);
-    text_close(&quoted);
-}
-
-static void add_variables(Text *line, Secrets *secrets, const Variables *variables) {
-    vec_each (variable, variables) {
-        if (variable->value)
+static void add_file(Writer *writer, const PredictedFile *file, const CommitList *known) {
+    PredictionFile row = {.path = masked(writer, file->path), .cost = file->cost};
+    vec_each (commits, known) {
+        if (strcmp(commits->path, file->path) != 0)
             continue;
-        text_add(line, str(line->size ? " -u" : "env -u"));
-        text_add_shell_word(line, variable->name);
+        row.commits =
+            (FileCommits){row.path, commits->count, masked(writer, commits->id),
+                          masked(writer, commits->author), masked(writer, commits->subject)};
+        row.credit = say_commits(&row.commits, writer->arena);
     }
-    vec_each (variable, variables)
-        if (variable->value)
-            add_masked_word(line, secrets, variable->name, variable->value);
+    arena_push(writer->arena, &writer->report->files, row);
 }
 
-static const char *say_instead(const Prediction *prediction, const Invocation *invocation,
-                               const char *launcher, Secrets *secrets, Arena *arena) {
-    Text line = {0};
-    add_variables(&line, secrets, &prediction->instead.variables);
-    text_printf(&line, "%s%s", line.size ? " " : "", launcher);
-    vec_each (word, &prediction->instead.words) {
-        Str mode = str(*word);
-        if (str_skip(&mode, "--compilation_mode="))
-            text_add_shell_word(&line, "-c");
-        add_masked_word(&line, secrets, "", mode.data);
-    }
-    bool negative = false;
-    vec_each (target, &invocation->targets)
-        negative |= **target == '-';
-    if (negative)
-        text_add_shell_word(&line, "--");
-    vec_each (target, &invocation->targets)
-        text_add_shell_word(&line, *target);
-    if (!negative && invocation->program_arguments.count)
-        text_add_shell_word(&line, "--");
-    vec_each (argument, &invocation->program_arguments)
-        add_masked_word(&line, secrets, "", *argument);
-    return text_finish(&line, arena);
+static void add_note(Writer *writer, const PredictedCause *cause) {
+    PredictionNote note = {
+        .kind = cause->kind,
+        .subject = masked(writer, cause->changes.count ? cause->changes.items->name : ""),
+        .text = masked(writer, say_uncounted(cause, writer->arena)),
+        .is_unpriced = prospect_is_unpriced(cause->prospect),
+        .cost = cause->cost,
+    };
+    vec_each (target, &cause->targets)
+        arena_push(writer->arena, &note.targets, masked(writer, *target));
+    arena_push(writer->arena, &writer->report->notes, note);
+}
+
+// "11 of 13 actions (about 40s on 8 cores; 4m 10s of action time when they last ran)"
+static const char *say_size(const PredictionReport *report, Arena *arena) {
+    Text text = {0};
+    text_printf(&text, "%s of %s (", units_count(report->likely.spawns).text,
+                units_of(report->actions, "action").text);
+    if (report->wall_millis)
+        text_printf(&text, "about %s on %s; ", units_duration(report->wall_millis).text,
+                    units_of(report->cores, "core").text);
+    text_printf(&text, "%s of action time when they last ran)",
+                units_duration(report->likely.millis).text);
+    return text_finish(&text, arena);
+}
+
+static const char *say_verdict(const PredictionReport *report, Arena *arena) {
+    const char *subject =
+        report->revision ? arena_printf(arena, "With %s, this", report->revision) : "This";
+    bool is_priced = true;
+    vec_each (note, &report->notes)
+        is_priced &= !note->is_unpriced;
+    if (report->likely.spawns)
+        return arena_printf(arena, "%s would %sre-run %s.", subject,
+                            report->certain.spawns < report->rerun.spawns ? "probably " : "",
+                            report->size);
+    if (report->rerun.spawns)
+        return arena_printf(arena, "%s may re-run up to %s of %s (%s of action time).", subject,
+                            units_count(report->rerun.spawns).text,
+                            units_of(report->actions, "action").text,
+                            units_duration(report->rerun.millis).text);
+    if (!is_priced)
+        return arena_printf(arena, "%s cannot be priced from the recorded builds.", subject);
+    return arena_printf(arena, "Nothing would re-run the %s that this needs%s%s.",
+                        units_of(report->actions, "recorded action").text,
+                        report->revision ? ", with " : "",
+                        report->revision ? report->revision : "");
+}
+
+static const char *say_range(const PredictionReport *report, Arena *arena) {
+    if (!report->likely.spawns || report->certain.spawns == report->rerun.spawns)
+        return NULL;
+    const char *most =
+        report->rerun.spawns > report->likely.spawns && report->most_wall_millis
+            ? arena_printf(arena, " (about %s)", units_duration(report->most_wall_millis).text)
+            : "";
+    if (!report->certain.spawns)
+        return arena_printf(arena, "Up to %s can run%s.", units_count(report->rerun.spawns).text,
+                            most);
+    return arena_printf(
+        arena,
+        "%s must run, and up to %s can%s: an output that comes out the same stops the spread.",
+        units_count(report->certain.spawns).text, units_count(report->rerun.spawns).text, most);
+}
+
+// Of what the edits can re-run.
+static const char *say_culprit(const PredictionReport *report, Arena *arena) {
+    const PredictionFile *file = report->files.items;
+    Cost all = {0};
+    vec_each (row, &report->rows)
+        all = row->is_edits ? row->cost : all;
+    if (report->files.count < 2 || !all.spawns)
+        return NULL;
+    int64_t share = all.millis ? 100 * file->cost.millis / all.millis
+                               : 100 * (int64_t)file->cost.spawns / all.spawns;
+    if (share < 50)
+        return NULL;
+    return arena_printf(arena, "%d%% of what the edits cost is %s to %s.", (int)share,
+                        file->commits.count == 1 ? "one commit's edit" : "the edit", file->path);
 }
 
 void prediction_report_init(PredictionReport *report, const Prediction *prediction,
-                            const Invocation *invocation, const char *launcher) {
+                            const PredictionContext *context) {
     *report = (PredictionReport){.actions = prediction->actions,
+                                 .certain = prediction->certain,
+                                 .likely = prediction->likely,
                                  .rerun = prediction->rerun,
                                  .wall_millis = prediction->wall_millis,
+                                 .most_wall_millis = prediction->most_wall_millis,
+                                 .cores = prediction->cores,
                                  .avoidable = prediction->avoidable,
-                                 .may_hit_cache = prediction->may_hit_cache};
+                                 .may_hit_cache = prediction->may_hit_cache,
+                                 .only_tests = prediction->only_tests};
     Arena *arena = &report->arena;
-    Secrets secrets;
-    secrets_init(&secrets);
+    Writer writer = {.report = report, .arena = arena};
+    secrets_init(&writer.secrets);
     vec_each (cause, &prediction->causes)
         arena_push(arena, &report->rows,
-                   (PredictionRow){cause->kind, mask_text(say_title(cause, arena), &secrets, arena),
-                                   cause->cost});
+                   (PredictionRow){cause->kind,
+                                   masked(&writer, say_predicted(prediction, cause, arena)),
+                                   cause->cost, cause->prospect == PREDICTED_EDITS});
+    vec_each (file, &prediction->files)
+        add_file(&writer, file, &context->commits);
     vec_each (cause, &prediction->uncounted)
-        arena_push(arena, &report->notes, mask_text(say_uncounted(cause, arena), &secrets, arena));
+        add_note(&writer, cause);
     if (prediction->instead.words.count)
-        report->instead = say_instead(prediction, invocation, launcher, &secrets, arena);
-    secrets_close(&secrets);
+        report->instead =
+            say_instead(prediction, context->invocation, context->launcher, &writer.secrets, arena);
+    report->revision = masked(&writer, context->revision);
+    report->size = say_size(report, arena);
+    report->verdict = say_verdict(report, arena);
+    report->range = say_range(report, arena);
+    report->culprit = say_culprit(report, arena);
+    secrets_close(&writer.secrets);
 }
 
 void prediction_report_close(PredictionReport *report) {

@@ -1,5 +1,7 @@
 // Source files were edited, added or removed, in the workspace or in an external repository.
+#include "../past.h"
 #include "bzwhy/bazel/paths.h"
+#include "bzwhy/model/mask.h"
 #include "bzwhy/rules/file_roles.h"
 #include "shown.h"
 
@@ -18,6 +20,24 @@ static Id find_old_name(const Inquiry *inquiry, Id path) {
     return found;
 }
 
+static void find_commits(const Group *group, Diagnosis *diagnosis) {
+    enum { CREDITED_FILES = 3 };
+    const Inquiry *inquiry = group->inquiry;
+    const Build *now = &inquiry->after->build,
+                *then = past_baseline(inquiry, group_action(group, 0));
+    if (!inquiry->options->find_commits || !then || now->container.id)
+        return;
+    Strings paths = {0};
+    for (size_t i = 0; i < diagnosis->changes.count && i < CREDITED_FILES; i++)
+        arena_push(inquiry->arena, &paths, diagnosis->changes.items[i].name);
+    diagnosis->commits = inquiry->options->find_commits(now->workspace, then->git_commit,
+                                                        now->git_commit, paths, inquiry->arena);
+    for (size_t i = 0; inquiry->secrets && i < diagnosis->commits.count; i++) {
+        FileCommits *commits = &diagnosis->commits.items[i];
+        commits->subject = mask_text(commits->subject, inquiry->secrets, inquiry->arena);
+    }
+}
+
 Diagnosis sources_diagnose(const Group *group) {
     const Run *after = group->inquiry->after;
     Diagnosis diagnosis = proposal_start(group, REASON_SOURCES);
@@ -34,6 +54,7 @@ Diagnosis sources_diagnose(const Group *group) {
         return diagnosis;
     }
     diagnosis.remedy.kind = REMEDY_INTENDED;
+    find_commits(group, &diagnosis);
     interfaces_note(group, &diagnosis);
     moves_note(group, &diagnosis);
     Id old = files->count == 1 && !files->items->before

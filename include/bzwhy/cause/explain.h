@@ -30,6 +30,10 @@ typedef struct {
     // together hold each action's last run.
     Timeline timeline;
     Recall recall; // optional
+    // Optional, for builds of this machine. The second is that of the last Run, if no build has
+    // used it since; it knows which headers each compile read.
+    FindCommits *find_commits;
+    const char *output_base;
 } ExplainOptions;
 
 // `runs` are oldest first, on one pool, and must outlive the explanation. Their secrets are masked

@@ -23,9 +23,24 @@ typedef struct {
     VEC(Edge) links;
 } Edges;
 
+// One version of a file, as one of the Runs lists it.
+typedef struct {
+    const File *file;
+    Id origin;         // the path that its links lead to, or its own
+    uint32_t producer; // a node plus one, or 0
+} GraphFile;
+
+// Where one Run's sets begin among the vertices, and its files among the files.
+typedef struct {
+    const Run *run;
+    uint32_t first_set, first_file;
+} GraphRun;
+
 // The nodes are the first vertices. A spawn without outputs is none.
 typedef struct {
     VEC(Node) nodes;
+    VEC(GraphRun) runs;
+    VEC(GraphFile) files;
     Map producers; // from an output's key to a node plus one
     bool across_modes;
     size_t vertex_count;
@@ -39,6 +54,10 @@ uint64_t graph_key(Str path);
 // mode, is taken from the first.
 void graph_init(Graph *graph, const Run *const *runs, size_t count, bool across_modes);
 void graph_close(Graph *graph);
+
+// Not every log shows that the spawn that writes test.xml follows the test. For such a spawn, this
+// is the test's node plus one; else 0.
+uint32_t graph_test_of_report(const Graph *graph, const Node *node);
 
 // Marks every vertex that can be reached from a marked one by at least one edge. With
 // `among_tools`, a path starts at a tool's node and ends at the first that is none.

@@ -4,6 +4,7 @@
 #define BZWHY_MODEL_DIAGNOSIS_H
 
 #include "bzwhy/model/change.h"
+#include "bzwhy/model/commit.h"
 #include "bzwhy/model/reasons.h"
 #include "bzwhy/model/run.h"
 
@@ -116,6 +117,7 @@ typedef struct {
     Costs cost;
     int64_t wall_millis[PHASE_COUNT]; // its part of each phase
     VEC(Cost) file_costs; // of the first `changes`, where those are files, costliest first
+    CommitList commits;   // behind the costliest of those
     Shares directories, packages, mnemonics;
     uint32_t overlap; // the cause that shares the most actions with it
 

@@ -1,0 +1,147 @@
+// Which recorded actions no longer exist. A log shows only what ran, so the baseline keeps them,
+// and needs to: one may come back. They must not be counted for a pattern that matches their label.
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/bazel/output_base.h"
+#include "bzwhy/read/includes.h"
+#include "bzwhy/rules/file_roles.h"
+#include "bzwhy/rules/spawn.h"
+#include "outlook.h"
+
+// Its BUILD file no longer has the target.
+static void mark_retired(const Record *record, bool *ghosts) {
+    const Graph *graph = &record->graph;
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        const Node *node = &graph->nodes.items[i];
+        Label label = spawn_label(node->run, node->spawn);
+        const Definition *file =
+            node->spawn->label && !label.repository.size
+                ? definitions_find_package(record->request->definitions, label.package)
+                : NULL;
+        if (!file || !definition_has_retired(file, label.name))
+            continue;
+        const PastCommand *command = past_command(record, node->spawn->run_number);
+        ghosts[i] = !command || command->started < file->since;
+    }
+}
+
+// Its results were lost, and a build of its target then finished without it.
+static void mark_unmissed(const Record *record, bool *ghosts) {
+    const Graph *graph = &record->graph;
+    bool lost = false;
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        const Node *node = &graph->nodes.items[i];
+        const Build *then = &node->run->build;
+        if (i == 0 || node->run != node[-1].run)
+            lost = distance_of(then, record->settled) != OWN_DIRECTORY ||
+                   timeline_find_loss(record->request->timeline, then, record->settled);
+        ghosts[i] |= lost && node->spawn->run_number < record->settled->number;
+    }
+}
+
+// The last build in which anything used a node's outputs, + 1; or 0.
+static uint32_t *find_last_uses(const Record *record) {
+    const Graph *graph = &record->graph;
+    uint32_t *uses = memory_alloc(graph->nodes.count, sizeof *uses);
+    for (size_t i = 0; i < graph->files.count; i++) {
+        uint32_t producer = graph->files.items[i].producer;
+        if (producer && record->readers[i].any && uses[producer - 1] <= record->readers[i].last)
+            uses[producer - 1] = record->readers[i].last + 1;
+    }
+    return uses;
+}
+
+// Nothing uses its object, and its target's other objects have been linked since.
+static void mark_orphans(const Record *record, bool *ghosts) {
+    const Graph *graph = &record->graph;
+    uint32_t *uses = find_last_uses(record);
+    Map last_use_by_target = {0};
+    for (int judging = 0; judging < 2; judging++) {
+        for (size_t i = 0; i < graph->nodes.count; i++) {
+            const Node *node = &graph->nodes.items[i];
+            if (judging ? uses[i] : !uses[i])
+                continue;
+            Str output = run_str(node->run, spawn_main_output(node->run, node->spawn));
+            if (!file_is_object(output))
+                continue;
+            uint32_t *last =
+                map_slot(&last_use_by_target,
+                         node->spawn->label
+                             ? hash_pair(node->spawn->label, hash_str(path_configuration(output)))
+                             : hash_str(path_directory(output)));
+            *last = uses[i] > *last ? uses[i] : *last ? *last : 1;
+            ghosts[i] |= judging && *last > node->spawn->run_number + 1;
+        }
+    }
+    map_close(&last_use_by_target);
+    free(uses);
+}
+
+static bool *find_sets_passed_over(const Record *record, const GraphRun *part, Indexes *paths) {
+    const Run *run = part->run;
+    bool *sets = memory_alloc(run->sets.count, sizeof *sets);
+    for (size_t i = 1; i < run->sets.count; i++) {
+        const FileSet *set = &run->sets.items[i];
+        vec_each (file, &set->files) {
+            bool passed_over = record->passed_over[part->first_file + *file];
+            *indexes_at(paths, run->files.items[*file].path) |= passed_over;
+            sets[i] |= passed_over;
+        }
+        vec_each (member, &set->sets)
+            sets[i] |= sets[*member];
+        vec_each (tree, &set->trees)
+            sets[i] |= sets[run->trees.items[*tree].files];
+    }
+    return sets;
+}
+
+// A file that it surely reads changed, and a build of its target then finished without it.
+static void mark_passed_over(const Record *record, const GraphRun *part, const char *execroot,
+                             bool *ghosts) {
+    const Graph *graph = &record->graph;
+    Indexes paths = {0};
+    bool *sets = find_sets_passed_over(record, part, &paths);
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        const Node *node = &graph->nodes.items[i];
+        if (node->run != part->run || !sets[node->spawn->inputs])
+            continue;
+        // An action of another rule may tell Bazel which inputs it left unused.
+        bool reads = includes_are_discovered(node->run, node->spawn)
+                         ? *indexes_at(&paths, spawn_main_source(node->run, node->spawn))
+                         : spawn_type(node->run, node->spawn)->role != ROLE_OTHER ||
+                               str_is(run_str(node->run, node->spawn->mnemonic), "Genrule");
+        ghosts[i] |= reads && !past_unrecorded_run(record, node, execroot);
+    }
+    vec_close(&paths);
+    free(sets);
+}
+
+// What still has a ghost's output for an input would have run again if it existed.
+static void mark_users(const Record *record, bool *ghosts) {
+    const Graph *graph = &record->graph;
+    bool *reached = memory_alloc(graph->vertex_count, sizeof *reached);
+    graph_spread(graph, &graph->users, ghosts, false, reached);
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        ghosts[i] |=
+            reached[i] && graph->nodes.items[i].spawn->run_number < record->settled->number;
+    free(reached);
+}
+
+bool *ghosts_find(const Record *record) {
+    const Graph *graph = &record->graph;
+    bool *ghosts = memory_alloc(graph->nodes.count, sizeof *ghosts);
+    if (record->settled) {
+        Arena scratch = {0};
+        const char *base = record->settled->output_base;
+        const char *execroot = base ? output_base_execroot(base, &scratch) : NULL;
+        vec_each (part, &graph->runs)
+            if (memchr(record->passed_over + part->first_file, true, part->run->files.count))
+                mark_passed_over(record, part, execroot, ghosts);
+        mark_users(record, ghosts);
+        mark_unmissed(record, ghosts);
+        arena_close(&scratch);
+    }
+    mark_retired(record, ghosts);
+    mark_orphans(record, ghosts);
+    return ghosts;
+}

@@ -1,0 +1,118 @@
+#include "workspace_files.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <openssl/evp.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "bzwhy/base/files.h"
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/map.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
+
+enum { MOST_FILES = 3000000, IGNORE_LIMIT = 1 << 20 };
+
+static int64_t changed_millis(const struct stat *status) {
+    return units_micros(status->st_ctim) / 1000;
+}
+
+FileState workspace_file_state(const char *root, const char *path) {
+    char whole[PATH_MAX];
+    struct stat status;
+    FileState state = {0};
+    if (snprintf(whole, sizeof whole, "%s/%s", root, path) >= (int)sizeof whole)
+        return state;
+    state.exists = lstat(whole, &status) == 0;
+    state.is_link = state.exists && S_ISLNK(status.st_mode);
+    state.exists = state.exists && (!state.is_link || stat(whole, &status) == 0);
+    if (state.exists) {
+        state.size = (uint64_t)status.st_size;
+        state.changed = changed_millis(&status);
+        state.written = units_micros(status.st_mtim) / 1000;
+        state.stamp =
+            hash_pair(hash_pair((uint64_t)units_micros(status.st_ctim), state.size), status.st_ino);
+        return state;
+    }
+    for (char *slash; !state.changed && (slash = strrchr(whole, '/'));) {
+        *slash = '\0';
+        state.changed = stat(whole, &status) == 0 ? changed_millis(&status) : 0;
+    }
+    return state;
+}
+
+static Map read_ignored(const char *workspace, Arena *arena) {
+    Map ignored = {0};
+    Text lines = {0};
+    Error missing;
+    files_read(arena_printf(arena, "%s/.bazelignore", workspace), IGNORE_LIMIT, &lines, &missing);
+    for (Str rest = text_str(&lines); rest.size;) {
+        Str folder = str_trim(str_cut(&rest, '\n'));
+        folder.size -= str_ends(folder, "/");
+        *map_slot(&ignored, hash_str(folder)) = true;
+    }
+    text_close(&lines);
+    return ignored;
+}
+
+static unsigned type_of(DIR *folder, const struct dirent *entry) {
+    struct stat status;
+    if (entry->d_type != DT_UNKNOWN && entry->d_type != DT_LNK)
+        return entry->d_type;
+    if (fstatat(dirfd(folder), entry->d_name, &status, 0) != 0)
+        return DT_UNKNOWN;
+    if (S_ISDIR(status.st_mode))
+        return entry->d_type == DT_LNK ? DT_LNK : DT_DIR;
+    return S_ISREG(status.st_mode) ? DT_REG : DT_UNKNOWN;
+}
+
+void workspace_files_list(const char *workspace, Arena *arena, Strings *paths) {
+    Map ignored = read_ignored(workspace, arena);
+    Strings folders = {0};
+    Text path = {0};
+    vec_push(&folders, "");
+    while (folders.count && paths->count < MOST_FILES) {
+        text_truncate(&path, 0);
+        text_printf(&path, "%s/%s", workspace, vec_pop(&folders));
+        size_t size = path.size;
+        DIR *folder = opendir(path.data);
+        for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+            text_truncate(&path, size);
+            text_add(&path, str(entry->d_name));
+            Str inner = str_from(text_str(&path), strlen(workspace) + 1);
+            unsigned type = type_of(folder, entry);
+            if (type == DT_REG)
+                vec_push(paths, arena_copy(arena, inner.data, inner.size));
+            else if (type == DT_DIR && *entry->d_name != '.' && !map_get(&ignored, hash_str(inner)))
+                vec_push(&folders, arena_printf(arena, "%s/", inner.data));
+        }
+        if (folder)
+            closedir(folder);
+    }
+    text_close(&path);
+    vec_close(&folders);
+    map_close(&ignored);
+}
+
+bool workspace_file_digest(const char *root, const char *path, Digest *digest) {
+    Text whole = {0};
+    text_printf(&whole, "%s/%s", root, path);
+    int fd = open(whole.data, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    text_close(&whole);
+    if (fd < 0)
+        return false;
+    struct stat status;
+    ssize_t got = fstat(fd, &status) == 0 && S_ISREG(status.st_mode) ? 1 : -1;
+    EVP_MD_CTX *hash = EVP_MD_CTX_new();
+    if (!hash || !EVP_DigestInit_ex(hash, EVP_sha256(), NULL))
+        memory_exhausted();
+    for (char block[1 << 16]; got > 0 && (got = read(fd, block, sizeof block)) > 0;)
+        EVP_DigestUpdate(hash, block, (size_t)got);
+    close(fd);
+    EVP_DigestFinal_ex(hash, digest->bytes, NULL);
+    EVP_MD_CTX_free(hash);
+    return got == 0;
+}
