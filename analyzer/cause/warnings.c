@@ -4,6 +4,7 @@
 #include "bzwhy/rules/spawn.h"
 #include "evidence/evidence.h"
 #include "past.h"
+#include "running.h"
 
 static void warn(Inquiry *inquiry, Warning warning) {
     arena_push(inquiry->arena, &inquiry->explanation->warnings, warning);
@@ -155,6 +156,10 @@ static void warn_about_cache(Inquiry *inquiry) {
 void warnings_collect(Inquiry *inquiry) {
     const Explanation *explanation = inquiry->explanation;
     const Run *after = inquiry->after;
+    if (after->running)
+        warn(inquiry, running_warn(inquiry));
+    if ((after->lacks & LACKS_DIGESTS) && explanation->reran.spawns)
+        warn(inquiry, (Warning){.kind = WARNING_RECONSTRUCTED});
     warn_about_output_base(inquiry);
     if (inquiry->before && (after->lacks & (LACKS_INPUTS | LACKS_COMMANDS)) == LACKS_INPUTS &&
         explanation->outcome == OUTCOME_ACTIONS)

@@ -3,6 +3,8 @@
 
 #include "bzwhy/base/units.h"
 #include "bzwhy/base/utf8.h"
+#include "bzwhy/docker/docker.h"
+#include "bzwhy/history/logged.h"
 #include "bzwhy/history/redact.h"
 #include "bzwhy/model/build_fields.h"
 #include "bzwhy/model/timeline.h"
@@ -20,11 +22,11 @@ enum {
 };
 
 static const char HELP[] =
-    "Usage: bzwhy history [--all] [--format text|json]\n"
+    "Usage: bzwhy history [--all] [--format text|json] [OUTPUT_BASE | CONTAINER:]\n"
     "\n"
-    "Lists this workspace's recorded builds, with what each ran and why, and totals the action\n"
-    "time that went to each cause. @1 is the latest. `bzwhy @3` explains one, and `bzwhy @3 @1`\n"
-    "compares two.\n"
+    "Lists this workspace's builds, recorded or not, with what each ran and why, and totals\n"
+    "the action time that went to each cause. @1 is the latest. `bzwhy @3` explains one, and\n"
+    "`bzwhy @3 @1` compares two recorded ones.\n"
     "\n"
     "  --all    list every run and cause, in full\n";
 
@@ -67,8 +69,8 @@ static void add_up(const History *history, Totals *totals) {
             found->cause.title = heading.title;
             found->cause.cost.spawns += cause->cost.spawns;
             found->cause.cost.millis += cause->cost.millis;
-            found->runs += found->last_run != entry->number;
-            found->last_run = entry->number;
+            found->runs += found->last_run != entry->build.number;
+            found->last_run = entry->build.number;
         }
     }
     vec_sort(totals, compare_totals);
@@ -91,7 +93,8 @@ static const char *command_of(const HistoryEntry *entry) {
     return line ? line : entry->build.command ? entry->build.command : "?";
 }
 
-static void add_outcome(Text *text, const HistoryEntry *entry, size_t limit) {
+static void add_outcome(Text *text, const History *history, const HistoryEntry *entry,
+                        size_t limit) {
     const Build *build = &entry->build;
     Text outcome = {0};
     if (build->container.id)
@@ -99,7 +102,9 @@ static void add_outcome(Text *text, const HistoryEntry *entry, size_t limit) {
     if (build->exit_code.value)
         text_add(&outcome,
                  str(build->exit_code.value == BAZEL_INTERRUPTED ? "[interrupted] " : "[failed] "));
-    if (entry->gap)
+    if (entry->logged && reconstruction_is_running(history->reconstruction, entry->logged - 1))
+        text_add(&outcome, str("[running] "));
+    if (entry->gap && !entry->causes.count)
         text_printf(&outcome, "Not captured: %s", entry->gap);
     else if (entry->causes.count)
         text_add(&outcome, str(entry->causes.items[0].title));
@@ -107,6 +112,14 @@ static void add_outcome(Text *text, const HistoryEntry *entry, size_t limit) {
         text_add(&outcome, str(units_of(entry->cache_hits, "cache hit").text));
     add_cell(text, text_str(&outcome).data, limit, 0);
     text_close(&outcome);
+}
+
+// Of an old build that nobody recorded, only the slowest actions may be left.
+static Figure say_ran(const HistoryEntry *entry) {
+    Figure figure = history_is_gap(entry) ? (Figure){"?"} : units_count(entry->ran.spawns);
+    if (entry->unrecorded && !entry->build.spawns_run.known)
+        memcpy(strchr(figure.text, '\0'), "+", sizeof "+");
+    return figure;
 }
 
 static void add_runs(Text *text, const History *history, bool all) {
@@ -139,9 +152,9 @@ static void add_runs(Text *text, const History *history, bool all) {
             strftime(when, sizeof when, "%b %d %H:%M", &local);
         text_printf(text, "@%-4zu %-12s  ", count - i, when);
         add_cell(text, command_of(entry), all ? SIZE_MAX : width, width);
-        text_printf(text, "  %7s  %7s  ", entry->gap ? "?" : units_count(entry->ran.spawns).text,
+        text_printf(text, "  %7s  %7s  ", say_ran(entry).text,
                     entry->wall_millis ? units_duration(entry->wall_millis).text : "?");
-        add_outcome(text, entry, all ? SIZE_MAX : title_width);
+        add_outcome(text, history, entry, all ? SIZE_MAX : title_width);
         while (text->data[text->size - 1] == ' ')
             text->size--;
         text_add_char(text, '\n');
@@ -184,13 +197,13 @@ static json_t *entry_json(const History *history, const HistoryEntry *entry) {
     arena_close(&scratch);
     vec_each (cause, &entry->causes)
         json_array_append_new(causes, cause_json(cause));
-    return json_pack("{so so sI sI sf sf so so so}", "run",
+    return json_pack("{so so sI sI sf sf sb so so so}", "run",
                      json_sprintf("@%zu", history_position(history, entry)), "command",
                      json_output_text(command_of(entry)), "reran", (json_int_t)entry->ran.spawns,
                      "cache_hits", (json_int_t)entry->cache_hits, "seconds",
                      (double)entry->ran.millis / 1000, "wall_seconds",
-                     (double)entry->wall_millis / 1000, "gap", json_output_text(entry->gap),
-                     "causes", causes, "facts", build);
+                     (double)entry->wall_millis / 1000, "recorded", !entry->unrecorded, "gap",
+                     json_output_text(entry->gap), "causes", causes, "facts", build);
 }
 
 static int print_json(const History *history, const Totals *totals) {
@@ -208,12 +221,15 @@ static int print_json(const History *history, const Totals *totals) {
                                        sums));
 }
 
-static int list(bool all, bool json) {
+static int list(const char *base, bool all, bool json) {
     History history;
     Totals totals = {0};
     Error error;
     int status;
-    if (history_open(&history, &error) && history_find(&history, NULL, &error)) {
+    if ((base ? history_open_base(&history, base, false, &error)
+              : history_open(&history, false, &error)) &&
+        history_find(&history, NULL, &error)) {
+        logged_summarise(&history);
         history_release(&history);
         if (history.elsewhere)
             cli_note("no build is recorded here; showing those of %s", history.project);
@@ -247,11 +263,19 @@ static int run(int argc, char **argv) {
         else
             return cli_option_error("history", option, argv);
     }
-    if (optind < argc)
-        return cli_usage_error("history", "history takes no operand");
+    if (optind + 1 < argc)
+        return cli_usage_error("history", "history takes at most one output base");
     if (!str_is_one_of(str(format), "text json"))
         return cli_usage_error("history", "--format is text or json");
-    return list(all, strcmp(format, "json") == 0);
+    DockerCopies copies;
+    Error error;
+    int status =
+        docker_copies_open(&copies, (const char *const *)argv + optind, argc - optind, &error)
+            ? list(copies.paths.count ? copies.paths.items[0] : NULL, all,
+                   strcmp(format, "json") == 0)
+            : cli_fail(&error);
+    docker_copies_close(&copies);
+    return status;
 }
 
-const Command command_history = {"history", "list recorded builds and what they cost", run};
+const Command command_history = {"history", "list past builds and what they cost", run};

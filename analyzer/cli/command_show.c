@@ -57,8 +57,8 @@ static int show_build(const char *operand, const ReportOptions *options) {
     ProgressMeter meter;
     Error error;
     progress_start(&meter);
-    bool ok =
-        operands_open(&operands, (EvidenceRequest){&operand, 1, NULL, &meter.progress}, &error);
+    bool ok = operands_open(&operands, (EvidenceRequest){&operand, 1, NULL, &meter.progress},
+                            USE_TO_SHOW, &error);
     progress_stop(&meter);
     int status = ok ? show_run(&operands.runs[operands.count - 1], options) : cli_fail(&error);
     operands_close(&operands);

@@ -1,11 +1,13 @@
-// From the operands of `bzwhy` to Runs: files, recorded builds such as @3, or with none at all,
-// the last recorded build that ran anything.
+// From the operands of `bzwhy` to Runs: files, builds of the history such as @3, an output base,
+// or with none at all, the last build of this workspace.
 #ifndef BZWHY_CLI_OPERANDS_H
 #define BZWHY_CLI_OPERANDS_H
 
 #include "bzwhy/docker/docker.h"
 #include "bzwhy/history/history.h"
 #include "bzwhy/read/read.h"
+
+typedef enum { USE_TO_SHOW, USE_TO_EXPLAIN, USE_TO_EXPLAIN_WITH_SECRETS } OperandUse;
 
 typedef struct {
     Run *runs; // oldest first
@@ -21,7 +23,7 @@ typedef struct {
 } Operands;
 
 // Close it whether or not this succeeds. It must not move in between.
-bool operands_open(Operands *operands, EvidenceRequest request, Error *error);
+bool operands_open(Operands *operands, EvidenceRequest request, OperandUse use, Error *error);
 void operands_close(Operands *operands);
 
 // Gives the engine what there is besides the Runs.

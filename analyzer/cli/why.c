@@ -8,13 +8,13 @@ enum { OPTION_VERSION = REPORT_OPTION_END, OPTION_CACHE };
 static const char usage[] =
     "bzwhy tells you why Bazel ran actions again, what that cost, and how to stop it.\n"
     "\n"
-    "Usage: bzwhy [OPTIONS] [OLDER...] BEFORE AFTER\n"
-    "       bzwhy [OPTIONS] [@N]\n"
+    "Usage: bzwhy [OPTIONS] [OUTPUT_BASE | CONTAINER:] [@N]\n"
+    "       bzwhy [OPTIONS] [OLDER...] BEFORE AFTER\n"
     "       bzwhy COMMAND [--help]\n"
     "\n"
-    "Alone, it explains the last recorded build that ran anything. Record builds with\n"
-    "`bzwhy bazel ARGS...`, or all of them with `bzwhy init`. @1 is the latest, @2 the one "
-    "before.\n"
+    "Alone, it explains this workspace's last build, from what Bazel left in its output base.\n"
+    "@1 is the latest command, @2 the one before. For exact answers, record builds with\n"
+    "`bzwhy bazel ARGS...`, or all of them with `bzwhy init`.\n"
     "\n"
     "BEFORE and AFTER are execution logs in any format, compressed or not; - is standard input.\n"
     "A log holds only what ran, so add OLDER logs, back to a full build, if BEFORE was small.\n"
@@ -55,7 +55,9 @@ static int explain_operands(EvidenceRequest request, ReportOptions *options) {
     Error error;
     progress_start(&meter);
     request.progress = &meter.progress;
-    bool ok = operands_open(&operands, request, &error);
+    bool ok = operands_open(
+        &operands, request,
+        options->explain.show_secrets ? USE_TO_EXPLAIN_WITH_SECRETS : USE_TO_EXPLAIN, &error);
     progress_stop(&meter);
     if (ok) {
         operands_inform(&operands, &options->explain);

@@ -1,65 +1,20 @@
-// CONTAINER:/path operands.
+// CONTAINER: and CONTAINER:/path operands.
 #include <ctype.h>
 #include <errno.h>
 #include <signal.h>
 #include <unistd.h>
 
-#include "engine.h"
+#include "bzwhy/base/files.h"
+#include "fetch_base.h"
+#include "fetch_file.h"
 #include "state.h"
-#include "tar.h"
-
-enum { LINK_LIMIT = 16 };
-
-typedef struct {
-    Unpacker unpacker;
-    Error error;
-    bool failed;
-} Download;
 
 bool docker_is_operand(const char *operand) {
     const char *end = operand;
     while (isalnum((unsigned char)*end) || (end > operand && *end && strchr("_.-", *end)))
         end++;
-    return end > operand && str_starts(str(end), ":/") && !str_starts(str(end), "://") &&
-           access(operand, F_OK) != 0;
-}
-
-static bool unpack(void *context, Str bytes) {
-    Download *download = context;
-    download->failed = !unpacker_write(&download->unpacker, bytes, &download->error);
-    return !download->failed;
-}
-
-// Where `*path` is a link, only sets it to the target.
-static bool download_path(Engine *engine, const char *container, const char **path,
-                          const char *copy, Error *error) {
-    Arena *arena = &engine->arena;
-    Download download = {.unpacker.destination = copy};
-    EngineRequest request = {"GET",
-                             arena_printf(arena, "/containers/%s/archive?path=%s", container,
-                                          engine_escape(engine, *path)),
-                             .sink = {unpack, &download}};
-    bool ok = engine_call(engine, &request, NULL, error);
-    if (download.failed)
-        *error = download.error;
-    if (request.status == 404) {
-        EngineRequest inspect = {"GET",
-                                 .path = arena_printf(arena, "/containers/%s/json", container)};
-        if (engine_call(engine, &inspect, NULL, error))
-            error_set(error, "the container has no %s", *path);
-        else
-            error_set(error, "no such file, and no container %s; see `docker ps -a`", container);
-    }
-    Str link = text_str(&download.unpacker.link);
-    if (str_starts(link, "/"))
-        *path = arena_strdup(arena, link.data);
-    else if (link.size)
-        *path =
-            arena_printf(arena, "%.*s/%s", (int)(strrchr(*path, '/') - *path), *path, link.data);
-    else if (ok && access(copy, F_OK) != 0)
-        ok = error_set(error, "it is neither a file nor a folder");
-    unpacker_close(&download.unpacker);
-    return ok;
+    bool has_path = str_starts(str(end), ":/") && !str_starts(str(end), "://");
+    return end > operand && (has_path || str_is(str(end), ":")) && access(operand, F_OK) != 0;
 }
 
 static bool fetch(const char *operand, const char *copy, Error *error) {
@@ -68,9 +23,10 @@ static bool fetch(const char *operand, const char *copy, Error *error) {
     Str rest = str(operand);
     Str name = str_cut(&rest, ':');
     const char *container = arena_copy(&engine.arena, name.data, name.size), *path = rest.data;
-    for (int links = 0; ok && access(copy, F_OK) != 0; links++)
-        ok = links < LINK_LIMIT ? download_path(&engine, container, &path, copy, error)
-                                : error_set(error, "too many symbolic links");
+    if (ok && (!*path || fetch_is_base(&engine, container, path, copy)))
+        ok = fetch_base(&engine, container, path, copy, error);
+    else
+        ok = ok && fetch_file(&engine, container, path, copy, error);
     engine_close(&engine);
     return ok || error_prefix(error, "%s", operand);
 }

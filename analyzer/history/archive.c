@@ -231,6 +231,9 @@ void history_release(History *history) {
 void history_close(History *history) {
     history_release(history);
     forget_index(history);
+    reconstruction_close(history->reconstruction);
+    history->reconstruction = NULL;
+    vec_close(&history->added_after);
     secrets_close(&history->numbering);
     pool_close(&history->pool);
     arena_close(&history->arena);

@@ -23,19 +23,41 @@ const HistoryEntry *history_find(const History *history, const char *operand, Er
     if (position >= 1 && position <= count)
         return &history->entries.items[count - position];
     if (count == 0)
-        error_set(error, "no build is recorded yet; run `bzwhy bazel build ...`, or `bzwhy init` "
-                         "to record every build of this workspace");
+        error_set(error, "no build is recorded yet, and Bazel has logged none here; give it an "
+                         "output base, or run `bzwhy init` in a workspace to record every build");
     else if (operand)
         error_set(error, "there is no %s: history has %s, and @1 is the latest", operand,
                   units_of(count, "run").text);
-    if (count == 0 || operand)
-        return NULL;
-    // If nothing ever ran, the latest is as good an answer as any.
-    const HistoryEntry *found = vec_last(&history->entries);
-    vec_each (entry, &history->entries)
-        if (entry->number == history->last_ran)
-            found = entry;
-    return found;
+    return count == 0 || operand ? NULL : vec_last(&history->entries);
+}
+
+// A stored build number, as the timeline has it now.
+static uint32_t renumbered(const History *history, uint32_t number) {
+    size_t low = 0, high = history->added_after.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (history->added_after.items[middle] < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return number + (uint32_t)low;
+}
+
+static void renumber_runs(const History *history, Runs *runs, size_t first) {
+    for (size_t i = first; history->added_after.count && i < runs->count; i++) {
+        Run *run = &runs->items[i];
+        run->build.number = renumbered(history, run->build.number);
+        vec_each (spawn, &run->spawns)
+            spawn->run_number = renumbered(history, spawn->run_number);
+    }
+}
+
+bool history_is_last_ran(const History *history, const Build *build) {
+    for (size_t i = history->entries.count; i-- > 0;)
+        if (history->entries.items[i].ran.spawns)
+            return history->entries.items[i].build.number == build->number;
+    return false;
 }
 
 bool history_load(History *history, const HistoryEntry *entry, Pool *pool, Runs *runs,
@@ -56,6 +78,7 @@ bool history_load(History *history, const HistoryEntry *entry, Pool *pool, Runs 
         return false;
     if (runs->count != count + 1)
         return error_set(error, "%s is damaged", path);
+    renumber_runs(history, runs, count);
     vec_last(runs)->name = arena_strdup(&vec_last(runs)->arena, name);
     return true;
 }
@@ -96,7 +119,9 @@ static bool gather_baseline(History *history, const HistoryEntry *entry, const R
     Runs newest_first = {0};
     bool ok = true;
     for (const HistoryEntry *earlier = entry; ok && earlier > history->entries.items;) {
-        bool needed = may_need(entry, --earlier);
+        if ((--earlier)->unrecorded)
+            continue;
+        bool needed = may_need(entry, earlier);
         history->baseline_pruned |= needed && !earlier->bytes;
         if (!earlier->bytes || (!needed && (newest_first.count || !run->spawns.count)))
             continue;
@@ -121,6 +146,7 @@ bool history_recall(History *history, const HistoryEntry *entry, Pool *pool, Run
     if (ok && entry->number == history->last_ran) {
         ok = baseline_load(history, history->last_ran_baseline, pool, runs, error);
         baseline_name_layers(history, runs);
+        renumber_runs(history, runs, 0);
     } else if (ok) {
         ok = gather_baseline(history, entry, own.items, runs, error);
     }
@@ -145,8 +171,8 @@ void history_refresh_timeline(History *history) {
         build.summary.only_fingerprint = change->title ? change->fingerprint : 0;
         vec_push(&history->timeline, build);
         if (change->title)
-            vec_push(&history->headlines, (Headline){entry->number, change->fingerprint,
-                                                     change->subject, change->title});
+            vec_push(&history->headlines,
+                     (Headline){build.number, change->fingerprint, change->subject, change->title});
     }
 }
 
@@ -154,7 +180,7 @@ static bool load_by_number(void *context, uint32_t number, Pool *pool, Runs *run
     History *history = context;
     Error ignored;
     vec_each (entry, &history->entries)
-        if (entry->number == number)
+        if (entry->build.number == number && !entry->unrecorded)
             return history_load(history, entry, pool, runs, &ignored);
     return false;
 }

@@ -113,15 +113,18 @@ void redact_runs(History *history, Secrets *secrets, Run *runs, size_t count) {
     vec_close(&variables);
 }
 
+void redact_learn_shell(Secrets *secrets) {
+    for (char **variable = environ; *variable; variable++) {
+        Str value = str(*variable), name = str_cut(&value, '=');
+        secrets_learn(secrets, name, value);
+    }
+}
+
 void redact_build(History *history, Build *build) {
     Secrets secrets;
     redact_make_key(history);
     redact_start(history, &secrets);
-    // Only the shell knows that the value in --copt=-DX=$API_TOKEN is a secret.
-    for (char **variable = environ; *variable; variable++) {
-        Str value = str(*variable), name = str_cut(&value, '=');
-        secrets_learn(&secrets, name, value);
-    }
+    redact_learn_shell(&secrets);
     mask_learn_build(build, &secrets);
     mask_build(build, &secrets);
     secrets_close(&secrets);

@@ -64,13 +64,12 @@ static void keep_costliest(HistoryEntry *entry) {
         entry->causes.count--;
 }
 
-void summary_add(History *history, HistoryEntry *entry, Runs *runs) {
-    ExplainOptions options = {0};
+void summary_add(History *history, HistoryEntry *entry, Runs *runs, const ExplainOptions *options) {
     Explanation explanation;
     Error ignored;
-    history_inform(history, &options);
-    options.recall = (Recall){0}; // it only adds a warning, which a summary does not keep
-    if (!explain(runs->items, runs->count, &options, &explanation, &ignored))
+    ExplainOptions brief = *options;
+    brief.recall = (Recall){0}; // it only adds a warning, which a summary does not keep
+    if (!explain(runs->items, runs->count, &brief, &explanation, &ignored))
         return;
     Report report;
     report_init(&report, &explanation, &history->headlines);
@@ -85,6 +84,7 @@ void summary_add(History *history, HistoryEntry *entry, Runs *runs) {
     keep_costliest(entry);
 
     entry->knows_baselines = true;
+    entry->baselines.count = 0;
     vec_each (action, &explanation.actions)
         if (action->baseline)
             vec_push(&entry->baselines, action->baseline->run_number);

@@ -4,6 +4,7 @@
 #include "bzwhy/base/map.h"
 #include "bzwhy/base/memory.h"
 #include "bzwhy/bazel/invocation.h"
+#include "described_action.h"
 #include "server_log_record.h"
 #include "server_log_request.h"
 
@@ -61,6 +62,9 @@ static void tell_restart(LoggedServer *server, Str reason, Build *build) {
         server->restart = RESTART_BATCH;
     else if (str_is(reason, "new_options"))
         server->restart = RESTART_NEW_OPTIONS;
+    else if (server->restart == RESTART_NO_SERVER &&
+             str_is_one_of(reason, "pid_file_but_no_server server_vanished server_unresponsive"))
+        server->restart = RESTART_CRASH;
     server->other_version = false;
     if (!command_builds(build->command))
         return;
@@ -121,6 +125,7 @@ static void read_edits(LoggedServer *server, LoggedCommand *command, Str message
     int64_t count;
     if (!str_skip(&message, "DiffAwareness found ") || !log_record_take_number(&message, &count))
         return;
+    command->changed_sources += count;
     for (log_record_cut(&message, "["); message.size; count--) {
         Str root = log_record_cut(&message, "]/["), entry = log_record_cut(&message, "], ");
         entry.size -= !message.size && str_ends(entry, "]");
@@ -147,7 +152,8 @@ static void read_slowest(LoggedCommand *command, Str lines) {
         line.size -= str_ends(line, "'");
         arena_push(arena, &command->slowest,
                    (LoggedAction){arena_copy(arena, line.data, line.size),
-                                  seconds * 1000 + hundredths % 100 * 10});
+                                  seconds * 1000 + hundredths % 100 * 10,
+                                  !line.size || described_action_is_internal(line)});
     }
 }
 
@@ -182,7 +188,8 @@ static void read_progress(LoggedCommand *command, const LogRecord *record) {
     } else if (str_is(record->method, "detectModifiedOutputFiles") &&
                str_skip(&message, "Found ") && log_record_take_number(&message, &count)) {
         command->execution_began = record->millis;
-        command->outputs_changed = count > 0;
+        // The sources are counted too.
+        command->outputs_changed = count > command->changed_sources;
     }
 }
 

@@ -1,16 +1,15 @@
 // The log's files. Each server starts one, and another after each megabyte; 20 MB are kept.
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "bzwhy/base/files.h"
-#include "bzwhy/base/units.h"
 #include "bzwhy/read/server_log.h"
 
 enum { FILE_LIMIT = 256 << 20, STAMP_SIZE = 19 };
 
 typedef struct {
     const char *path;
+    int64_t written;
     char first_stamp[STAMP_SIZE];
 } LogFile;
 
@@ -24,15 +23,13 @@ static int compare_files(const void *left, const void *right) {
 }
 
 static bool probe(LogFile *file, int64_t since) {
-    int fd = open(file->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    file->written = files_plain_modified(file->path);
+    int fd = file->written && file->written >= since ? open(file->path, O_RDONLY | O_CLOEXEC) : -1;
     if (fd < 0)
         return false;
-    struct stat status;
-    bool wanted = fstat(fd, &status) == 0 && S_ISREG(status.st_mode) &&
-                  units_micros(status.st_mtim) / 1000 >= since &&
-                  read(fd, file->first_stamp, STAMP_SIZE) >= 0;
+    bool ok = read(fd, file->first_stamp, STAMP_SIZE) > 0;
     close(fd);
-    return wanted;
+    return ok;
 }
 
 static LogFiles list_files(const char *output_base, int64_t since, Arena *arena) {
@@ -54,11 +51,12 @@ static LogFiles list_files(const char *output_base, int64_t since, Arena *arena)
     return files;
 }
 
-bool server_log_exists(const char *output_base) {
+int64_t server_log_last_written(const char *output_base) {
     Arena arena = {0};
-    bool exists = list_files(output_base, 0, &arena).count > 0;
+    LogFiles files = list_files(output_base, 0, &arena);
+    int64_t written = files.count ? vec_last(&files)->written : 0;
     arena_close(&arena);
-    return exists;
+    return written;
 }
 
 void server_log_read(ServerLog *log, const char *output_base, int64_t since) {

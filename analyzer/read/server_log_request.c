@@ -95,6 +95,10 @@ static bool read_arguments(Str list, LoggedCommand *command, ClientReport *clien
     if (invocation_builds(&invocation) && invocation_expand(&invocation, &rc, typed, &ignored)) {
         invocation_describe(&invocation, build);
         client_env_keep(build, &variables);
+        vec_each (variable, &variables) {
+            Str value = str(*variable), name = str_cut(&value, '=');
+            build_add_variable(build, &command->client, name, value);
+        }
     }
     set_command_line(build, typed, &invocation.program_arguments);
     invocation_close(&invocation);

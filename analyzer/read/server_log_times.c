@@ -36,7 +36,7 @@ void logged_command_time(const LoggedCommand *command, int64_t first_action, Bui
 void logged_command_actions(const LoggedCommand *command, Run *run) {
     Text scratch = {0};
     vec_each (action, &command->slowest)
-        if (*action->message && !described_action_is_internal(str(action->message)))
+        if (!action->internal)
             described_action_add(run, str(action->message), &scratch)->millis = action->millis;
     text_close(&scratch);
 }

@@ -8,7 +8,9 @@
 #include "bzwhy/base/files.h"
 #include "bzwhy/base/real_path.h"
 #include "bzwhy/bazel/invocation.h"
+#include "bzwhy/history/logged.h"
 #include "bzwhy/record/ingest.h"
+#include "local_base.h"
 
 // What announces a build may be fed by a container, which must not hold up the user for ever.
 enum { ANNOUNCED_MILLIS = 60 * 1000 };
@@ -57,7 +59,7 @@ static void await_announced(void) {
     close(fd);
 }
 
-bool history_open(History *history, Error *error) {
+bool history_open(History *history, bool show_secrets, Error *error) {
     await_announced();
     archive_init_at(history, NULL);
     Arena arena = {0};
@@ -65,6 +67,9 @@ bool history_open(History *history, Error *error) {
     char *directory = real_path(".", &arena);
     const char *workspace = directory ? invocation_find_workspace(directory, &arena) : NULL;
     bool ok = !find_nearest(history, directory, workspace, error) || ingest_queue(history, error);
+    const char *base = ok ? local_base_find(history, &arena) : NULL;
+    if (base)
+        logged_add(history, base, show_secrets);
     if (ok && !history->entries.count)
         archive_list(&arena, &others);
     for (size_t i = 0; ok && i < others.count && !history->entries.count; i++) {
@@ -82,4 +87,10 @@ bool history_open(History *history, Error *error) {
     vec_close(&others);
     arena_close(&arena);
     return ok;
+}
+
+bool history_open_base(History *history, const char *output_base, bool show_secrets, Error *error) {
+    archive_init_at(history, NULL);
+    return logged_add(history, output_base, show_secrets) ||
+           error_set(error, "%s has no server log (java.log.*) with a build in it", output_base);
 }

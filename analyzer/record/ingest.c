@@ -134,8 +134,11 @@ static bool ingest_job(History *history, Job *job, const char *log, Error *error
     baseline_name_layers(history, &runs);
     baseline_order_layers(&run.build, &runs);
     vec_push(&runs, run);
-    if (ok && (ran || (!entry->gap && build_lost_time(&entry->build))))
-        summary_add(history, entry, &runs);
+    if (ok && (ran || (!entry->gap && build_lost_time(&entry->build)))) {
+        ExplainOptions options = {0};
+        history_inform(history, &options);
+        summary_add(history, entry, &runs, &options);
+    }
     runs_close(&runs);
 
     bool pruned = prune_index(history);

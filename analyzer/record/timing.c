@@ -57,7 +57,7 @@ static bool has_finished(const char *profile, const HistoryEntry *entry) {
     ServerLog log = {0};
     server_log_read(&log, entry->build.output_base, start_of(entry) - SLACK_MILLIS);
     const LoggedCommand *command = find_command(&log, entry);
-    bool ended = command ? command->ended : !server_log_exists(entry->build.output_base);
+    bool ended = command ? command->ended : !server_log_last_written(entry->build.output_base);
     server_log_close(&log);
     return ended;
 }

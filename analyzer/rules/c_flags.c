@@ -56,7 +56,10 @@ CSource c_source_kind(Str path) {
     return str_ends_one_of(path, ".s .S") ? C_SOURCE_ASSEMBLY : C_SOURCE_CXX;
 }
 
+bool c_file_is_header(Str path) {
+    return str_ends_one_of(path, ".h .hh .hpp .hxx .inc .inl .def .ipp");
+}
+
 bool c_file_is_code(Str path) {
-    return str_ends_one_of(
-        path, ".h .hh .hpp .hxx .inc .inl .def .ipp .c .cc .cpp .cxx .C .cu .m .mm .S");
+    return c_file_is_header(path) || str_ends_one_of(path, ".c .cc .cpp .cxx .C .cu .m .mm .S");
 }

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import time
+from pathlib import Path
 
 from harness import BZWHY, run
 
@@ -19,8 +20,14 @@ class Recorded:
 
     def forget(self):
         """Starts an empty history, and leaves Bazel's server and outputs as they are."""
+        self.delete_server_logs()
         self.histories = getattr(self, "histories", 0) + 1
         self.env["XDG_STATE_HOME"] = str(self.state / str(self.histories))
+
+    def delete_server_logs(self):
+        """The server goes on writing to the deleted file, so no build is filled in from it."""
+        for log in Path(self.env["HOME"]).glob(".cache/bazel/*/*/java.log*"):
+            log.unlink()
 
     @property
     def directory(self):

@@ -159,6 +159,9 @@ def test_a_build_that_bypassed_the_recorder(user):
     user("build", "//base:log")
     user.unrecorded("build", "--copt=-O1", "//base:log")
     user("build", "//base:log")
+    assert user.cause()["subject"] == "--copt=-O1"
+    assert [each["recorded"] for each in user.runs()] == [True, False, True]
+    user.delete_server_logs()
     assert "did not go through bzwhy" in words_of(user.cause())
 
 

@@ -41,7 +41,7 @@ def test_records_and_explains(bazel, version, tmp_path):
     assert user("build", "//missing", status=None).returncode == 1
     assert user.runs()[0]["gap"] is None
     assert user("query", "//app").stdout == "//app:app\n"
-    assert len(user.runs()) == 5
+    assert [each["recorded"] for each in user.runs()] == [True] * 4 + [False, True]
 
     cached = ["build", f"--disk_cache={tmp_path}/cache", "//base:log"]
     user("build", "//base:log")

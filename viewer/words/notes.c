@@ -87,6 +87,9 @@ static void say_evidence_note(Wording *w, const Note *note) {
     case NOTE_CONTAINER_UNCACHED:
         say_detail(w, "The earlier build used no cache, so it stored nothing for this one.");
         break;
+    case NOTE_COMPARED_WITH:
+        say_detail(w, "They were last built by %s.", say_build(w, note->build));
+        break;
     case NOTE_CONTAINER_MISSED:
         say_detail(w, "The cache did not have them: the earlier build used another cache or "
                       "prefix, or they were evicted.");

@@ -1,4 +1,5 @@
 // Findings that cost no re-run. The kinds are part of the JSON report.
+#include "reconstruction.h"
 #include "wording.h"
 
 static const char *say_other_output_base(const Wording *w) {
@@ -71,6 +72,10 @@ Notice say_warning(const Wording *w, const Warning *warning) {
         return (Notice){"native_code",
                         "This build compiles for its own CPU (`native`) and shares a remote cache, "
                         "which gives that code to other CPUs. Name the CPU instead."};
+    case WARNING_RECONSTRUCTED:
+        return (Notice){"reconstructed", say_reconstructed(w)};
+    case WARNING_RUNNING:
+        return (Notice){"running", say_running(w, warning)};
     case WARNING_GAP:
         return (Notice){
             "gap", say(w, "%s was not captured. What it ran is compared here with an older run.",

@@ -20,11 +20,12 @@ Source branch_propose, carried_over_propose, two_keys_propose, shell_propose, op
 Source cache_switch_propose, output_base_propose, container_propose, version_propose;
 Source coverage_propose, path_mapping_propose, cache_fault_propose;
 Source configured_propose, repeated_option_propose, replaced_compiler_propose;
+Source detected_toolchain_propose, remaining_options_propose;
 
 // Circumstances that hold whichever diagnosis won. These only add notes to it.
 typedef void Remark(const Group *group, Diagnosis *winner);
 
-Remark entries_remark, turns_remark, interruption_remark, container_remark;
+Remark entries_remark, turns_remark, interruption_remark, container_remark, reconstruction_remark;
 
 // proposal.c
 

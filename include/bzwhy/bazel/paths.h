@@ -36,6 +36,12 @@ Str path_base(Str path);
 // Without the final slash; empty at the top.
 Str path_directory(Str path);
 
+// Whether Bazel reads it to learn what the actions are.
+static inline bool path_is_build_file(Str path) {
+    return str_is_one_of(path_base(path), "BUILD WORKSPACE") ||
+           str_ends_one_of(path, ".bazel .bzl");
+}
+
 // Empty for the main repository.
 Str path_repository(Str path);
 

@@ -84,7 +84,8 @@ bool docker_watch_stop(Engine *engine, Error *error);
 // Where processes in the background should write their messages.
 const char *docker_log_path(Arena *arena, Error *error);
 
-// Whether an operand has the form CONTAINER:/path, and is no local file.
+// Whether an operand has the form CONTAINER:/path, or CONTAINER: for its output base, and is no
+// local file.
 bool docker_is_operand(const char *operand);
 
 // Temporary copies of the files or folders that such operands name. Zeroed, it has none.

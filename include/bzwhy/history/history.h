@@ -5,6 +5,7 @@
 
 #include "bzwhy/cause/explain.h"
 #include "bzwhy/predict/shell.h"
+#include "bzwhy/reconstruct/reconstruct.h"
 #include "bzwhy/viewer/report.h"
 
 // Each action counts for its costliest cause alone, so that costs add up.
@@ -34,6 +35,10 @@ typedef struct {
     HistoryCause only_change; // if just one thing had changed; else it has no title
     Indexes baselines;        // the builds that last ran its actions
     bool knows_baselines;
+    // See logged.h. Where the recorder missed a build, its entry's number is 0. Builds are then
+    // numbered afresh, to be in order.
+    uint32_t logged; // its index in the reconstruction + 1, or 0
+    bool unrecorded; // the log is all that there is of it
 } HistoryEntry;
 
 typedef enum { INDEX_SOUND, INDEX_OUTDATED, INDEX_FROM_COPY, INDEX_DAMAGED } IndexState;
@@ -48,6 +53,8 @@ typedef struct {
     uint32_t last_number;
     uint32_t baseline;                    // every action's last run; 0 if there is none
     uint32_t last_ran, last_ran_baseline; // the last entry that ran anything, and what preceded it
+    Reconstruction *reconstruction;       // or NULL
+    Indexes added_after; // for each entry without a number, the last number before it
     ShellMarks inherited;
     VEC(Build) timeline; // views of the entries' Builds, with their summaries
     Headlines headlines; // of their only changes
@@ -70,16 +77,23 @@ static inline Timeline history_timeline(const History *history) {
     return (Timeline){history->timeline.items, history->timeline.count};
 }
 
+static inline bool history_is_gap(const HistoryEntry *entry) {
+    return entry->gap && !entry->unrecorded;
+}
+
 // Whether `operand` has the form "@3". @1 is the latest entry.
 bool history_is_operand(const char *operand);
 
-// The entry that "@3" names, or with NULL, the last that ran anything.
+// The entry that "@3" names, or with NULL, the latest.
 const HistoryEntry *history_find(const History *history, const char *operand, Error *error);
 
 // The 3 of "@3".
 static inline size_t history_position(const History *history, const HistoryEntry *entry) {
     return history->entries.items + history->entries.count - entry;
 }
+
+// Whether it is the latest that ran anything, so that the outputs are still its own.
+bool history_is_last_ran(const History *history, const Build *build);
 
 // Appends the entry's Run.
 bool history_load(History *history, const HistoryEntry *entry, Pool *pool, Runs *runs,

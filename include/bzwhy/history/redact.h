@@ -17,6 +17,9 @@ void redact_start(History *history, Secrets *secrets);
 // Seals the Runs, and keeps the history's marks true of their variables.
 void redact_runs(History *history, Secrets *secrets, Run *runs, size_t count);
 
+// Only the shell knows that the value in --copt=-DX=$API_TOKEN is a secret.
+void redact_learn_shell(Secrets *secrets);
+
 // Seals a command that this process was given.
 void redact_build(History *history, Build *build);
 

@@ -5,6 +5,7 @@
 #include "bzwhy/history/history.h"
 
 // Explains the last of `runs`, and fills in its entry. It masks their secrets, so save them first.
-void summary_add(History *history, HistoryEntry *entry, Runs *runs);
+// `options` are from history_inform.
+void summary_add(History *history, HistoryEntry *entry, Runs *runs, const ExplainOptions *options);
 
 #endif

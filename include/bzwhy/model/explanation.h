@@ -77,6 +77,8 @@ typedef enum {
     WARNING_FLAKY_TESTS,    // actions: the attempts that failed before one passed; cost
     WARNING_WRONG_ORDER,
     WARNING_SAME_BUILD,
+    WARNING_RECONSTRUCTED,
+    WARNING_RUNNING, // words: a command that avoids it; changes: the variables to set back for that
 } WarningKind;
 
 // A finding that costs no re-run.
@@ -88,6 +90,7 @@ typedef struct {
     Indexes actions;
     Cost cost;
     BuildChanges changes;
+    Strings words;
 } Warning;
 
 typedef struct {

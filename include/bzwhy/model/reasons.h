@@ -148,6 +148,7 @@ typedef enum {
     NOTE_LOCAL_LOSS,         // build
     NOTE_TEMPORARY_DIRECTORY,
     NOTE_OUTPUTS_DELETED,
+    NOTE_FIRST_IN_LOG,
 
     // Any reason may have these.
     NOTE_HIDDEN_BY_EVIDENCE,
@@ -166,6 +167,7 @@ typedef enum {
     NOTE_OTHER_HOST_NAME,
     NOTE_CONTAINER_UNCACHED,
     NOTE_CONTAINER_MISSED,
+    NOTE_COMPARED_WITH, // build
 } NoteKind;
 
 typedef enum {

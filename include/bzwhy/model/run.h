@@ -81,6 +81,7 @@ typedef struct {
     int64_t start_millis; // since 1970; 0 if unknown
     int64_t millis;
     bool cache_hit, cacheable, remotable, remote_cacheable;
+    bool guessed; // with LACKS_DIGESTS: even its baseline, or which edit it reads, is a guess
     bool evicted; // a cache held this key once and dropped it
 } Spawn;
 
@@ -93,6 +94,8 @@ enum {
     // is known to have run.
     LACKS_EVENTS = 1 << 3,
     LACKS_SPAWNS = 1 << 4, // facts only
+    // What differs in a spawn was worked out from the commands and from file times.
+    LACKS_DIGESTS = 1 << 5,
 };
 
 // A symlink action: no spawn, but a change passes through it.
@@ -109,6 +112,7 @@ typedef struct {
     const char *partial; // why the evidence ends early, or NULL
     // Bazel versions that can write this evidence, as major * 100 + minor. 0 is unbounded.
     int oldest_bazel, newest_bazel;
+    bool running; // the build has not ended
     Build build;
 
     VEC(Spawn) spawns;

@@ -17,12 +17,14 @@ enum { SERVER_LOG_SLOWEST = 30 };
 typedef struct {
     const char *message; // "Compiling app/main.c"
     int64_t millis;
+    bool internal; // Bazel does it without a spawn
 } LoggedAction;
 
 // Times are milliseconds since 1970, or 0 for what did not happen. Lists live in the Build's arena.
 typedef struct {
     // Its secrets are not masked. Only a command that builds has options and variables.
     Build build;
+    Variables client;      // its whole environment, for no output to show
     const char *directory; // where it was typed
     int64_t typed, arrived;
     int64_t began; // once no other command was in its way
@@ -36,6 +38,7 @@ typedef struct {
     // none, and any lists only the first few.
     Strings edits;
     bool lists_all_edits;
+    int64_t changed_sources;
     bool outputs_changed; // behind Bazel's back
     VEC(LoggedAction) slowest;
 } LoggedCommand;
@@ -47,7 +50,8 @@ typedef struct {
     Arena arena;
 } ServerLog;
 
-bool server_log_exists(const char *output_base);
+// In milliseconds since 1970; 0 if there is no log.
+int64_t server_log_last_written(const char *output_base);
 
 // Reads the files that were written at or after `since`. One that cannot be read is passed over.
 void server_log_read(ServerLog *log, const char *output_base, int64_t since);

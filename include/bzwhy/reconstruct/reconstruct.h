@@ -26,10 +26,16 @@ void reconstruction_close(Reconstruction *reconstruction);
 size_t reconstruction_count(const Reconstruction *reconstruction);
 LoggedCommand *reconstruction_command(const Reconstruction *reconstruction, size_t index);
 
+// NULL unless it is on this machine.
+const char *reconstruction_workspace(const Reconstruction *reconstruction);
+
 bool reconstruction_is_running(const Reconstruction *reconstruction, size_t index);
 
 // Whether a command has begun that the server has not yet written to its log.
 bool reconstruction_is_behind(const Reconstruction *reconstruction);
+
+// Roughly what that build ran, without reading its profile.
+Cost reconstruction_estimate(Reconstruction *reconstruction, size_t index);
 
 // Appends a Run of what that build ran, as far as that can still be told. `recorded` is its
 // execution log on the same pool, or NULL.

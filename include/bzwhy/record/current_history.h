@@ -8,9 +8,14 @@
 // Returns a descriptor to close when it has been added, or -1.
 int history_announce(void);
 
-// Opens the history of the current directory, or else the one last added to: inside a workspace,
-// only that of a container. With none, it has no entries. It keeps others from changing it until
-// history_release. Close it even if this fails.
-bool history_open(History *history, Error *error);
+// Opens the history of the current directory, with the builds that only its output base has. For
+// want of any, it opens the one last added to: inside a workspace, only that of a container. With
+// none, it has no entries. It keeps others from changing it until history_release. Close it even if
+// this fails.
+bool history_open(History *history, bool show_secrets, Error *error);
+
+// The builds of one output base, or a copy of one, and no recorded ones. Close it even if this
+// fails.
+bool history_open_base(History *history, const char *output_base, bool show_secrets, Error *error);
 
 #endif

@@ -33,5 +33,6 @@ typedef enum { C_SOURCE_C, C_SOURCE_ASSEMBLY, C_SOURCE_CXX } CSource;
 CSource c_source_kind(Str path);
 // Whether the preprocessor may read it.
 bool c_file_is_code(Str path);
+bool c_file_is_header(Str path);
 
 #endif

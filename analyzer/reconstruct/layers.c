@@ -1,0 +1,207 @@
+// Writes the baselines as Runs: one for each earlier build, with its copy of the actions that it
+// last ran. The two copies of an action differ just where its Baseline says.
+#include "baselines.h"
+
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/bazel/option.h"
+#include "bzwhy/model/build_fields.h"
+#include "bzwhy/rules/spawn.h"
+
+// One Run's side of the comparison.
+typedef struct {
+    Run *run;
+    Id digest;        // of whatever differs
+    Map file_by_path; // index
+    Map set_by_key;   // index
+} Side;
+
+typedef struct {
+    Comparing *comparing;
+    Side after, *sides; // the latter for each Earlier
+    Id same;
+    Indexes files;
+} Writer;
+
+static uint32_t file_at(Side *side, Id path) {
+    uint32_t *known = map_slot(&side->file_by_path, path);
+    if (!*known)
+        *known = run_add_file(side->run, (File){.path = path, .digest = side->digest});
+    return *known;
+}
+
+static void push_edit(Writer *writer, Side *side, uint32_t index) {
+    const Edit *edit = &writer->comparing->edits.items[index];
+    if (!edit->removed || side != &writer->after)
+        vec_push(&writer->files, file_at(side, pool_intern(side->run->pool, str(edit->path))));
+}
+
+static uint32_t take_set(Writer *writer, Side *side, uint32_t member) {
+    FileSet set = {.files = run_list(side->run, writer->files.items, writer->files.count),
+                   .sets = run_list(side->run, &member, member != 0)};
+    writer->files.count = 0;
+    return set.files.count ? run_add_set(side->run, set) : member;
+}
+
+// Thousands of actions may have the same thousands of suspects.
+static uint32_t add_suspects(Writer *writer, Side *side, uint32_t spawn) {
+    const Comparing *comparing = writer->comparing;
+    const Baseline *baseline = &comparing->baselines[spawn];
+    EditRange range = baseline->suspects;
+    if (range.first == range.end)
+        return 0;
+    bool only_build_files = inputs_lists_headers(comparing, spawn);
+    uint64_t key = hash_pair(map_pair(range.first, range.end),
+                             map_pair(baseline->earlier->index, only_build_files));
+    uint32_t *known = map_slot(&side->set_by_key, key);
+    if (!*known) {
+        // If the log names any of them, those are surely files that Bazel reads.
+        for (uint32_t i = range.first; i < range.end; i++)
+            if (inputs_is_suspect(comparing, i, baseline->earlier, only_build_files) &&
+                (baseline->guessed || !comparing->edits.items[i].unlisted ||
+                 range.end - range.first < comparing->edits.count))
+                push_edit(writer, side, i);
+        *known = take_set(writer, side, 0) + 1;
+    }
+    return *known - 1;
+}
+
+static void fill_spawn(Writer *writer, Side *side, uint32_t index, Spawn *spawn) {
+    const Comparing *comparing = writer->comparing;
+    const Baseline *baseline = &comparing->baselines[index];
+    Run *run = side->run;
+    uint32_t suspects = add_suspects(writer, side, index);
+    vec_each (edit, &baseline->edits)
+        push_edit(writer, side, *edit);
+    if (baseline->upstream != NONE)
+        vec_push(&writer->files,
+                 file_at(side, comparing->run->spawns.items[baseline->upstream].outputs.items[0]));
+    if (baseline->stamped) {
+        // With the others' digest, it would be taken for a link to one of them.
+        Id digest = pool_intern(run->pool, str(side == &writer->after ? "restamped" : "stamped"));
+        Id path = pool_intern(run->pool, str(STABLE_STATUS));
+        vec_push(&writer->files, run_add_file(run, (File){.path = path, .digest = digest}));
+    }
+    spawn->inputs = take_set(writer, side, suspects);
+    spawn->command_digest =
+        baseline->differences & DIFFERS_IN_COMMAND ? side->digest : writer->same;
+    spawn->env_digest = baseline->differences & DIFFERS_IN_VARIABLES ? side->digest : writer->same;
+    spawn->merged_digest = baseline->differences & DIFFERS_IN_KEY ? side->digest : writer->same;
+    spawn->inputs_digest = baseline->unexplained ? side->digest : writer->same;
+    spawn->run_number = run->build.number;
+}
+
+static Str mode_of(const Build *build) {
+    const char *mode = option_value(options_find(&build->options, "compilation_mode"));
+    return str(mode ? mode : "fastbuild");
+}
+
+// Where that build had the output, or 0 if its options move outputs in a way that we cannot spell.
+static Id moved_output(const Run *run, const Build *then, Id output) {
+    Str path = run_str(run, output), mode = configuration_mode(path_configuration(path));
+    if (!mode.size || str_equal(mode, mode_of(then)))
+        return 0;
+    const char *at = memmem(path.data + strlen("bazel-out/"), path.size - strlen("bazel-out/"),
+                            mode.data, mode.size);
+    Text moved = {0};
+    text_printf(&moved, "%.*s%.*s%s", (int)(at - path.data), path.data, STR_ARG(mode_of(then)),
+                at + mode.size);
+    Id id = pool_intern(run->pool, text_str(&moved));
+    text_close(&moved);
+    return id;
+}
+
+static void write_spawn(Writer *writer, uint32_t index) {
+    Comparing *comparing = writer->comparing;
+    Baseline *baseline = &comparing->baselines[index];
+    Spawn *spawn = &comparing->run->spawns.items[index];
+    const Earlier *earlier = baseline->earlier;
+    Id output = spawn->outputs.items[0];
+    spawn->guessed = baseline->guessed;
+    if (!earlier) {
+        spawn->miss = comparing->earliers.count ? MISS_NEW : MISS_UNSTATED;
+        return;
+    }
+    if (earlier->elsewhere && !work_builds_tool(comparing->run, spawn)) {
+        Id moved = moved_output(comparing->run, earlier->build, output);
+        output = moved ? moved : output;
+        // Of an action that is known only by its message, the engine then infers the move.
+        spawn->miss = path_is_output(run_str(comparing->run, output)) ? MISS_UNSTATED : MISS_NEW;
+        baseline->differences = moved ? 0 : DIFFERS_IN_COMMAND;
+    }
+    Side *side = &writer->sides[earlier - comparing->earliers.items];
+    Spawn copy = {.label = spawn->label,
+                  .mnemonic = spawn->mnemonic,
+                  .outputs = run_list(side->run, &output, 1),
+                  .cacheable = true,
+                  .remotable = true,
+                  .remote_cacheable = true};
+    fill_spawn(writer, side, index, &copy);
+    fill_spawn(writer, &writer->after, index, spawn);
+    vec_push(&side->run->spawns, copy);
+}
+
+static void side_close(Side *side) {
+    map_close(&side->file_by_path);
+    map_close(&side->set_by_key);
+}
+
+// The build just before is always there, since analysis is reused from that one.
+static void add_layers(Writer *writer, Runs *runs) {
+    Comparing *comparing = writer->comparing;
+    size_t count = comparing->earliers.count;
+    Pool *pool = comparing->run->pool;
+    Id digest = pool_intern(pool, str("before"));
+    writer->sides = memory_alloc(count, sizeof *writer->sides);
+    for (size_t i = 0; i < comparing->works.count; i++)
+        if (comparing->baselines[i].earlier)
+            writer->sides[comparing->baselines[i].earlier - comparing->earliers.items].digest =
+                digest;
+    vec_reserve(runs, count + 1);
+    for (size_t i = count; i-- > 0;) {
+        if (i && !writer->sides[i].digest)
+            continue;
+        Run *layer = writer->sides[i].run = runs_add(runs, pool, comparing->all->path);
+        layer->format = comparing->run->format;
+        layer->lacks = LACKS_COMMANDS | LACKS_DIGESTS | LACKS_TIMES;
+        build_merge(&layer->build, comparing->earliers.items[i].build);
+    }
+}
+
+static void write_layers(Comparing *comparing, Runs *runs) {
+    Pool *pool = comparing->run->pool;
+    Writer writer = {.comparing = comparing,
+                     .after = {comparing->run, pool_intern(pool, str("after"))},
+                     .same = pool_intern(pool, str("same"))};
+    add_layers(&writer, runs);
+    for (uint32_t i = 0; i < comparing->works.count; i++)
+        write_spawn(&writer, i);
+    for (size_t i = 0; i < comparing->earliers.count; i++)
+        side_close(&writer.sides[i]);
+    side_close(&writer.after);
+    free(writer.sides);
+    vec_close(&writer.files);
+}
+
+void reconstruction_recall(Reconstruction *all, size_t index, const Run *recorded, bool thorough,
+                           Pool *pool, Runs *runs) {
+    Run run;
+    run_init(&run, pool, all->path);
+    Comparing comparing = {.all = all, .build = index, .run = &run};
+    work_find(all, index, recorded, &run, &comparing.works);
+    comparing.earliers = earliers_find(all, index, &comparing.arena);
+    if (run.spawns.count && comparing.earliers.count)
+        comparing.edits = edits_between(all, vec_last(&comparing.earliers)->index, index, thorough);
+    inputs_find(&comparing);
+    baselines_choose(&comparing);
+    write_layers(&comparing, runs);
+    if (run.running && !run.spawns.count) {
+        run.lacks |= LACKS_SPAWNS | LACKS_TIMES;
+        run.build.spawns_run = (Number){0};
+    }
+    vec_push(runs, run);
+    vec_close(&comparing.works);
+    earliers_close(&comparing.earliers);
+    vec_close(&comparing.edits);
+    arena_close(&comparing.arena);
+}

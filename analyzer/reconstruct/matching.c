@@ -1,0 +1,163 @@
+// Ties Bazel's message for an action to the action's output. A message names the output ("Linking
+// app/app"), the source of an object file ("Compiling app/main.c"), or only a target.
+#include "bzwhy/base/hash.h"
+#include "bzwhy/base/memory.h"
+#include "bzwhy/bazel/option.h"
+#include "bzwhy/rules/file_roles.h"
+#include "bzwhy/rules/spawn.h"
+#include "internal.h"
+
+// Beyond this many namesakes, an action goes without its output.
+enum { LONGEST_CHAIN = 500, TIME_SLACK = 20 };
+
+typedef enum { BY_PATH, BY_STEM, BY_TEST, BY_PACKAGE } KeyKind;
+
+typedef struct {
+    uint32_t output, next; // `next` is an index + 1
+} ChainLink;
+
+typedef struct Matching {
+    Map first_by_key; // index + 1
+    VEC(ChainLink) links;
+} Matching;
+
+typedef struct {
+    const Reconstruction *all;
+    size_t build;
+    const Spawn *spawn;
+    const Map *taken;
+    Str subject, mode;
+    bool tool;
+} Search;
+
+uint64_t message_key(Str message) {
+    // "Building lib.jar (3 source files)" is the same action with 4.
+    const char *count = memmem(message.data, message.size, " (", 2);
+    bool tool = str_ends_one_of(message, "tool] host]");
+    if (count && !str_contains(message, "shard ") && !str_contains(message, "run "))
+        message.size = (size_t)(count - message.data);
+    return hash_pair(tool, hash_str(message)) | 1;
+}
+
+Str message_subject(Str message) {
+    Str subject = str("");
+    for (str_cut(&message, ' '); message.size && !str_starts_one_of(message, "( [");) {
+        Str word = str_cut(&message, ' ');
+        subject = !subject.size || str_contains_one_of(word, "/ .") ? word : subject;
+    }
+    return subject;
+}
+
+Str file_stem(Str path) {
+    Str base = path_base(path);
+    return str_cut(&base, '.');
+}
+
+static uint64_t key_of(KeyKind kind, Str name, bool tool) {
+    return hash_pair(map_pair(kind, tool), hash_str(name));
+}
+
+static void add_link(Matching *matching, uint64_t key, uint32_t output) {
+    uint32_t *first = map_slot(&matching->first_by_key, key);
+    vec_push(&matching->links, (ChainLink){output, *first});
+    *first = (uint32_t)matching->links.count;
+}
+
+static Matching *index_outputs(const Reconstruction *all) {
+    Matching *matching = memory_alloc(1, sizeof *matching);
+    const Run *cache = &all->cache;
+    for (uint32_t i = 0; i < cache->spawns.count; i++) {
+        const Spawn *spawn = &cache->spawns.items[i];
+        Str path = output_path(all, i);
+        bool tool = configuration_is_tool(path_configuration(path));
+        add_link(matching, key_of(BY_PATH, path_short(path), tool), i);
+        if (file_is_object(path))
+            add_link(matching, key_of(BY_STEM, file_stem(path), tool), i);
+        else if (spawn->mnemonic && spawn_is_test(cache, spawn))
+            add_link(matching, key_of(BY_TEST, run_str(cache, spawn->label), false), i);
+        else if (!spawn->mnemonic && !all->outputs[i].is_link)
+            add_link(matching, key_of(BY_PACKAGE, output_package(path), tool), i);
+    }
+    return matching;
+}
+
+void matching_close(Reconstruction *all) {
+    if (!all->matching)
+        return;
+    map_close(&all->matching->first_by_key);
+    vec_close(&all->matching->links);
+    free(all->matching);
+}
+
+static bool is_in_package(Str path, Str package) {
+    return path.size > package.size && path.data[package.size] == '/' &&
+           str_equal((Str){path.data, package.size}, package);
+}
+
+// 0 if it cannot be the action's.
+static int64_t score(const Search *search, KeyKind kind, uint32_t index) {
+    enum { SAME_MODE = 1 << 12, WRITTEN_THEN = 1 << 13, WRITTEN_DURING = 1 << 14 };
+    const Output *output = &search->all->outputs[index];
+    const Spawn *spawn = search->spawn;
+    Str path = output_path(search->all, index), package = output_package(path);
+    bool own = output->build == search->build;
+    bool during = own && spawn->start_millis &&
+                  output->written >= spawn->start_millis - TIME_SLACK &&
+                  output->written <= spawn->start_millis + spawn->millis + TIME_SLACK;
+    bool fits = kind != BY_STEM || !package.size || is_in_package(search->subject, package);
+    Str mode = configuration_mode(path_configuration(path));
+    bool same_mode = search->tool || !mode.size || str_equal(mode, search->mode);
+    if (map_get(search->taken, index) || (!own && (kind == BY_PACKAGE || !fits || !same_mode)))
+        return 0;
+    return 1 + during * WRITTEN_DURING + own * WRITTEN_THEN + same_mode * SAME_MODE +
+           (kind == BY_STEM && fits ? (int64_t)(package.size % SAME_MODE) : 0);
+}
+
+static Match follow_chain(const Search *search, KeyKind kind, Str name) {
+    const Reconstruction *all = search->all;
+    const Matching *matching = all->matching;
+    int64_t began = all->builds.items[search->build].command->began, best = 0;
+    uint32_t link = map_get(&matching->first_by_key, key_of(kind, name, search->tool));
+    Match match = {NONE, link != 0};
+    for (size_t steps = 0; link && steps < LONGEST_CHAIN; steps++) {
+        uint32_t index = matching->links.items[link - 1].output;
+        const Output *output = &all->outputs[index];
+        link = matching->links.items[link - 1].next;
+        if (output->written && output->written < began && output->build != search->build)
+            continue;
+        match.is_older = false;
+        int64_t points = score(search, kind, index);
+        if (points > best)
+            match.output = index, best = points;
+    }
+    match.is_older &= !link;
+    return match;
+}
+
+Match matching_find(Reconstruction *all, size_t build, const Run *described, const Spawn *spawn,
+                    const Map *taken) {
+    if (!all->matching)
+        all->matching = index_outputs(all);
+    Str message = run_str(described, spawn->outputs.items[0]);
+    const char *mode = option_value(
+        options_find(&past_build(&all->builds.items[build])->options, "compilation_mode"));
+    Search search = {all,
+                     build,
+                     spawn,
+                     taken,
+                     message_subject(message),
+                     str(mode ? mode : "fastbuild"),
+                     str_ends_one_of(message, "tool] host]")};
+    if (str_starts_one_of(search.subject, "// @")) {
+        Str label = label_plain(search.subject);
+        if (spawn_is_test(described, spawn))
+            return follow_chain(&search, BY_TEST, label);
+        return label_parse(label).repository.size
+                   ? (Match){NONE, false}
+                   : follow_chain(&search, BY_PACKAGE, label_parse(label).package);
+    }
+    Match match = follow_chain(&search, BY_PATH, path_short(search.subject));
+    if (match.output == NONE && !match.is_older && spawn_compiles_c(described, spawn))
+        return follow_chain(&search, BY_STEM, file_stem(search.subject));
+    return match;
+}

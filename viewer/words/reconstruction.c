@@ -1,0 +1,36 @@
+#include "reconstruction.h"
+
+const char *say_reconstructed(const Wording *w) {
+    const char *limit = "";
+    if (w->run->lacks & LACKS_TIMES)
+        limit = " Bazel has not kept the actions' times.";
+    if (!w->run->build.spawns_run.known && !w->run->running)
+        limit = " Later commands replaced its outputs, so more ran than is shown.";
+    return say(w,
+               "This was worked out from Bazel's own files, which do not show what changed in each "
+               "action.%s `bzwhy init` records that from now on.",
+               limit);
+}
+
+const char *say_running(const Wording *w, const Warning *warning) {
+    if (!warning->words.count)
+        return "The build is still running, so these are its costs so far.";
+    Text line = {0};
+    vec_each (change, &warning->changes)
+        if (!change->before)
+            text_printf(&line, "%s-u %s ", line.size ? "" : "env ", change->name);
+    vec_each (change, &warning->changes) {
+        if (!change->before)
+            continue;
+        Text value = {0};
+        text_add_shell_word(&value, change->before);
+        text_printf(&line, "%s=%s ", change->name, text_str(&value).data);
+        text_close(&value);
+    }
+    text_add(&line, str("bazel"));
+    vec_each (word, &warning->words)
+        text_add_shell_word(&line, *word);
+    return say(
+        w, "The build is still running. To keep what it has not yet replaced, stop it and run: %s",
+        text_finish(&line, w->arena));
+}
