@@ -16,13 +16,17 @@ class Recorded:
         self.workspace = bazel.workspace
         self.env = {**bazel.env, "PATH": f"{bazel.launcher.parent}:{BZWHY.parent}:/usr/bin:/bin"}
         self.state = bazel.workspace.parent / f"{bazel.workspace.name}-state"
-        self.forget()
+        self.histories = 0
+        self.start_history()
+
+    def start_history(self):
+        self.histories += 1
+        self.env["XDG_STATE_HOME"] = str(self.state / str(self.histories))
 
     def forget(self):
         """Starts an empty history, and leaves Bazel's server and outputs as they are."""
         self.delete_server_logs()
-        self.histories = getattr(self, "histories", 0) + 1
-        self.env["XDG_STATE_HOME"] = str(self.state / str(self.histories))
+        self.start_history()
 
     def delete_server_logs(self):
         """The server goes on writing to the deleted file, so no build is filled in from it."""

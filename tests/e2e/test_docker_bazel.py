@@ -1,5 +1,6 @@
 """Real Bazel in real containers."""
 
+import json
 import re
 import signal
 import subprocess
@@ -181,3 +182,18 @@ def test_old_versions_get_their_own_flags(host, tmp_path, version):
     assert counts(inside(host, "build", "//steps")) == (0, 3)
     inside(host, "build", "--action_env=MODE=fast", "//steps")
     assert "MODE=fast" in explain(host, bazel)
+
+
+def test_a_container_that_was_never_attached(host, tmp_path):
+    bazel = workspace("7.7.1", tmp_path)
+    host.start("box", *bazel_mounts(bazel))
+    inside(host, "build", "--action_env=STAGE=one", "//steps")
+    inside(host, "build", "//steps")
+    for stop in False, True:
+        if stop:
+            host.docker("stop", "box")
+        cause = json.loads(host.bzwhy("box:", "--format=json").stdout)["causes"][0]
+        assert (cause["subject"], cause["spawns"]) == ("--action_env=STAGE=one", 3)
+    assert "STAGE=one" in host.bzwhy("history", "box:").stdout
+    host.start("empty")
+    assert "found no output base" in host.bzwhy("empty:", status=2).stderr
