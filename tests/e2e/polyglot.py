@@ -2,6 +2,7 @@
 
 import shutil
 from pathlib import Path
+from typing import Iterator
 
 import pytest
 from harness import DATA, Bazel, require
@@ -12,7 +13,7 @@ DEPLOY_JAR = "//java/com/acme/app:app_deploy.jar"
 
 
 class Polyglot(Bazel):
-    def __init__(self, home, workspace):
+    def __init__(self, home: Path, workspace: Path) -> None:
         require(Path("/usr/bin/protoc").exists(), "protobuf-compiler")
         require(Path("/usr/share/java/protobuf.jar").exists(), "libprotobuf-java")
         super().__init__(VERSION, home, workspace)
@@ -28,7 +29,7 @@ class Polyglot(Bazel):
 
 
 @pytest.fixture
-def polyglot(tmp_path):
+def polyglot(tmp_path: Path) -> Iterator[Polyglot]:
     bazel = Polyglot(tmp_path / "home", tmp_path / "ws")
     yield bazel
     bazel.close()

@@ -3,6 +3,10 @@
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
+from pathlib import Path
+from typing import Callable
+
+from harness import Bazel
 
 
 class Place(Enum):
@@ -37,11 +41,27 @@ class Change:
     makes: str = ""
     # Matches the outputs of the only compiles that include it, if more declare it.
     readers: str = ""
+    # It shows in spawns, but Bazel leaves it out of the key by which it decides to run them.
+    unkeyed: bool = False
     # Matches the outputs that it makes run again although none of their facts changed.
     forces: str = ""
     # Bazel's major versions that it applies to, if not all.
     majors: tuple[int, ...] = ()
     weight: float = 1
+
+
+@dataclass(frozen=True)
+class Project:
+    """A workspace, with all that can be changed in it."""
+
+    # Its files are in tests/data/invented/NAME.txt.
+    name: str
+    changes: list[Change]
+    # Takes Bazel's version, the home and the workspace.
+    open: Callable[[str, Path, Path], Bazel]
+    # Under bazel-bin. What the first prints and the others hold shows whether a fix did harm.
+    program: str
+    generated: list[str]
 
 
 State = dict[str, str]

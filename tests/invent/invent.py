@@ -9,13 +9,14 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "e2e"))
 
-import catalogue  # noqa: E402
+import c_project  # noqa: E402
+import polyglot_project  # noqa: E402
 from harness import ROOT  # noqa: E402
 from judge import Evidence, Verdict  # noqa: E402
 from scene import Scene, remove  # noqa: E402
 from sequence import Sequence, describe, invent  # noqa: E402
 
-WORKSPACES = {"c": catalogue.CHANGES}
+WORKSPACES = {each.name: each for each in (c_project.PROJECT, polyglot_project.PROJECT)}
 SEQUENCE_STEPS = 15
 CAUSE_COLUMNS = ["to name", "named", "causes", "wrong certain", "wrong hedged", "fixes", "harmful",
                  "useless", "untried", "no answer"]
@@ -32,9 +33,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("version", nargs="?", default="7.7.1", help="of Bazel")
     parser.add_argument("--workspace", choices=WORKSPACES, default="c")
     parser.add_argument("--folder", type=Path, default=ROOT / "build/invent",
-                        help="where each step's evidence and answers are kept")
+                        help="where to work, and leave the logs and answers of what fails")
     parser.add_argument("--keep", action="store_true",
-                        help="keep them for all sequences, not only for those that fail")
+                        help="keep every step's workspace, output base and history too")
     parser.add_argument("--again", action="store_true",
                         help="judge this bzwhy by the evidence that --keep kept")
     parser.add_argument("--strict", action="store_true",
@@ -78,7 +79,7 @@ def play_all(options: argparse.Namespace, scene: Scene, folder: Path) -> list[Ve
         states = invent(seed, steps, scene.catalogue, scene.bazel.major)
         if not options.again:
             remove(folder / str(seed))
-        sequence = Sequence(scene, states, folder / str(seed), options.again)
+        sequence = Sequence(scene, states, folder / str(seed), options.keep, options.again)
         verdicts = [sequence.play(step) for step in range(steps + 1)]
         sequence.try_fixes(outcomes, verdicts)
         kept.write_text(json.dumps(outcomes, indent=1))
@@ -93,9 +94,8 @@ def play_all(options: argparse.Namespace, scene: Scene, folder: Path) -> list[Ve
 def main() -> int:
     options = parse_arguments()
     folder = options.folder.resolve() / f"{options.workspace}-{options.version}"
-    changes = {each.name: each for each in WORKSPACES[options.workspace]}
     print(f"{options.steps} steps from seed {options.seed} on Bazel {options.version}", flush=True)
-    scene = Scene(folder / "machine", options.version, options.workspace, changes)
+    scene = Scene(folder / "machine", options.version, WORKSPACES[options.workspace])
     try:
         verdicts = play_all(options, scene, folder)
     finally:

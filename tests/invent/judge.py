@@ -65,11 +65,17 @@ class Case:
             return blame.past is not None and blame.past.step == self.before
         return blame.past is not None
 
+    def is_hidden(self, name: str, blame: Blame) -> bool:
+        """A log has only the digest of a param file, so there one change hides another."""
+        return (self.evidence.is_logs and ".params" in self.oracle.catalogue[name].trace
+                and ".params" in blame.spawn.facts and len(blame.costly) > 1)
+
     def to_name(self) -> list[Change]:
         """The changes that cost something, as far as this evidence can show it."""
         shown = [each for each in self.blames
                  if self.evidence is not Evidence.TWO_LOGS or self.has_baseline(each)]
-        names = sorted({name for each in shown for name in each.costly})
+        names = sorted({name for each in shown for name in each.costly
+                        if not self.is_hidden(name, each)})
         return [self.oracle.catalogue[name] for name in names]
 
     def describes(self, cause: Json, change: Change) -> bool:

@@ -9,10 +9,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from change import Catalogue, Place, State
-from harness import BZWHY, DATA, Bazel, run
+from change import Place, Project, State
+from harness import BZWHY, DATA, run
 
 Json = dict[str, Any]
+
+# The second line lets tests run here whatever --platforms says, as they did before Bazel 9.
+FOR_MODULES = """common --registry=file://%workspace%/registry
+build --no@bazel_tools//tools/test:incompatible_use_default_test_toolchain"""
 
 
 @dataclass
@@ -31,22 +35,21 @@ def read_templates(name: str) -> dict[str, str]:
 
 
 class Scene:
-    def __init__(self, root: Path, version: str, templates: str, catalogue: Catalogue) -> None:
+    def __init__(self, root: Path, version: str, project: Project) -> None:
         remove(root)
         self.root, self.home, self.workspace = root, root / "home", root / "ws"
-        self.catalogue = catalogue
-        self.templates = read_templates(templates)
-        self.bazel = Bazel(version, self.home, self.workspace)
+        self.project = project
+        self.catalogue = {each.name: each for each in project.changes}
+        self.templates = read_templates(project.name)
+        self.bazel = project.open(version, self.home, self.workspace)
         self.log = root / "log"
-        for package in "app base gen math rules tests text tools".split():
-            shutil.rmtree(self.workspace / package)
-        modules = self.bazel.major >= 8
+        modules = self.bazel.major >= 9
         self.constants = {
-            "offline_rc": self.bazel.rc.name,
-            "registry": "common --registry=file://%workspace%/registry" if modules else "",
+            "for_modules": FOR_MODULES if modules else "",
             "host": "@platforms//host" if modules else "@local_config_platform//:host",
             "static": "" if modules else "linkstatic = True",
-            **{name: (self.workspace / name).read_text() for name in ("WORKSPACE", "MODULE.bazel")},
+            **{path: (self.workspace / path).read_text() for path, text in self.templates.items()
+               if "{{%s}}" % path in text},
         }
         self.written: set[Path] = set()
 
@@ -56,7 +59,7 @@ class Scene:
 
     def fill(self, template: str, state: State) -> str:
         values = {**self.constants, **state}
-        return re.sub(r"\{\{([\w.]+)\}\}", lambda slot: values[slot[1]], template)
+        return re.sub(r"\{\{([\w./]+)\}\}", lambda slot: values[slot[1]], template)
 
     def files(self, state: State) -> dict[Path, str]:
         paths = {self.fill(path, state): text for path, text in self.templates.items()}
@@ -102,7 +105,8 @@ class Scene:
     def ask(self, state: State, *args: str | Path, history: str = "history") -> Json:
         """bzwhy's answer as JSON, or {"error": what it said}."""
         done = self.bzwhy(state, *args, "--format=json", history=history)
-        answer: Json = {"error": done.stderr} if done.returncode else json.loads(done.stdout)
+        failure = {"error": f"exit {done.returncode}: {done.stderr}"}
+        answer: Json = failure if done.returncode else json.loads(done.stdout)
         return answer
 
     def happen(self, state: State, event: str) -> None:
@@ -119,7 +123,7 @@ class Scene:
         built = Built(done.stderr, done.returncode == 0)
         if built.green and command == "run":
             built.results = done.stdout.splitlines()
-        elif built.green and state["command"] in ("build //...", "test //..."):
+        elif built.green and state["command"].split()[1] == "//...":
             built.results = self.results()
         return built
 
@@ -127,18 +131,20 @@ class Scene:
         outputs = self.workspace / "bazel-bin"
         # A program that was built for coverage writes its counts where GCOV_PREFIX says.
         env = {**self.bazel.env, "GCOV_PREFIX": str(self.root / "counts")}
-        printed = run([outputs / "app/app"], env, cwd=self.root).stdout
-        names = "version", "settings", "styled", "manual"
-        generated = [(outputs / f"gen/{name}.txt").read_text() for name in names]
+        printed = run([outputs / self.project.program], env, cwd=self.root).stdout
+        generated = [(outputs / path).read_text() for path in self.project.generated]
         return "".join([printed, *generated]).splitlines()
 
     def save(self, to: Path) -> None:
-        run(["cp", "-a", self.root, to], self.bazel.env)
+        """The POSIX format keeps modification times whole."""
+        run(["tar", "--format=posix", "--exclude=sandbox", "-cf", to, "-C", self.root, "."],
+            self.bazel.env)
 
     def restore(self, saved: Path, state: State) -> None:
         """Paths are part of the evidence, so it goes back to where it was made."""
         remove(self.root)
-        run(["cp", "-a", saved, self.root], self.bazel.env)
+        self.root.mkdir()
+        run(["tar", "-xf", saved, "-C", self.root], self.bazel.env)
         self.written = set(self.files(state))
 
 

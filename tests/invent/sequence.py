@@ -42,10 +42,12 @@ def describe(before: State, after: State) -> str:
 
 
 class Sequence:
-    """With `saved`, Bazel is not run: the evidence is what an earlier run kept in `folder`."""
+    """`keep` saves all evidence in `folder`. With `saved`, that takes the place of Bazel."""
 
-    def __init__(self, scene: Scene, states: list[State], folder: Path, saved: bool) -> None:
-        self.scene, self.states, self.folder, self.saved = scene, states, folder, saved
+    def __init__(self, scene: Scene, states: list[State], folder: Path, keep: bool,
+                 saved: bool) -> None:
+        self.scene, self.states, self.folder = scene, states, folder
+        self.keep, self.saved = keep, saved
         self.oracle = Oracle(scene.catalogue, scene.bazel.major < 8)
         self.builds: list[Built] = []
         self.logs: list[Path] = []
@@ -54,29 +56,31 @@ class Sequence:
     def prepare(self, step: int) -> None:
         state, before = self.states[step], self.states[step - 1]
         if self.saved:
-            self.scene.restore(self.folder / f"{step}/before", state)
+            self.scene.restore(self.folder / f"{step}/before.tar", state)
             return
         (self.folder / str(step)).mkdir(parents=True)
         self.scene.write(state)
         if step == 0:
-            self.scene.bazel.run("clean", env=self.scene.shell(state))
             remove(self.scene.root / "history")
+            self.scene.happen(state, "bazel clean")
         for name, change in self.scene.catalogue.items():
             if step and change.place is Place.EVENT and state[name] != before[name]:
                 self.scene.happen(state, change.values[0])
-        self.scene.save(self.folder / f"{step}/before")
+        if self.keep:
+            self.scene.save(self.folder / f"{step}/before.tar")
 
     def build(self, step: int) -> Built:
         state, kept = self.states[step], self.folder / str(step)
         if self.saved:
-            self.scene.restore(kept / "after", state)
+            self.scene.restore(kept / "after.tar", state)
             return Built(**json.loads((kept / "built.json").read_text()))
         built = self.scene.build(state)
         assert built.green, f"step {step} does not build:\n{built.console}"
         # Once the recorder has the log, it must not lie where the output base says that it is.
         self.scene.ask(state, "history")
         self.scene.log.rename(kept / "log")
-        self.scene.save(kept / "after")
+        if self.keep:
+            self.scene.save(kept / "after.tar")
         (kept / "built.json").write_text(json.dumps(asdict(built)))
         return built
 
@@ -135,7 +139,7 @@ class Sequence:
         for step, evidence, trial in self.trials:
             verdict, row = verdicts[step], evidence.value
             verdict.count(row, "fixes")
-            if pins_a_one_off(trial, self.scene.catalogue):
+            if pins_a_one_off(trial, self.scene.catalogue, evidence.is_logs):
                 outcome = "harmful: it pins a one-off"
             elif trial.situation in outcomes or self.saved:
                 outcome = outcomes.get(trial.situation, "untried: only Bazel can tell")

@@ -25,9 +25,10 @@ class Spawn:
     cached: bool
 
     @property
-    def name_in_any_mode(self) -> str:
-        role = "tool" if "-exec" in self.name else "target"
-        return re.sub(r"^bazel-out/[^/]+|\.pic(?=\.)", "", self.name) + " for " + role
+    def loose_names(self) -> list[str]:
+        """What it is called in any output directory, and then with or without PIC too."""
+        name = re.sub("^bazel-out/[^/]+", "tool" if "-exec" in self.name else "target", self.name)
+        return [name, "any " + name.replace(".pic.", ".")]
 
 
 def varint(data: bytes, at: int) -> tuple[int, int]:

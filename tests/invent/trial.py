@@ -4,7 +4,7 @@ import re
 import shlex
 from dataclasses import dataclass
 
-from change import Catalogue, Place, State
+from change import Catalogue, Place, State, found
 from scene import Scene
 from spawns import Log
 from truth import Oracle
@@ -56,10 +56,15 @@ def pinned(trial: Trial, state: State, catalogue: Catalogue) -> list[str]:
             if state[name] and not value]
 
 
-def pins_a_one_off(trial: Trial, catalogue: Catalogue) -> bool:
-    """Only an option that was dropped by accident may be turned on for good."""
+def pins_a_one_off(trial: Trial, catalogue: Catalogue, from_logs: bool) -> bool:
+    """Only an option that was dropped by accident may be turned on for good.
+
+    Logs do not show which command lacked a flag. From them, the known cases require that a flag
+    which only tunes the code is pinned when it comes, too.
+    """
+    harmless = "strict_action_env|-mtune" if from_logs else "strict_action_env"
     added = [name for name in pinned(trial, trial.after, catalogue)
-             if trial.before[name] != trial.after[name] and "strict" not in trial.after[name]]
+             if trial.before[name] != trial.after[name] and not found(harmless, trial.after[name])]
     return bool(added) or trial.back_to_usual and bool(pinned(trial, trial.before, catalogue))
 
 

@@ -1,7 +1,7 @@
 """Why each spawn ran, worked out from what was changed and from Bazel's log, without bzwhy.
 
 A change is to blame for a spawn if its value differs from when that spawn last ran, and so does its
-trace in the spawn's facts. A spawn that nothing accounts for is a fault of this test, and stops it.
+trace in the spawn's facts. A spawn that nothing accounts for is a fault of this test, and fails it.
 """
 
 import re
@@ -41,6 +41,10 @@ def traces(change: Change, spawn: Spawn) -> list[str]:
     return re.findall(change.trace, spawn.facts, re.MULTILINE) if change.trace else []
 
 
+def is_for_tests(rc_line: str) -> bool:
+    return rc_line.startswith("test --")
+
+
 class Oracle:
     """Follows the builds of one output base."""
 
@@ -49,8 +53,8 @@ class Oracle:
         self.prunes_headers = prunes_headers
         self.states: list[State] = []
         self.blames: list[list[Blame]] = []
+        # By each spawn's name, and by its loose names.
         self.last: dict[str, Past] = {}
-        self.last_in_any_mode: dict[str, Past] = {}
 
     def changed_since(self, step: int) -> list[Change]:
         then, now = self.states[step], self.states[-1]
@@ -61,7 +65,7 @@ class Oracle:
         # The command decides which lines of an rc file apply.
         if any(change.place is Place.COMMAND for change in changes):
             changes += [each for each in self.catalogue.values()
-                        if self.states[-1][each.name].startswith("test --")]
+                        if is_for_tests(self.states[-1][each.name])]
             changes += [each for each in self.catalogue.values()
                         if each.place is Place.COMMAND and self.states[-1][each.name]]
         return [each for each in changes if traces(each, past.spawn) != traces(each, spawn)]
@@ -72,11 +76,25 @@ class Oracle:
                 and (now[each.name] != self.states[past.step][each.name]
                      if each.place is Place.EVENT else now[each.name])}
 
+    def was_passed_over(self, change: Change, past: Past, spawn: Spawn) -> bool:
+        """Whether it is in the spawn's facts, but no reason for Bazel to run that again."""
+        if change.unkeyed:
+            return True
+        if self.prunes_headers and change.readers:
+            return not found(change.readers, spawn.name)
+        now = self.states[-1]
+        layout = [name for name, each in self.catalogue.items()
+                  if "configuration" in each.kinds or found(each.makes, spawn.name)]
+        commands = now["command"], self.states[0]["command"]
+        return any(then[change.name] == now[change.name] and then["command"] in commands
+                   and all(then[name] == now[name] for name in layout)
+                   for then in self.states[past.step + 1:-1]) and not is_for_tests(now[change.name])
+
     def blame_rerun(self, blame: Blame, past: Past, written: set[str]) -> None:
         spawn = blame.spawn
         for change in self.traced(past, spawn):
-            unread = change.readers and not found(change.readers, spawn.name)
-            (blame.apparent if unread and self.prunes_headers else blame.costly).add(change.name)
+            passed_over = self.was_passed_over(change, past, spawn)
+            (blame.apparent if passed_over else blame.costly).add(change.name)
         changed = {path for path, digest in spawn.inputs.items() if path.startswith("bazel-out/")
                    and past.spawn.inputs.get(path) != digest and not path.endswith(".params")
                    and not path.endswith("-status.txt")}
@@ -105,17 +123,21 @@ class Oracle:
             blame.also = makers | {"command"}
 
     def blame(self, spawn: Spawn, written: set[str]) -> Blame:
-        past, twin = self.last.get(spawn.name), self.last_in_any_mode.get(spawn.name_in_any_mode)
-        blame = Blame(spawn, past or twin)
+        past = self.last.get(spawn.name)
+        twins = [self.last[name] for name in spawn.loose_names if name in self.last]
+        blame = Blame(spawn, past or next(iter(twins), None))
         if past:
             self.blame_rerun(blame, past, written)
         else:
             self.blame_first_run(blame)
-        if past and twin and twin != past:
+        for other in twins:
             # Going back to another directory is why what is stale there had to run.
-            differing = self.traced(twin, spawn)
-            blame.also |= {each.name for each in differing if each.makes}
+            differing = self.traced(other, spawn)
+            blame.also |= {each.name for each in differing if each.makes or not past}
             blame.apparent |= {each.name for each in differing}
+        if spawn.name.endswith("/test.xml"):
+            # A second spawn writes this whenever the test runs.
+            blame.also, blame.costly, blame.follows = blame.also | blame.costly, set(), True
         return blame
 
     def observe(self, state: State, spawns: list[Spawn]) -> list[Blame]:
@@ -126,12 +148,11 @@ class Oracle:
         blames = [] if first else [self.blame(each, written) for each in spawns if not each.cached]
         self.blames.append(blames)
         for spawn in spawns:
-            past = Past(spawn, len(self.states) - 1)
-            self.last[spawn.name] = self.last_in_any_mode[spawn.name_in_any_mode] = past
+            for name in spawn.name, *spawn.loose_names:
+                self.last[name] = Past(spawn, len(self.states) - 1)
         return blames
 
 
 def unaccounted(blames: list[Blame]) -> list[Blame]:
-    """A test's XML is written by a second spawn, which runs whenever the test does."""
-    return [each for each in blames if not each.spawn.name.endswith("/test.xml")
-            and not (each.costly or each.also or each.follows or each.inherits)]
+    return [each for each in blames
+            if not (each.costly or each.also or each.follows or each.inherits)]

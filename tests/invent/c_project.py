@@ -1,39 +1,11 @@
 """The changes that can be made to the C workspace, tests/data/invented/c.txt."""
 
-from change import Change, Place
+import shutil
+from pathlib import Path
 
-FLAG = "flag param_file"
-MODE = "configuration flag"
-GRAPH = "dependency source new_target"
-
-
-def typed(name: str, *values: str, trace: str, words: str, symptom: str = "",
-          kinds: str = FLAG, makes: str = "", weight: float = 1) -> Change:
-    return Change(name, Place.TYPED, ("", *values), trace, kinds, words, symptom,
-                  makes=makes, weight=weight)
-
-
-def rc_flag(name: str, *values: str, flag: str) -> Change:
-    return Change(name, Place.RC, ("", *values), f"^arg .*{flag}.*", FLAG, flag)
-
-
-def variable(name: str, place: Place, *values: str, called: str, kinds: str = "env") -> Change:
-    return Change(name, place, values, f"^env {called}=.*", kinds, rf"\b{called}\b")
-
-
-def edit(name: str, path: str, *values: str, readers: str = "") -> Change:
-    return Change(name, Place.FILE, values, f"^input {path} .*", "source", path, readers=readers)
-
-
-def refetch(name: str, place: Place, *values: str, file: str, words: str, symptom: str,
-            majors: tuple[int, ...] = ()) -> Change:
-    return Change(name, place, values, f"^input external/.*/{file} .*", "repository", words,
-                  symptom, majors=majors)
-
-
-def free(name: str, place: Place, *values: str, words: str = "") -> Change:
-    return Change(name, place, values, words=words, weight=0.5)
-
+from change import Change, Place, Project
+from harness import Bazel
+from rows import FLAG, GRAPH, MODE, edit, free, rc_flag, refetch, typed, variable
 
 COMMANDS = [
     Change("command", Place.COMMAND,
@@ -56,10 +28,11 @@ OPTIONS = [
     typed("warning", "--copt=-Wall", trace="^arg -Wall$", words="-Wall"),
     typed("tuning", "--copt=-mtune=core2", "--copt=-mtune=k8", trace="^arg -mtune.*",
           words="-mtune"),
-    typed("conlyopt", "--conlyopt=-std=gnu11", trace="^arg -std=gnu11", words="gnu11"),
     typed("host_copt", "--host_copt=-DFOR_TOOLS", trace="^arg -DFOR_TOOLS", words="FOR_TOOLS"),
+    # The stand-ins for the C rules on Bazel 9 ignore these two.
+    typed("conlyopt", "--conlyopt=-std=gnu11", trace="^arg -std=gnu11", words="gnu11", majors=(7,)),
     typed("per_file_copt", "--per_file_copt=base/units@-DONE_FILE", trace="^arg -DONE_FILE",
-          words="ONE_FILE"),
+          words="ONE_FILE", majors=(7,)),
     typed("linkopt", "--linkopt=-Wl,-O1", trace=r"^arg -Wl,-O1|^input .*/app-\d.params .*",
           words="-Wl,-O1", symptom="^param_file.*(app|CppLink)"),
     Change("strip", Place.TYPED, ("", "--strip=never"),
@@ -87,8 +60,8 @@ OPTIONS = [
     typed("test_arg", "--test_arg=--chatty", trace="^arg --chatty", words="chatty"),
     typed("test_filter", "--test_filter=Quick", trace="^env TESTBRIDGE_TEST_ONLY.*",
           kinds="flag env", words="test_filter", symptom="TESTBRIDGE_TEST_ONLY"),
-    typed("test_timeout", "--test_timeout=77", trace="^env TEST_TIMEOUT.*", kinds="flag env",
-          words="test_timeout", symptom="TEST_TIMEOUT"),
+    Change("test_timeout", Place.TYPED, ("", "--test_timeout=77"), "^env TEST_TIMEOUT.*",
+           words="test_timeout", symptom="TEST_TIMEOUT|Timeout changed", unkeyed=True, weight=0.5),
     Change("uncached_tests", Place.TYPED, ("", "--nocache_test_results"),
            kinds="not_cacheable flag", words="cache_test_results",
            symptom="^not_cacheable|^same_key|Caching of test", forces="/testlogs/", weight=0.5),
@@ -169,7 +142,8 @@ BUILD_FILES = [
            "math:(stats|averages)", makes="stats|averages"),
     Change("new_target", Place.FILE,
            ("", 'genrule(name = "notes", outs = ["notes.txt"], cmd = "echo notes > $@")'),
-           kinds="new_target", words="gen:notes", makes="gen/notes.txt"),
+           kinds="new_target", words="gen:notes", symptom="^no_baseline.*gen:notes",
+           makes="gen/notes.txt"),
     Change("transition", Place.FILE, ("", 'variant(name = "quiet", of = "//base:units")'),
            "^output bazel-out/k8-(?!opt-exec).*-ST-", "configuration",
            "transition|built twice|gen:quiet", makes="k8-(?!opt-exec).*-ST-"),
@@ -195,4 +169,16 @@ REPOSITORIES = [
             file="sdk.txt", words="GPU_ARCH", symptom="sdk"),
 ]
 
-CHANGES = [*COMMANDS, *OPTIONS, *RC_FILES, *VARIABLES, *SOURCES, *BUILD_FILES, *REPOSITORIES]
+
+def open_workspace(version: str, home: Path, workspace: Path) -> Bazel:
+    """Of the sample workspace, only what keeps Bazel offline stays."""
+    bazel = Bazel(version, home, workspace)
+    for package in "app base gen math rules tests text tools".split():
+        shutil.rmtree(workspace / package)
+    return bazel
+
+
+PROJECT = Project(
+    "c", [*COMMANDS, *OPTIONS, *RC_FILES, *VARIABLES, *SOURCES, *BUILD_FILES, *REPOSITORIES],
+    open_workspace, "app/app",
+    ["gen/version.txt", "gen/settings.txt", "gen/styled.txt", "gen/manual.txt"])
