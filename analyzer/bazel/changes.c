@@ -145,6 +145,20 @@ bool changes_no_option(const Build *a, const Build *b) {
     return none;
 }
 
+bool changes_no_directory(const Build *a, const Build *b) {
+    if (!a->options.known || !b->options.known)
+        return changes_no_option(a, b);
+    Arena scratch = {0};
+    BuildChanges changes = changes_of_options(a, b, &scratch);
+    bool none = true;
+    vec_each (change, &changes) {
+        const Flag *flag = option_flag(change_option(change));
+        none &= flag->effect != EFFECT_MODE && flag->effect != EFFECT_PLATFORM;
+    }
+    arena_close(&scratch);
+    return none;
+}
+
 bool changes_same_setting(const BuildChange *a, const BuildChange *b) {
     const Option *first = change_option(a), *second = change_option(b);
     return strcmp(a->name, b->name) == 0 && (!(option_flag(first)->traits & FLAG_KEYED) ||

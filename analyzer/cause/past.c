@@ -25,13 +25,13 @@ static bool succeeded(const Build *build) {
     return !status.known || status.value == 0 || status.value == BAZEL_TESTS_FAILED;
 }
 
-const Build *past_last_success(const Inquiry *inquiry, const Build *then) {
+const Build *past_last_success(const Inquiry *inquiry, const Build *then,
+                               bool (*same)(const Build *, const Build *)) {
     const Build *now = &inquiry->after->build;
     for (Timeline past = past_builds(inquiry); past.count;) {
         const Build *build = &past.items[--past.count];
         if (build->number != now->number && build_same_place(build, now) && succeeded(build) &&
-            target_patterns_cover(&build->targets, "", &now->targets, "") &&
-            changes_no_option(build, then))
+            target_patterns_cover(&build->targets, "", &now->targets, "") && same(build, then))
             return build;
     }
     return NULL;

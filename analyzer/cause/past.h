@@ -14,8 +14,9 @@ Timeline past_builds(const Inquiry *inquiry);
 // latest build, which may not be the spawn's.
 const Build *past_baseline(const Inquiry *inquiry, const Action *action);
 
-// The last build before AFTER that left its targets up to date, under the options of `then`.
-const Build *past_last_success(const Inquiry *inquiry, const Build *then);
+// The last build before AFTER that left its targets up to date, and is the `same` as `then`.
+const Build *past_last_success(const Inquiry *inquiry, const Build *then,
+                               bool (*same)(const Build *, const Build *));
 
 // The last build since `then` that found AFTER's output base, which `then` used too, emptied.
 const Build *past_loss(const Inquiry *inquiry, const Build *then);

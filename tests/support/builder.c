@@ -1,5 +1,6 @@
 #include "builder.h"
 
+#include "bzwhy/bazel/option.h"
 #include "support.h"
 
 void story_init(Story *story, size_t count) {
@@ -84,6 +85,22 @@ Spawn *story_add_compile(Story *story, size_t run, const char *name, const char 
                          .inputs = arena_printf(arena, "%s.c=1|common.h=%s", name, header),
                          .outputs = arena_printf(arena, BIN "%s.o=%s", name, object),
                      });
+}
+
+void story_record(Story *story, size_t run, const char *command, const char *options) {
+    Build *build = &story->runs[run].build;
+    build->command = command;
+    build->bazel_version = "7.7.1";
+    build->options.known = true;
+    for (Str rest = str(options); rest.size;) {
+        Str word = str_cut(&rest, ' ');
+        Str section = str_starts(word, "-") ? str("") : str_cut(&word, ':');
+        const char *in =
+            section.size ? arena_copy(&story->arena, section.data, section.size) : NULL;
+        build_add_option(build,
+                         option_make(arena_copy(&story->arena, word.data, word.size),
+                                     in ? ".bazelrc" : COMMAND_LINE_SOURCE, in, &story->arena));
+    }
 }
 
 const Report *story_explain(Story *story) {

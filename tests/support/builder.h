@@ -32,6 +32,8 @@ Spawn *story_add(Story *story, size_t index, SpawnText text);
 // A compile of //`name` from `name`.c and common.h, whose digest is `header`.
 Spawn *story_add_compile(Story *story, size_t run, const char *name, const char *flags,
                          const char *header, const char *object);
+// `options` are separated by spaces. One that starts with "SECTION:" is from an rc file.
+void story_record(Story *story, size_t run, const char *command, const char *options);
 const Report *story_explain(Story *story);
 
 // The cause's title, details, fix and rc lines, one to a line.

@@ -1,6 +1,7 @@
 // Bazel keeps only the latest result of each action, so two branches that take turns each rebuild
 // what the other replaced.
 #include "../past.h"
+#include "bzwhy/bazel/changes.h"
 #include "evidence.h"
 
 static bool same_branch(const Build *a, const Build *b) {
@@ -17,7 +18,7 @@ Support branch_propose(const Group *group, const Diagnosis *shown, Diagnosis *pr
         strings_equal(then->git_commit, now->git_commit))
         return SUPPORT_NONE;
     // They were up to date on this branch since, so this is an edit.
-    const Build *last = past_last_success(inquiry, then);
+    const Build *last = past_last_success(inquiry, then, changes_no_option);
     if (last && last->number > then->number && same_branch(last, now))
         return SUPPORT_NONE;
 

@@ -14,6 +14,9 @@ uint32_t option_ties_count_unreached(const Group *group, const BuildChanges *opt
 // Whether the option's value, as NAME or NAME=VALUE, is about one of the changes.
 bool option_names_change(const Option *option, const BuildChanges *changes);
 
+// Whether each variable among the changes is one that the options set.
+bool options_set_all(const BuildChanges *options, const BuildChanges *changes);
+
 // Whether the spawns are new by Bazel's word, with no paths to show if their configuration is.
 bool group_may_have_moved(const Group *group);
 

@@ -42,6 +42,21 @@ static bool are_better_known(const BuildChanges *options) {
            (options->count == 1 && option_flag(change_option(options->items))->marks);
 }
 
+bool options_set_all(const BuildChanges *options, const BuildChanges *changes) {
+    vec_each (change, changes) {
+        bool set = change->kind != CHANGE_VARIABLE;
+        vec_each (each, options) {
+            const Option *option = change_option(each);
+            const char *marks = option_flag(option)->marks;
+            set |= str_is(option_key(option), change->name) ||
+                   (marks && str_is_one_of(str(change->name), marks));
+        }
+        if (!set)
+            return false;
+    }
+    return true;
+}
+
 // The options stand in for a change that the evidence hides, or that people know by their name.
 static Diagnosis in_place_of(const Group *group, const Diagnosis *shown, BuildChanges options,
                              bool hidden) {
@@ -90,7 +105,8 @@ static Diagnosis name_options(const Group *group, const Diagnosis *shown, BuildC
         evidence_is_hashed(group) || group->kind == CAUSE_PARAM_FILE || group_may_have_moved(group);
     // Each script is a group of its own, and one option may change many.
     bool many_scripts = shown->reason == REASON_COMMAND && count_scripts(group->inquiry) > 1;
-    bool replaced = hidden || many_scripts || are_better_known(&options), guessed;
+    bool renamed = are_better_known(&options) && options_set_all(&options, &shown->changes);
+    bool replaced = hidden || many_scripts || renamed, guessed;
     Diagnosis diagnosis = replaced ? in_place_of(group, shown, options, hidden)
                                    : proposal_without_guesses(group, shown, &guessed);
     diagnosis.tie = tie;

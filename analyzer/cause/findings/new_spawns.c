@@ -1,11 +1,34 @@
 // Decides which unpaired spawns are new. An incremental log holds only what ran, so a spawn's
 // absence from it proves nothing; it takes evidence.
 #include "bzwhy/bazel/paths.h"
+#include "bzwhy/rules/file_roles.h"
 #include "bzwhy/rules/spawn.h"
 #include "findings.h"
 
 static bool existed(Inquiry *inquiry, const Spawn *spawn) {
     return diff_was_known(inquiry->diff, spawn_main_output(inquiry->after, spawn));
+}
+
+// Not such as Bazel writes or links without a spawn.
+static bool is_compiled(Str path) {
+    return path_is_output(path) && !str_contains(path, "/_solib_") && !file_is_bookkeeping(path) &&
+           (file_is_object(path) || file_is_interface(path) || file_library_name(path).size);
+}
+
+// Whether some Run uses a compiled file that none wrote, which shows that the logs began with
+// part of the work already done.
+static bool began_midway(const Diff *diff) {
+    Indexes written = {0};
+    bool midway = false;
+    for (const Run *run = diff->runs; run <= diff->after && !midway; run++) {
+        vec_each (spawn, &run->spawns)
+            vec_each (output, &spawn->outputs)
+                *indexes_at(&written, *output) = true;
+        vec_each (file, &run->files)
+            midway |= !*indexes_at(&written, file->path) && is_compiled(run_str(run, file->path));
+    }
+    vec_close(&written);
+    return midway;
 }
 
 static bool baseline_is_complete(Inquiry *inquiry) {
@@ -15,14 +38,16 @@ static bool baseline_is_complete(Inquiry *inquiry) {
         if ((run->lacks & LACKS_EVENTS) || state == BASE_CLEANED || state == BASE_MISSING)
             return true;
     }
-    size_t paired = 0;
+    size_t paired = 0, unpaired = 0;
     for (size_t i = 0; i < diff->after->spawns.count; i++) {
-        if (diff->comparisons[i].baseline)
-            paired++;
-        else if (existed(inquiry, &diff->after->spawns.items[i]))
+        const Spawn *spawn = &diff->after->spawns.items[i];
+        if (!diff->comparisons[i].baseline && existed(inquiry, spawn))
             return false;
+        unpaired += !diff->comparisons[i].baseline;
+        // Tests run in most incremental builds too.
+        paired += diff->comparisons[i].baseline && !spawn_is_test(diff->after, spawn);
     }
-    return paired * 2 > diff->after->spawns.count;
+    return paired > unpaired && !began_midway(diff);
 }
 
 static void mark_new(Collector *collector, uint32_t spawn, Indexes *pending) {

@@ -58,7 +58,7 @@ static void mark_inputs(Collector *collector) {
     vec_each (change, &inquiry->diff->changes) {
         if (change->baseline_run != baseline) {
             baseline = change->baseline_run;
-            const Build *last = past_last_success(inquiry, &baseline->build);
+            const Build *last = past_last_success(inquiry, &baseline->build, changes_no_directory);
             up_to_date = last ? last->number : 0;
             lost = last && past_loss(inquiry, last);
         }
@@ -81,7 +81,7 @@ static void mark_environments(Collector *collector) {
     const Inquiry *inquiry = collector->inquiry;
     const Diff *diff = inquiry->diff;
     const Build *now = &inquiry->after->build;
-    const Build *last = past_last_success(inquiry, now);
+    const Build *last = past_last_success(inquiry, now, changes_no_option);
     uint32_t up_to_date = last ? last->number : 0;
     for (const Run *run = diff->runs; up_to_date && run < diff->after; run++) {
         if (changes_no_option(&run->build, now))

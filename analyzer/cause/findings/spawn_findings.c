@@ -1,6 +1,7 @@
 // Decides, for each spawn, which of its differences are to blame.
 #include "bzwhy/base/hash.h"
 #include "bzwhy/base/memory.h"
+#include "bzwhy/bazel/option.h"
 #include "bzwhy/rules/spawn.h"
 #include "findings.h"
 
@@ -81,10 +82,20 @@ static CauseKind kind_of(const Run *run, const Spawn *spawn, const Difference *w
     }
 }
 
+// To Bazel a test's result holds whatever --test_timeout says. Only a cache's key has the seconds.
+static bool is_idle_timeout(const Inquiry *inquiry, const Run *before, const Difference *what) {
+    return what->kind == DIFFERENCE_SETTING && str_is(run_str(before, what->name), "timeout") &&
+           !inquiry->explanation->uses_cache &&
+           (options_find(&before->build.options, "test_timeout") ||
+            options_find(&inquiry->after->build.options, "test_timeout"));
+}
+
 // Bazel does not run a link again for a new --action_env, so its baseline can lack a variable that
 // later builds have long had.
 static bool is_stale(const Judge *judge, const Comparison *comparison, const Difference *what) {
     const Run *first = judge->inquiry->diff->runs;
+    if (is_idle_timeout(judge->inquiry, comparison->baseline_run, what))
+        return true;
     if (what->kind == DIFFERENCE_ENV && judge->collector->env_was_passed_over[judge->spawn])
         return true;
     return what->kind == DIFFERENCE_ENV &&
@@ -133,6 +144,14 @@ static void add_system_files(Judge *judge, const Spawn *spawn) {
     }
 }
 
+static bool is_never_cached(const Inquiry *inquiry, const Spawn *spawn) {
+    const Option *caching = options_find(&inquiry->after->build.options, "cache_test_results");
+    if (spawn_is_test(inquiry->after, spawn) && !spawn->cacheable && !option_is_on(caching, true))
+        return true;
+    return inquiry->explanation->uses_cache &&
+           (!spawn->cacheable || (!spawn->remote_cacheable && !spawn->key));
+}
+
 // The command and the inputs are the same, as far as the evidence shows them.
 static void add_unchanged(Judge *judge, const Action *action, const Comparison *comparison) {
     const Inquiry *inquiry = judge->inquiry;
@@ -153,8 +172,7 @@ static void add_unchanged(Judge *judge, const Action *action, const Comparison *
         return;
     else if (spawn_failed(baseline))
         add_plain(judge, CAUSE_SAME_KEY, DIFFERENCE_EXIT_CODE);
-    else if (inquiry->explanation->uses_cache &&
-             (!spawn->cacheable || (!spawn->remote_cacheable && !spawn->key)))
+    else if (is_never_cached(inquiry, spawn))
         add_plain(judge, CAUSE_NOT_CACHEABLE, DIFFERENCE_NONE);
     else
         add_plain(judge, CAUSE_SAME_KEY, DIFFERENCE_NONE);

@@ -1,4 +1,5 @@
 // Tells apart a setting that was left out by accident, a one-off, and two modes that take turns.
+#include "../evidence/option_ties.h"
 #include "../past.h"
 #include "bzwhy/bazel/option.h"
 #include "remedy.h"
@@ -37,11 +38,17 @@ static bool belongs_everywhere(const Case *c) {
     if (setting->shift == SHIFT_REPLACED || setting->least_safe > PURPOSE_ANY ||
         !setting->pins.count || setting->pins.count > MOST_PINS)
         return false;
+    // Another variable changed along with it, and would have cost the same.
+    if (c->diagnosis->kind == CAUSE_ENV &&
+        !options_set_all(&c->diagnosis->options, &c->diagnosis->changes))
+        return false;
     if (habit->switches >= 2 && habit->by_command)
         return setting->shift == SHIFT_ADDED || habit->switches >= HABITUAL || was_forgotten(c);
     if (setting->shift == SHIFT_DROPPED)
         return was_forgotten(c);
-    return setting->least_safe == PURPOSE_TUNING && !keeps_both(c) && habit->switches < HABITUAL;
+    // A history would show if it had been wanted before, so there a first use is only a trial.
+    return setting->least_safe == PURPOSE_TUNING && !keeps_both(c) && habit->switches < HABITUAL &&
+           (habit->switches >= 2 || !past_is_known(c->group->inquiry));
 }
 
 static void pin(const Case *c) {

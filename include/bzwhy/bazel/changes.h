@@ -14,6 +14,9 @@ BuildChanges changes_of_options(const Build *before, const Build *after, Arena *
 // Whether no option that can matter differs, and both or neither know their options.
 bool changes_no_option(const Build *a, const Build *b);
 
+// Whether no option differs that moves the outputs, and both or neither know their options.
+bool changes_no_directory(const Build *a, const Build *b);
+
 // Whether both are changes to one flag, and for a flag such as --define, to one NAME.
 bool changes_same_setting(const BuildChange *a, const BuildChange *b);
 
