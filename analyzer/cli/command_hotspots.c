@@ -102,7 +102,7 @@ static int answer(Request *request) {
 static int answer_from_logs(Request *request, EvidenceRequest logs) {
     Operands operands;
     Error error;
-    bool ok = operands_open(&operands, logs, &error);
+    bool ok = operands_open(&operands, logs, USE_TO_SHOW, &error);
     for (size_t i = 0; ok && i < operands.count; i++)
         if (operands.runs[i].lacks & (LACKS_INPUTS | LACKS_SPAWNS))
             ok = error_set(&error, "%s does not list the actions' inputs; an execution log does",
