@@ -1,7 +1,10 @@
 // A rule that probes the machine, as TensorFlow's does for CUDA, writes a toolchain's files and
 // the flags that others load. In a log that looks like a new compiler or an edited BUILD file.
+// Without a log, nothing shows any repository's files.
 #include "../past.h"
 #include "bzwhy/bazel/paths.h"
+#include "bzwhy/rules/file_roles.h"
+#include "bzwhy/rules/spawn.h"
 #include "repositories.h"
 
 static Diagnosis blame_repository(const Group *group, const Diagnosis *shown,
@@ -52,8 +55,62 @@ static bool spells_out(const BuildChanges *changes, const Refetch *variable) {
     return changes->count > 0;
 }
 
+// Of AFTER's own, the one that an action of the group is in, or else the first.
+static const Refetch *choose_refetch(const Group *group) {
+    const Run *run = group->inquiry->after;
+    Str own = path_repository(run_str(run, spawn_main_output(run, group->extent.sample)));
+    const Refetch *chosen = NULL;
+    vec_each (refetch, &run->build.refetches)
+        if (refetch->trigger != TRIGGER_NOTHING && (!chosen || str_is(own, refetch->repository)))
+            chosen = refetch;
+    return chosen;
+}
+
+static bool made_repository_stale(const Inquiry *inquiry, const char *file) {
+    Timeline past = past_builds(inquiry);
+    vec_each (build, &past)
+        vec_each (refetch, &build->refetches)
+            if (strings_equal(refetch->name, file))
+                return true;
+    return false;
+}
+
+static bool only_repo_env_differs(const Group *group, const Diagnosis *shown) {
+    const BuildChanges *changes = evidence_changes(group, shown->before);
+    vec_each (change, changes)
+        if (strcmp(change->name, "repo_env") != 0)
+            return false;
+    return changes->count > 0;
+}
+
+// Where the evidence has no inputs, an edit to a lock file is taken for one to a source.
+static bool has_no_better_reason(const Group *group, const Diagnosis *shown,
+                                 const Refetch *refetch) {
+    if (group->kind == CAUSE_FLAG)
+        return refetch->trigger == TRIGGER_VARIABLE && only_repo_env_differs(group, shown) &&
+               !repository_is_detected_compiler(str(refetch->repository));
+    if (group->kind != CAUSE_SOURCE)
+        return group->kind == CAUSE_INPUTS || group->kind == CAUSE_UNKNOWN;
+    vec_each (file, &shown->changes)
+        if (!made_repository_stale(group->inquiry, file->name))
+            return false;
+    return true;
+}
+
+static Support propose_unseen(const Group *group, const Diagnosis *shown, Diagnosis *proposal) {
+    const Refetch *refetch = choose_refetch(group);
+    if (!refetch || !has_no_better_reason(group, shown, refetch))
+        return SUPPORT_NONE;
+    Fetching fetching = fetching_since(group->inquiry, NULL, str(refetch->repository));
+    *proposal = blame_repository(group, &(Diagnosis){0}, &fetching);
+    proposal->confidence = CONFIDENCE_LIKELY;
+    return group->kind == CAUSE_FLAG ? SUPPORT_MATCHED : SUPPORT_RECORDED;
+}
+
 Support configured_propose(const Group *group, const Diagnosis *shown, Diagnosis *proposal) {
     const Inquiry *inquiry = group->inquiry;
+    if (inquiry->after->lacks & LACKS_COMMANDS)
+        return propose_unseen(group, shown, proposal);
     if (group->kind == CAUSE_TOOLCHAIN && !changes_find(&shown->changes, CHANGE_PROGRAM))
         return propose_for_files(group, shown, proposal);
     vec_each (refetch, &inquiry->after->build.refetches)

@@ -11,8 +11,6 @@
 
 // A new Bazel fetches them all again, and each one is stored in the index.
 enum { MOST_REFETCHES = 400 };
-// File times come from a coarser clock than ours.
-enum { CLOCK_SLACK_MILLIS = 20 };
 
 static void note_read(RepositoryWatch *watch, Str name) {
     if ((*map_slot(&watch->is_read, hash_str(name)))++)

@@ -84,6 +84,10 @@ static void infer_variable(Search *search, const char *name) {
                           .inferred = true});
 }
 
+static int64_t end_of(const Conditions *conditions) {
+    return conditions->finished_millis - CLOCK_SLACK_MILLIS;
+}
+
 static bool was_edited(const Search *search, int64_t modified) {
     return modified > search->since && modified <= search->now->written_millis;
 }
@@ -203,9 +207,10 @@ static void infer_from_declarations(Search *search) {
     const Conditions *starts[] = {search->conditions - 1, search->then};
     size_t known = search->build->refetches.count;
     for (size_t i = 0; i < COUNT_OF(starts) && search->build->refetches.count == known; i++) {
+        int64_t since = i ? search->since : end_of(starts[i]);
         infer_variables(search, &files, starts[i]);
-        add_edited(search, &files, starts[i]->start_millis, quoting);
-        add_edited(search, &files, starts[i]->start_millis, str(""));
+        add_edited(search, &files, since, quoting);
+        add_edited(search, &files, since, str(""));
     }
 }
 
@@ -254,7 +259,7 @@ void triggers_find(RepositoryWatch *watch, const Fetched *earlier, const Fetched
                      &all[now->conditions],
                      .build = build,
                      .first = build->refetches.count};
-    search.since = earlier ? earlier->written_millis : search.then->start_millis;
+    search.since = earlier ? earlier->written_millis : end_of(search.then);
     if (earlier)
         compare_inputs(&search);
     else

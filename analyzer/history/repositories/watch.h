@@ -7,6 +7,9 @@
 #include "bzwhy/bazel/pins.h"
 #include "bzwhy/history/repositories.h"
 
+// File times come from a coarser clock than ours.
+enum { CLOCK_SLACK_MILLIS = 20 };
+
 // Only a variable that a rule may read has its value kept, and that is sealed.
 typedef struct {
     Trigger kind;
