@@ -106,7 +106,6 @@ static int compare_clusters(const void *left, const void *right) {
     return order ? order : COMPARE(a->index, b->index);
 }
 
-// Most kinds have one or two keys, so the sum over all stays below MOST_GROUPS.
 static size_t most_groups_of(CauseKind kind) {
     return kind == CAUSE_FLAG ? 10 : kind == CAUSE_PLATFORM || kind == CAUSE_PARAM_FILE ? 4 : 6;
 }
@@ -131,13 +130,15 @@ void findings_group(Inquiry *inquiry) {
             clusters.items[finding->group].cost = cost;
     }
 
-    // The cheapest clusters of a kind share its last group.
+    // The cheapest clusters of a kind share its last group. Each kind is sure of one.
     Indexes group_by_cluster = {0};
-    size_t groups_of[CAUSE_KIND_COUNT] = {0};
+    size_t groups_of[CAUSE_KIND_COUNT] = {0}, spare = MOST_GROUPS - CAUSE_KIND_COUNT;
     uint32_t last_of[CAUSE_KIND_COUNT] = {0};
     vec_sort(&clusters, compare_clusters);
     vec_each (cluster, &clusters) {
-        if (groups_of[cluster->kind]++ < most_groups_of(cluster->kind)) {
+        size_t earlier = groups_of[cluster->kind]++;
+        if (!earlier || (spare && earlier < most_groups_of(cluster->kind))) {
+            spare -= earlier > 0;
             last_of[cluster->kind] = inquiry->group_count;
             inquiry->groups[inquiry->group_count++] =
                 (Group){.inquiry = inquiry, .kind = cluster->kind};

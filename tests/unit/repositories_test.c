@@ -88,6 +88,13 @@ TEST(each_crate_is_a_cause_even_if_only_another_crate_uses_it) {
     assert_causes("serde 1.0.1 → 1.0.2|syn 2.0.0 → 2.0.9|Source edited: app/main.rs");
 }
 
+TEST(a_crate_that_only_the_new_version_needs_goes_with_it) {
+    story_init(&story, 2);
+    add_program(0, "1", add_crate(0, "serde", "1.0.1", ""));
+    add_program(1, "1", add_crate(1, "serde", "1.0.2", add_crate(1, "itoa", "1.0.0", "")));
+    assert_causes("serde 1.0.1 → 1.0.2");
+}
+
 TEST(two_versions_that_different_targets_use_are_no_bump) {
     story_init(&story, 2);
     add_crate(0, "syn", "1.0.0", "");
@@ -180,6 +187,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(paths_spell_versions),
         cmocka_unit_test(each_crate_is_a_cause_even_if_only_another_crate_uses_it),
+        cmocka_unit_test(a_crate_that_only_the_new_version_needs_goes_with_it),
         cmocka_unit_test(two_versions_that_different_targets_use_are_no_bump),
         cmocka_unit_test(two_artifacts_of_one_repository_are_two_causes),
         cmocka_unit_test(another_artifact_is_no_bump),

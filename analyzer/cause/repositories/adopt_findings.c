@@ -1,4 +1,5 @@
 // Makes the findings that an update explains that update's.
+#include "../findings/findings.h"
 #include "../past.h"
 #include "bzwhy/base/hash.h"
 #include "bzwhy/base/memory.h"
@@ -51,10 +52,53 @@ static uint32_t find_update(Updates *updates, const Finding *finding) {
         return update_of_spawn(updates, finding->spawn);
     if (finding->kind == CAUSE_NO_BASELINE)
         return if_it_moves(updates, update_of_spawn(updates, finding->spawn));
-    if (finding->kind != CAUSE_FLAG && finding->kind != CAUSE_ENV)
+    if (finding->kind != CAUSE_FLAG && finding->kind != CAUSE_ENV &&
+        finding->kind != CAUSE_DEPENDENCY)
         return 0;
     uint32_t update = update_in_text(updates, what->after);
     return update ? update : update_in_text(updates, what->before);
+}
+
+static bool is_external(const Run *run, Id path) {
+    return path_repository(run_str(run, path)).size > 0;
+}
+
+// A new version may need other packages. From the last action to the first, so that each new
+// action of those is reached before its turn.
+static void adopt_brought(Updates *updates) {
+    Inquiry *inquiry = updates->inquiry;
+    const Run *run = inquiry->after;
+    Indexes update_by_path = {0};
+    SetWalk walk = {0};
+    set_walk_restart(&walk, run);
+    for (uint32_t i = inquiry->action_count; i-- > 0;) {
+        const Spawn *spawn = &run->spawns.items[i];
+        uint32_t update = update_of_spawn(updates, i);
+        if (!update && !inquiry->actions[i].baseline &&
+            is_external(run, spawn_main_output(run, spawn)))
+            vec_each (output, &spawn->outputs)
+                update = update ? update : *indexes_at(&update_by_path, *output);
+        if (!update)
+            continue;
+        vec_each (index, &inquiry->blames[i].findings) {
+            Finding *finding = &inquiry->findings.items[*index];
+            if (!finding->update && finding->kind == CAUSE_NEW_TARGET)
+                finding->update = update;
+        }
+        const Indexes *files = set_walk_files(&walk, spawn->inputs);
+        vec_each (file, files)
+            *indexes_at(&update_by_path, run->files.items[*file].path) = update;
+    }
+    vec_each (finding, &inquiry->findings) {
+        const Difference *what = &finding->what;
+        bool joined = what->kind == DIFFERENCE_INPUT && finding->kind == CAUSE_SOURCE &&
+                      (what->before == ABSENT || what->after == ABSENT) &&
+                      is_external(run, what->name);
+        if (!finding->update && (joined || finding->kind == CAUSE_DEPENDENCY))
+            finding->update = update_of_spawn(updates, finding->spawn);
+    }
+    set_walk_close(&walk);
+    vec_close(&update_by_path);
 }
 
 // A dependency's own BUILD files change with it. A flag is theirs if only its actions have it,
@@ -132,6 +176,7 @@ void findings_adopt(Inquiry *inquiry) {
     if (inquiry->updates.count) {
         vec_each (finding, &inquiry->findings)
             finding->update = find_update(&updates, finding);
+        adopt_brought(&updates);
         adopt_own_flags(&updates);
         adopt_listings(&updates);
     }
