@@ -99,7 +99,7 @@ static void add_mangled(Text *name, Str part) {
 static bool is_go_repository(Str path, Str repository) {
     Text name = {0};
     Str host = str_cut(&path, '/');
-    for (size_t end = host.size, start = end; end; end = start - (start > 0)) {
+    for (size_t end = host.size, start; end; end = start - (start > 0)) {
         for (start = end; start && host.data[start - 1] != '.';)
             start--;
         add_mangled(&name, (Str){host.data + start, end - start});
