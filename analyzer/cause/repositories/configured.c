@@ -55,10 +55,15 @@ static bool spells_out(const BuildChanges *changes, const Refetch *variable) {
     return changes->count > 0;
 }
 
+static Str own_repository(const Group *group) {
+    const Run *run = group->inquiry->after;
+    return path_repository(run_str(run, spawn_main_output(run, group->extent.sample)));
+}
+
 // Of AFTER's own, the one that an action of the group is in, or else the first.
 static const Refetch *choose_refetch(const Group *group) {
     const Run *run = group->inquiry->after;
-    Str own = path_repository(run_str(run, spawn_main_output(run, group->extent.sample)));
+    Str own = own_repository(group);
     const Refetch *chosen = NULL;
     vec_each (refetch, &run->build.refetches)
         if (refetch->trigger != TRIGGER_NOTHING && (!chosen || str_is(own, refetch->repository)))
@@ -104,6 +109,17 @@ static Support propose_unseen(const Group *group, const Diagnosis *shown, Diagno
     Fetching fetching = fetching_since(group->inquiry, NULL, str(refetch->repository));
     *proposal = blame_repository(group, &(Diagnosis){0}, &fetching);
     proposal->confidence = CONFIDENCE_LIKELY;
+    // Any of the others may be the one that they read.
+    const char *last = refetch->repository;
+    bool is_own = str_is(own_repository(group), last);
+    vec_each (other, &group->inquiry->after->build.refetches) {
+        if (is_own || other <= refetch || other->trigger == TRIGGER_NOTHING ||
+            strcmp(other->repository, last) == 0)
+            continue;
+        last = other->repository;
+        change_add(group, proposal, repository_change(group, str(last), &(Fetching){0}));
+        proposal->confidence = CONFIDENCE_POSSIBLE;
+    }
     return group->kind == CAUSE_FLAG ? SUPPORT_MATCHED : SUPPORT_RECORDED;
 }
 

@@ -249,6 +249,13 @@ static int compare_triggers(const void *left, const void *right) {
     return strcmp(a->name ? a->name : "", b->name ? b->name : "");
 }
 
+// Bazel makes a link again in each new server, and that of an override at each edit of
+// MODULE.bazel.
+static bool may_be_relinked(const Fetched *now, const Build *build) {
+    bool is_override = !now->version && !repository_name_parse(str(now->name)).extension.size;
+    return now->linked && (is_override || build->server.restart > RESTART_NONE);
+}
+
 void triggers_find(RepositoryWatch *watch, const Fetched *earlier, const Fetched *now,
                    Build *build) {
     const Conditions *all = watch->state.conditions.items;
@@ -267,7 +274,7 @@ void triggers_find(RepositoryWatch *watch, const Fetched *earlier, const Fetched
     bool same_rule = earlier && earlier->rule == now->rule;
     if (same_rule)
         find_version(&search);
-    else if (earlier || !found_any(&search))
+    else if (earlier || (!found_any(&search) && !may_be_relinked(now, build)))
         explain_rule(&search);
     if (earlier && !found_any(&search) && !(same_rule && now->linked))
         add(&search, (Refetch){.trigger = same_rule ? TRIGGER_NOTHING : TRIGGER_RULE});
