@@ -80,3 +80,8 @@ void options_add_typed(const Options *options, bool reaching, Arena *arena, Stri
             arena_push(arena, words, option->text);
     }
 }
+
+Str options_mode(const Options *options) {
+    const char *mode = option_value(options_find(options, "compilation_mode"));
+    return str(mode ? mode : flag_find(str("compilation_mode"))->default_value);
+}

@@ -79,8 +79,14 @@ void needs_find(Record *record, Prediction *prediction) {
         return;
     }
     bool *candidates = find_candidates(record);
-    vec_each (target, &now->targets)
-        mark_roots(record, *target, candidates, prediction);
+    if (record_is_partial(record)) {
+        memset(record->needed, true, graph->nodes.count);
+        prediction_add_uncounted(prediction, (PredictedCause){.prospect = UNCOUNTED_UNRECORDED,
+                                                              .kind = CAUSE_NO_BASELINE});
+    } else {
+        vec_each (target, &now->targets)
+            mark_roots(record, *target, candidates, prediction);
+    }
 
     bool *reached = memory_alloc(graph->vertex_count, sizeof *reached);
     graph_spread(graph, &graph->inputs, record->needed, false, reached);

@@ -60,6 +60,8 @@ static void look_at_layer(Outlook *outlook, Layer layer) {
                             : then;
         options_predict(outlook, layer);
         coverage_predict(outlook, layer);
+        if (record_is_partial(record))
+            return;
         environment_predict(outlook, layer);
         cache_predict(outlook, layer);
         mark_failures(outlook, layer);

@@ -118,6 +118,11 @@ void outlook_mark(Outlook *outlook, const Node *node, const PredictedCause *caus
 void prediction_add_uncounted(Prediction *prediction, PredictedCause cause);
 int64_t node_millis(const Record *record, const Node *node);
 
+// Whether the actions are known from an action cache alone, without digests, and with few inputs.
+static inline bool record_is_partial(const Record *record) {
+    return record->graph.runs.items->run->lacks & LACKS_INPUTS;
+}
+
 static inline bool node_is_needed(const Record *record, const Node *node) {
     return record->needed[node - record->graph.nodes.items];
 }

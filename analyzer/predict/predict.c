@@ -1,7 +1,9 @@
 #include "bzwhy/predict/predict.h"
 
+#include "bzwhy/base/memory.h"
 #include "bzwhy/bazel/cache_options.h"
 #include "bzwhy/bazel/changes.h"
+#include "bzwhy/rules/spawn.h"
 #include "outlook.h"
 
 // Whoever changes only how tests run means them to.
@@ -49,8 +51,29 @@ static void doubt_cacheable(Outlook *outlook) {
     outlook->prediction->may_hit_cache |= outlook->prediction->files.count > 0;
 }
 
+// Where the graph lacks inputs, any action may depend on one that runs, unless it is a compile that
+// read nothing generated. Nor is it known which of them the targets need.
+static void allow_for_unknown_inputs(Outlook *outlook) {
+    const Record *record = outlook->record;
+    const Graph *graph = &record->graph;
+    if (!record_is_partial(record) || !memchr(outlook->reruns, true, graph->nodes.count))
+        return;
+    bool *others = memory_alloc(graph->nodes.count, sizeof *others);
+    bool *reached = memory_alloc(graph->vertex_count, sizeof *reached);
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        others[i] = !spawn_compiles_c(graph->nodes.items[i].run, graph->nodes.items[i].spawn);
+    graph_spread(graph, &graph->users, others, false, reached);
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        outlook->reruns[i] |= others[i] || reached[i];
+        outlook->certain[i] = false;
+    }
+    free(others);
+    free(reached);
+}
+
 static void sum_up(Outlook *outlook) {
     Prediction *prediction = outlook->prediction;
+    allow_for_unknown_inputs(outlook);
     doubt_cacheable(outlook);
     prediction->actions = outlook_cost(outlook, outlook->record->needed).spawns;
     prediction->certain = outlook_cost(outlook, outlook->certain);

@@ -84,6 +84,8 @@ static Current current_of(const Search *search, const Digest *digest, uint64_t s
 
 static Current examine(const Search *search, const char *root, const char *path, FileState state) {
     const Record *record = search->record;
+    if (record_is_partial(record))
+        return (Current){.known = state.changed <= record->checked};
     uint32_t latest = search->versions.items[0];
     bool has_old_size = false;
     vec_each (version, &search->versions) {
@@ -146,6 +148,9 @@ static void check_source(Search *search, Id id) {
     // A log on its own may be of any checkout.
     if (!request->timeline.count || (!revised && request->revision && request->revision->alone))
         return;
+    // Compiles list the system's headers too.
+    if (*path == '/')
+        return;
     bool is_external = path_repository(str(path)).size;
     const char *root = is_external ? request->build->output_base : request->surroundings->workspace;
     FileState state = root ? workspace_file_state(root, path) : (FileState){0};
@@ -170,7 +175,7 @@ static void check_generated(Search *search, Id path, uint32_t producer) {
     const Revision *revision = record->request->revision;
     uint32_t digest = *indexes_at(&search->produced, path);
     const Spawn *spawn = record->graph.nodes.items[producer - 1].spawn;
-    if (digest && !(revision && revision->alone))
+    if (digest && !(revision && revision->alone) && !record_is_partial(record))
         keep_stale(search, (StaleFile){.path = path, .producer = producer},
                    (Current){true, digest - 1},
                    record->settled && spawn->run_number <= record->settled->number);
@@ -185,7 +190,7 @@ static void prepare(Search *search) {
     }
     const Run *nearest = graph->runs.items->run;
     const char *hash = nearest->build.hash_function;
-    search->can_hash = !hash || strcmp(hash, "SHA-256") == 0;
+    search->can_hash = !record_is_partial(record) && (!hash || strcmp(hash, "SHA-256") == 0);
     for (size_t i = graph->nodes.count; i--;) {
         const Node *node = &graph->nodes.items[i];
         vec_each (index, &node->spawn->produced) {

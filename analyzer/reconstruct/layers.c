@@ -91,21 +91,16 @@ static void fill_spawn(Writer *writer, Side *side, uint32_t index, Spawn *spawn)
     spawn->run_number = run->build.number;
 }
 
-static Str mode_of(const Build *build) {
-    const char *mode = option_value(options_find(&build->options, "compilation_mode"));
-    return str(mode ? mode : "fastbuild");
-}
-
 // Where that build had the output, or 0 if its options move outputs in a way that we cannot spell.
 static Id moved_output(const Run *run, const Build *then, Id output) {
     Str path = run_str(run, output), mode = configuration_mode(path_configuration(path));
-    if (!mode.size || str_equal(mode, mode_of(then)))
+    if (!mode.size || str_equal(mode, options_mode(&then->options)))
         return 0;
     const char *at = memmem(path.data + strlen("bazel-out/"), path.size - strlen("bazel-out/"),
                             mode.data, mode.size);
     Text moved = {0};
-    text_printf(&moved, "%.*s%.*s%s", (int)(at - path.data), path.data, STR_ARG(mode_of(then)),
-                at + mode.size);
+    text_printf(&moved, "%.*s%.*s%s", (int)(at - path.data), path.data,
+                STR_ARG(options_mode(&then->options)), at + mode.size);
     Id id = pool_intern(run->pool, text_str(&moved));
     text_close(&moved);
     return id;

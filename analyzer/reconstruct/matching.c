@@ -139,14 +139,12 @@ Match matching_find(Reconstruction *all, size_t build, const Run *described, con
     if (!all->matching)
         all->matching = index_outputs(all);
     Str message = run_str(described, spawn->outputs.items[0]);
-    const char *mode = option_value(
-        options_find(&past_build(&all->builds.items[build])->options, "compilation_mode"));
     Search search = {all,
                      build,
                      spawn,
                      taken,
                      message_subject(message),
-                     str(mode ? mode : "fastbuild"),
+                     options_mode(&past_build(&all->builds.items[build])->options),
                      str_ends_one_of(message, "tool] host]")};
     if (str_starts_one_of(search.subject, "// @")) {
         Str label = label_plain(search.subject);

@@ -1,11 +1,14 @@
 #include "bzwhy/record/prediction.h"
 
 #include "base_state.h"
+#include "bzwhy/bazel/output_base.h"
+#include "bzwhy/history/logged.h"
 #include "bzwhy/history/redact.h"
 #include "bzwhy/model/mask.h"
 #include "bzwhy/record/git_history.h"
 #include "bzwhy/record/hook.h"
 #include "bzwhy/record/ingest.h"
+#include "local_base.h"
 #include "recorded_actions.h"
 
 enum { CREDITED_FILES = 10 };
@@ -93,6 +96,31 @@ static bool check_command(Call *call, Error *error) {
     return true;
 }
 
+// Without a recorded build, the server's log may tell of others, and of Bazel's version.
+static bool describe(Call *call, History *history, Job *job, Error *error) {
+    if (history->baseline) {
+        if (!call_learn_version(call, history, error))
+            return false;
+        call_describe(call, history, job);
+        return true;
+    }
+    const char *base = local_base_find(history, &call->arena);
+    if (!base || !logged_add(history, base, false))
+        return true;
+    const char *version = vec_last(&history->entries)->build.bazel_version;
+    call->version = version ? version : "";
+    call->surroundings.version = version_number(call->version);
+    call->surroundings.patch = version_patch(call->version);
+    if (!call_parse(call, error))
+        return false;
+    call_describe(call, history, job);
+    if (!output_base_named(&call->invocation, &call->surroundings, &call->arena)) {
+        job->entry.build.output_base = build_keep(&job->entry.build, base);
+        job->entry.build.base_state = BASE_KEPT;
+    }
+    return true;
+}
+
 bool prediction_for_command(const char *const *arguments, size_t count, const char *revision,
                             PredictionReport *report, Error *error) {
     *report = (PredictionReport){0};
@@ -104,15 +132,12 @@ bool prediction_for_command(const char *const *arguments, size_t count, const ch
     History history;
     Job job = {.fd = -1};
     GitQuestion git = {.name = revision};
-    // Without a baseline there is nothing to predict from, and Bazel need not be asked its version.
     bool ok = archive_init(&history, call.surroundings.workspace, error) &&
               (!revision ||
                git_revision_open(&git.revision, call.surroundings.workspace, revision, error)) &&
               (!archive_exists(&history) || ingest_queue(&history, error)) &&
-              (!history.baseline || call_learn_version(&call, &history, error));
-    if (ok && history.baseline)
-        call_describe(&call, &history, &job);
-    ok = ok && predict_job(&call, &history, &job, &git, report, error);
+              describe(&call, &history, &job, error) &&
+              predict_job(&call, &history, &job, &git, report, error);
     git_revision_close(&git.revision);
     job_close(&job);
     history_close(&history);

@@ -2,6 +2,7 @@
 
 #include <uv.h>
 
+#include "base_actions.h"
 #include "bzwhy/history/baseline.h"
 #include "definitions_file.h"
 
@@ -15,8 +16,9 @@ static void load_run(void *context, const Build *build, Runs *runs) {
     RecordedActions *recorded = context;
     History *history = recorded->history;
     Error ignored;
-    history_load(history, &history->entries.items[build - history->timeline.items], &recorded->pool,
-                 runs, &ignored);
+    if (history->baseline)
+        history_load(history, &history->entries.items[build - history->timeline.items],
+                     &recorded->pool, runs, &ignored);
 }
 
 static void walk_workspace(void *argument) {
@@ -33,6 +35,9 @@ static bool load_both(RecordedActions *recorded, const char *workspace, Error *e
     uv_thread_t thread;
     bool is_apart = uv_thread_create(&thread, walk_workspace, &walk) == 0;
     bool ok = baseline_load(history, history->baseline, &recorded->pool, &recorded->layers, error);
+    if (!history->baseline)
+        base_actions_load(history_timeline(history), vec_last(&history->entries)->build.output_base,
+                          &recorded->pool, &recorded->layers);
     history_release(history);
     if (is_apart)
         uv_thread_join(&thread);
@@ -47,7 +52,8 @@ bool recorded_actions_open(RecordedActions *recorded, History *history, uint64_t
     *recorded = (RecordedActions){.history = history};
     pool_init(&recorded->pool);
     pool_init(&recorded->definitions_pool);
-    if (history->baseline && !load_both(recorded, request->surroundings->workspace, error))
+    if ((history->baseline || history->reconstruction) &&
+        !load_both(recorded, request->surroundings->workspace, error))
         return false;
     if (!recorded->layers.count)
         return error_set(error, "this needs a recorded build of the workspace; run `bzwhy bazel "

@@ -138,6 +138,10 @@ const char *say_uncounted(const PredictedCause *cause, Arena *arena) {
                             "No such build of %s has finished on record, so it may have actions "
                             "that are not counted.",
                             change->name);
+    case UNCOUNTED_UNRECORDED:
+        return "No build is recorded, so this is from the output base alone: it counts every "
+               "action there, takes a touched file for an edit, and does not compare variables. "
+               "`bzwhy init` records builds.";
     case UNCOUNTED_COVERAGE:
         return "Coverage may build tools of its own, which are not counted.";
     case UNCOUNTED_STOPS_EARLY:

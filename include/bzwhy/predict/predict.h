@@ -42,6 +42,7 @@ typedef enum {
     UNCOUNTED_TARGET_UNFINISHED,
     UNCOUNTED_STOPS_EARLY,
     UNCOUNTED_COVERAGE,
+    UNCOUNTED_UNRECORDED, // the actions are known only from the output base
     // These name a file.
     UNCOUNTED_DEFINITION,
     UNCOUNTED_GLOBBED_FILE,
