@@ -82,8 +82,13 @@ static uint64_t by_owner(Diff *diff, const Run *run, const Spawn *spawn) {
 // In one configuration, a candidate that is still built under its own name is not a predecessor:
 // a.pic.o is then new work beside a.o.
 static bool may_pair(const Diff *diff, const Spawn *spawn, const Candidate *candidate) {
-    return !candidate->taken || !str_equal(spawn_configuration(diff->after, spawn),
-                                           spawn_configuration(candidate->run, candidate->spawn));
+    if (!candidate->taken)
+        return true;
+    Str from = spawn_configuration(candidate->run, candidate->spawn);
+    Str to = spawn_configuration(diff->after, spawn);
+    // Nor is the copy that a transition makes the predecessor of its original.
+    return !str_equal(from, to) &&
+           (configuration_has_transition(to) || !configuration_has_transition(from));
 }
 
 static size_t apply(Diff *diff, Candidates *candidates, Identity identity) {

@@ -125,8 +125,12 @@ def test_the_variable_or_file_that_a_rule_reads(every):
     cause = user.cause()
     assert cause["kind"] == "repository" and "UNREAD" not in words_of(cause)
     assert cause["title"] == "Repository changed: @local_config_cuda (TF_CUDA_VERSION 12.1 → 12.2)"
+    assert not cause["fix"].get("bazelrc")
 
     if user.bazel.major > 0:
+        user("build", "//probe:cuda", env=cuda)
+        user("build", "//probe:cuda")
+        cause = user.cause()
         rc = user.workspace / ".tf_configure.bazelrc"
         rc.write_text("\n".join(cause["fix"]["bazelrc"]) + "\n")
         user("build", "//probe:cuda", env=cuda)

@@ -84,6 +84,20 @@ TEST(a_target_is_not_new_for_missing_from_an_incremental_log) {
     story_close(&story);
 }
 
+TEST(a_transitions_copy_is_no_baseline_for_its_original) {
+    story_init(&story, 2);
+    for (size_t run = 0; run < 2; run++)
+        story_add(&story, run,
+                  (SpawnText){.label = "//a",
+                              .args = "/bin/bash|-c|true",
+                              .env = run ? "A=2" : "A=1",
+                              .outputs = "bazel-out/k8-fastbuild-ST-3cd27bb80351/bin/a=1"});
+    add_genrule(1, "a", "A=2", NULL);
+    assert_int_equal(story_explain(&story)->causes.count, 2);
+    assert_contains(story_tell(&story, 1), "Nothing earlier to compare with");
+    story_close(&story);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_timeout_runs_no_test_again),
@@ -91,6 +105,7 @@ int main(void) {
         cmocka_unit_test(an_option_hides_no_variable_beside_its_own),
         cmocka_unit_test(half_of_a_cause_is_not_pinned),
         cmocka_unit_test(a_target_is_not_new_for_missing_from_an_incremental_log),
+        cmocka_unit_test(a_transitions_copy_is_no_baseline_for_its_original),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

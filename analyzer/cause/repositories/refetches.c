@@ -78,13 +78,24 @@ static const char *shared_entries(const BuildChange *change, Arena *arena) {
     return text_finish(&shared, arena);
 }
 
+// Whether the repository went without the variable until some earlier build tried it.
+static bool was_on_trial(const Inquiry *inquiry, const char *name) {
+    Timeline past = past_builds(inquiry);
+    vec_each (build, &past)
+        vec_each (refetch, &build->refetches)
+            if (refetch->trigger == TRIGGER_VARIABLE && strings_equal(refetch->name, name) &&
+                !refetch->before && refetch->after)
+                return true;
+    return false;
+}
+
+// A line would freeze a value that was chosen, so it only brings back one that was left out.
 // `common`, since `bazel query` and `bazel fetch` run repository rules too.
 static void pin_variable(const Group *group, Diagnosis *diagnosis, const BuildChange *change) {
     Arena *arena = group->inquiry->arena;
     bool is_path = str_ends(str(change->name), "PATH") && change->before && change->after;
-    const char *value = is_path          ? shared_entries(change, arena)
-                        : change->before ? change->before
-                                         : change->after;
+    bool left_out = !change->after && !was_on_trial(group->inquiry, change->name);
+    const char *value = is_path ? shared_entries(change, arena) : left_out ? change->before : NULL;
     if (value && *value && evidence_bazel_at_least(group, VERSION_WITH_REPO_ENV))
         remedy_add_line(group, diagnosis, "common",
                         "--repo_env=", arena_printf(arena, "%s=%s", change->name, value));
