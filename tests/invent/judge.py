@@ -87,6 +87,9 @@ class Case:
 
     def names(self, cause: Json, change: Change) -> bool:
         kinds = change.kinds.split()
+        if self.evidence is Evidence.OUTPUT_BASE and change.place in (Place.TYPED, Place.RC):
+            # It has the option, but not what that did to an action.
+            kinds.append("flag")
         if self.evidence is Evidence.OUTPUT_BASE and change.place is Place.FILE:
             # It holds no commands, so the file that was edited is all that it can tell.
             if any(path in whole(cause) for path in self.scene.files_of(change.name)):

@@ -56,6 +56,13 @@ def pinned(trial: Trial, state: State, catalogue: Catalogue) -> list[str]:
             if state[name] and not value]
 
 
+def brought_back(trial: Trial, catalogue: Catalogue) -> bool:
+    """Whether the lines set a variable that the shell had, and has no more."""
+    return any(catalogue[name].place is Place.SHELL and not trial.after[name]
+               and trial.before[name] and trial.before[name] in " ".join(trial.lines)
+               for name in trial.changes)
+
+
 def pins_a_one_off(trial: Trial, catalogue: Catalogue, from_logs: bool) -> bool:
     """Only an option that was dropped by accident may be turned on for good.
 
@@ -65,14 +72,16 @@ def pins_a_one_off(trial: Trial, catalogue: Catalogue, from_logs: bool) -> bool:
     harmless = "strict_action_env|-mtune" if from_logs else "strict_action_env"
     added = [name for name in pinned(trial, trial.after, catalogue)
              if trial.before[name] != trial.after[name] and not found(harmless, trial.after[name])]
-    return bool(added) or trial.back_to_usual and bool(pinned(trial, trial.before, catalogue))
+    dropped = pinned(trial, trial.before, catalogue) or brought_back(trial, catalogue)
+    return bool(added or trial.back_to_usual and dropped)
 
 
 def act_out(trial: Trial, scene: Scene) -> str:
     """Returns "" for a good fix, or else "harmful: WHY" or "useless: WHY"."""
     oracle = Oracle(scene.catalogue, scene.bazel.major < 8)
     # With the dropped option back, the results are rightly those of the earlier build.
-    regained = set(trial.results_before) if pinned(trial, trial.before, scene.catalogue) else set()
+    regained = set(trial.results_before if pinned(trial, trial.before, scene.catalogue)
+                   or brought_back(trial, scene.catalogue) else [])
     builds = [(trial.before, trial.results_before, set[str]()),
               (trial.after, trial.results_after, regained)]
     if KEEPS_BOTH.search(" ".join(trial.lines)):
