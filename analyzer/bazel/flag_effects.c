@@ -27,8 +27,8 @@ static const struct Row {
     {.name = "swiftcopt", EFFECT_ARGUMENT, OF_LANGUAGE},
     {.name = "strip", EFFECT_COMMAND, OF_LANGUAGE, .default_value = "sometimes"},
     {.name = "dynamic_mode", EFFECT_COMMAND, OF_LANGUAGE | FLAG_CONDITIONAL},
-    {.name = "force_pic", EFFECT_COMMAND, OF_LANGUAGE | FLAG_CONDITIONAL},
-    {.name = "fission", EFFECT_COMMAND, OF_LANGUAGE | FLAG_CONDITIONAL},
+    {.name = "force_pic", EFFECT_COMMAND, OF_LANGUAGE | FLAG_CONDITIONAL, "-fPIC"},
+    {.name = "fission", EFFECT_COMMAND, OF_LANGUAGE | FLAG_CONDITIONAL, "-gsplit-dwarf"},
     {.name = "collect_code_coverage", EFFECT_COMMAND, OF_LANGUAGE},
     {.name = "fdo_optimize", EFFECT_COMMAND, OF_LANGUAGE},
     {.name = "fdo_instrument", EFFECT_COMMAND, OF_LANGUAGE},
@@ -51,6 +51,9 @@ static const struct Row {
 
     {.name = "compilation_mode", EFFECT_MODE, OF_DIRECTORY, .default_value = "fastbuild"},
     {.name = "platform_suffix", EFFECT_MODE, OF_DIRECTORY},
+    {.name = "experimental_output_directory_naming_scheme", EFFECT_MODE, FLAG_CONDITIONAL},
+    {.name = "experimental_exec_configuration_distinguisher", EFFECT_MODE, FLAG_CONDITIONAL},
+    {.name = "experimental_platform_in_output_dir", EFFECT_MODE, FLAG_CONDITIONAL},
     {.name = "cpu", EFFECT_PLATFORM, OF_DIRECTORY},
     {.name = "platforms", EFFECT_PLATFORM, FLAG_CONDITIONAL},
     {.name = "platform", EFFECT_PLATFORM, FLAG_CONDITIONAL},
@@ -77,7 +80,7 @@ static const struct Row {
     {.name = "inject_repository", EFFECT_UNKNOWN, FLAG_KEYED | FLAG_CONDITIONAL},
     // These two change every key, whatever Bazel files them under.
     {.name = "remote_default_platform_properties", EFFECT_UNKNOWN, FLAG_CONDITIONAL},
-    {.name = "modify_execution_info", EFFECT_UNKNOWN, FLAG_CONDITIONAL},
+    {.name = "modify_execution_info", EFFECT_UNKNOWN, FLAG_CONDITIONAL, "remotable cacheable"},
 
     {.name = "disk_cache", EFFECT_CACHE, FLAG_BARE_FROM_10},
     {.name = "remote_cache", EFFECT_CACHE},

@@ -6,17 +6,18 @@
 
 // Of equal support the later wins, so the more specific come last.
 static Source *const sources[] = {
-    first_run_propose,    overwritten_propose,     upload_propose,
-    interruption_propose, branch_propose,          carried_over_propose,
-    two_keys_propose,     shell_propose,           remaining_options_propose,
-    options_propose,      cache_fault_propose,     cache_switch_propose,
-    output_base_propose,  container_propose,       detected_toolchain_propose,
-    version_propose,      coverage_propose,        path_mapping_propose,
-    configured_propose,   repeated_option_propose, replaced_compiler_propose,
+    first_run_propose,         overwritten_propose, upload_propose,
+    interruption_propose,      branch_propose,      carried_over_propose,
+    two_keys_propose,          shell_propose,       remaining_options_propose,
+    options_propose,           cache_fault_propose, cache_switch_propose,
+    output_base_propose,       container_propose,   detected_toolchain_propose,
+    version_propose,           coverage_propose,    path_mapping_propose,
+    other_variant_propose,     configured_propose,  repeated_option_propose,
+    replaced_compiler_propose,
 };
 
-static Remark *const remarks[] = {entries_remark, turns_remark, interruption_remark,
-                                  container_remark, reconstruction_remark};
+static Remark *const remarks[] = {entries_remark,   turns_remark,          interruption_remark,
+                                  container_remark, reconstruction_remark, standing_option_remark};
 
 static Diagnosis diagnose(const Group *group) {
     const Diagnosis shown = shown_diagnose(group);

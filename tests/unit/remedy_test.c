@@ -158,6 +158,8 @@ TEST(the_strict_environment_is_offered_only_where_nothing_needs_the_shell) {
     expect("one more full build", strict);
     two_shells("set -e; x=\"$(protoc a)\"", "PATH=/a:/bin", "PATH=/b:/bin", "1");
     expect("runs `protoc` from the PATH", NULL);
+    two_shells("true", "PATH=/a", "LD_LIBRARY_PATH=/cuda/lib|PATH=/a", "1");
+    expect("one more full build", strict);
     two_shells("tools/gen.sh", "PATH=/bin", "PATH=/a:/bin", "2");
     expect("changed the result of 1 action", NULL);
     two_shells("tools/gen.sh", "PATH=/w/.venv/bin:/bin", "PATH=/w/.venv/bin:/a:/bin", "1");
@@ -234,6 +236,51 @@ TEST(native_code_in_a_shared_cache_is_warned_of) {
     story_close(&story);
 }
 
+TEST(a_config_that_is_given_twice_is_blamed_and_not_its_lines) {
+    story_init(&story, 2);
+    for (size_t run = 0; run < 2; run++) {
+        build(run, "build", "build:--config=a", run ? "-DA|-DA" : "-DA");
+        for (size_t copy = 0; copy <= run; copy++)
+            build_add_option(&story.runs[run].build,
+                             option_make("--copt=-DA", ".bazelrc", "build:a", &story.arena));
+    }
+    record(1, "build", "--config=a");
+    expect("twice: --config=a", NULL);
+}
+
+TEST(an_option_is_known_by_the_flag_that_it_turns_into) {
+    const char *cases[][2] = {{"--fission=yes", "-s|-gsplit-dwarf"},
+                              {"--features=asan", "-s|-fsanitize=address"}};
+    for (size_t i = 0; i < 2; i++) {
+        story_init(&story, 2);
+        build(0, "build", "", "-s");
+        build(1, "build", cases[i][0], cases[i][1]);
+        expect("None needed for a one-off", NULL);
+    }
+}
+
+TEST(the_pic_variant_is_no_changed_flag) {
+    story_init(&story, 2);
+    for (size_t run = 0; run < 2; run++)
+        story_add(&story, run,
+                  (SpawnText){.label = "//a",
+                              .mnemonic = "CppCompile",
+                              .args = run ? "gcc|-fPIC|-c|a.c" : "gcc|-c|a.c",
+                              .inputs = "a.c=1",
+                              .outputs = run ? BIN "a.pic.o=2" : BIN "a.o=1"});
+    expect("Compiled a second time, with -fPIC", NULL);
+}
+
+TEST(an_option_that_always_runs_tests_is_named) {
+    story_init(&story, 2);
+    for (size_t run = 0; run < 2; run++) {
+        story_add(&story, run,
+                  (SpawnText){.label = "//t", .mnemonic = "TestRunner", .outputs = BIN "t=1"});
+        record(run, "test", "test:--cache_test_results=no");
+    }
+    expect("--cache_test_results=no on a `test` line", NULL);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_option_that_run_lacks_is_pinned_at_a_price),
@@ -251,6 +298,10 @@ int main(void) {
         cmocka_unit_test(a_run_that_only_analyses_changes_no_option),
         cmocka_unit_test(a_new_bazel_is_not_put_down_to_the_shell),
         cmocka_unit_test(native_code_in_a_shared_cache_is_warned_of),
+        cmocka_unit_test(a_config_that_is_given_twice_is_blamed_and_not_its_lines),
+        cmocka_unit_test(an_option_is_known_by_the_flag_that_it_turns_into),
+        cmocka_unit_test(the_pic_variant_is_no_changed_flag),
+        cmocka_unit_test(an_option_that_always_runs_tests_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -59,6 +59,9 @@ static void say_option_note(Wording *w, const Note *note) {
     case NOTE_CONFIG_ALSO_SETS:
         say_detail(w, "That --config also sets %s.", say_options(w, &note->changes));
         break;
+    case NOTE_STANDING_OPTION:
+        say_standing_option(w, note->option);
+        break;
     case NOTE_FIX_REBUILDS:
         say_detail(w,
                    "What is built now lacks it, so the fix costs one more rebuild. If you can do "

@@ -72,6 +72,12 @@ static void say_origins(Wording *w, const BuildChanges *options) {
         say_detail(w, "%s changed with them.", units_of(options->count - told, "more option").text);
 }
 
+void say_standing_option(Wording *w, const Option *option) {
+    w->cause->subject = option->text;
+    say_detail(w, "This %s had %s%s.", say_command(w, &w->run->build), say_option(w, option),
+               say_option_place(w, &w->run->build, option));
+}
+
 void say_option_ties(Wording *w) {
     const Diagnosis *diagnosis = w->diagnosis;
     const BuildChanges *options = &diagnosis->options;

@@ -67,6 +67,8 @@ const char *say_options(const Wording *w, const BuildChanges *options);
 const char *say_option_place(const Wording *w, const Build *build, const Option *option);
 // Where each of the diagnosis's options was set, and how well they account for it.
 void say_option_ties(Wording *w);
+// Blames an option that did not change.
+void say_standing_option(Wording *w, const Option *option);
 
 // files.c: for diagnoses whose changes are priced files.
 void say_files(Wording *w);

@@ -18,7 +18,7 @@ typedef Support Source(const Group *group, const Diagnosis *shown, Diagnosis *pr
 Source first_run_propose, overwritten_propose, upload_propose, interruption_propose;
 Source branch_propose, carried_over_propose, two_keys_propose, shell_propose, options_propose;
 Source cache_switch_propose, output_base_propose, container_propose, version_propose;
-Source coverage_propose, path_mapping_propose, cache_fault_propose;
+Source coverage_propose, path_mapping_propose, cache_fault_propose, other_variant_propose;
 Source configured_propose, repeated_option_propose, replaced_compiler_propose;
 Source detected_toolchain_propose, remaining_options_propose;
 
@@ -26,6 +26,7 @@ Source detected_toolchain_propose, remaining_options_propose;
 typedef void Remark(const Group *group, Diagnosis *winner);
 
 Remark entries_remark, turns_remark, interruption_remark, container_remark, reconstruction_remark;
+Remark standing_option_remark;
 
 // proposal.c
 

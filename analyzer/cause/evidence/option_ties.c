@@ -5,6 +5,7 @@
 
 #include "bzwhy/base/memory.h"
 #include "bzwhy/bazel/option.h"
+#include "bzwhy/rules/c_flags.h"
 #include "bzwhy/rules/reach.h"
 #include "bzwhy/rules/spawn.h"
 
@@ -166,11 +167,22 @@ static Tie tie_variable(const Symptoms *seen, const Option *option) {
                   TIE_LIKELY);
 }
 
+// --features=asan turns into -fsanitize=address.
+static bool turns_on_sanitizer(const BuildChanges *changes, const Option *option) {
+    vec_each (change, changes)
+        if (option && change_value(change) && c_flag_is_sanitizer(str(change_value(change))) &&
+            str_ends_one_of(str(option->text), "asan tsan msan ubsan lsan"))
+            return true;
+    return false;
+}
+
 static Tie tie_anything(const Symptoms *seen, Origin origin) {
     const BuildChanges *changes = &seen->shown->changes;
     bool visible = !seen->hashed && (seen->kind == CAUSE_FLAG || seen->kind == CAUSE_ENV);
     if (visible && (carries_value(changes, origin) || resembles_change(changes, origin.before) ||
                     resembles_change(changes, origin.after)))
+        return TIE_NAMED;
+    if (turns_on_sanitizer(changes, origin.before) || turns_on_sanitizer(changes, origin.after))
         return TIE_NAMED;
     const Note *move = diagnosis_note(seen->shown, NOTE_MOVE);
     bool transition = seen->shown->reason == REASON_OUTPUT_DIRECTORY && move &&

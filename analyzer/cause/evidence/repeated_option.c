@@ -1,5 +1,22 @@
 // An option that one build got twice, mostly as `test` and `run` inherit the `build` lines.
+#include "bzwhy/bazel/option.h"
 #include "option_ties.h"
+
+// Where a --config was given twice, its lines are not at fault.
+static BuildChange blame_config(const Build *twice, BuildChange change) {
+    const char *section = change_option(&change)->section,
+               *colon = section ? strchr(section, ':') : NULL;
+    const Option *last = NULL;
+    size_t copies = 0;
+    vec_each (option, &twice->options)
+        if (colon && strcmp(option->name, "config") == 0 &&
+            strings_equal(option_value(option), colon + 1))
+            last = option, copies++;
+    if (copies < 2)
+        return change;
+    *(change.after ? &change.origin.after : &change.origin.before) = last;
+    return change;
+}
 
 Support repeated_option_propose(const Group *group, const Diagnosis *shown, Diagnosis *proposal) {
     BuildChanges options;
@@ -16,8 +33,10 @@ Support repeated_option_propose(const Group *group, const Diagnosis *shown, Diag
             has_arguments ? proposal_copy(shown).changes : changes_of(group, *change);
         proposal->packages = shown->packages;
         proposal->tie = TIE_SURE;
+        const Run *twice = change->after ? group->inquiry->after : shown->before;
         note_add(group, proposal,
-                 (Note){.kind = NOTE_GIVEN_TWICE, .changes = changes_of(group, *change)});
+                 (Note){.kind = NOTE_GIVEN_TWICE,
+                        .changes = changes_of(group, blame_config(&twice->build, *change))});
         return SUPPORT_MATCHED;
     }
     return SUPPORT_NONE;

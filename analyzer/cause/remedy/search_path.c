@@ -33,6 +33,27 @@ static bool depends_on_shell(const Group *group, size_t index) {
             (comparison->changed_output && !spawn_is_test(group->inquiry->after, action->spawn)));
 }
 
+// A script can call what it likes, and a log does not show it.
+static Strings find_tool_directories(const Group *group, const Diagnosis *diagnosis) {
+    const Run *run = group->inquiry->after;
+    Arena *arena = group->inquiry->arena;
+    const char *path = value_in(run, group->extent.sample, "PATH");
+    bool libraries = value_in(run, group->extent.sample, "LD_LIBRARY_PATH") != NULL;
+    vec_each (change, &diagnosis->changes)
+        if (strcmp(change->name, "PATH") == 0)
+            path = change_value(change);
+        else if (strcmp(change->name, "LD_LIBRARY_PATH") == 0)
+            libraries = change->before && change->after;
+    path = path ? path : variables_get(&run->build.shell, "PATH");
+    Strings names = {0};
+    Str tools = environment_path_find_tools(path ? path : "");
+    if (tools.size)
+        arena_push(arena, &names, arena_copy(arena, tools.data, tools.size));
+    if (libraries)
+        arena_push(arena, &names, "LD_LIBRARY_PATH");
+    return names;
+}
+
 static Note find_need(const Group *group, const Diagnosis *diagnosis) {
     const Inquiry *inquiry = group->inquiry;
     const Run *run = inquiry->after;
@@ -49,15 +70,8 @@ static Note find_need(const Group *group, const Diagnosis *diagnosis) {
         if (program.size)
             need.text = arena_copy(inquiry->arena, program.data, program.size);
     }
-    // A script can call what it likes, and a log does not show it.
-    vec_each (change, &diagnosis->changes) {
-        bool libraries = strcmp(change->name, "LD_LIBRARY_PATH") == 0;
-        Str tools = environment_path_find_tools(change_value(change));
-        if (!proven && (tools.size || (libraries && change->before && change->after)))
-            arena_push(inquiry->arena, &need.names,
-                       libraries ? change->name
-                                 : arena_copy(inquiry->arena, tools.data, tools.size));
-    }
+    if (!proven)
+        need.names = find_tool_directories(group, diagnosis);
     return need;
 }
 

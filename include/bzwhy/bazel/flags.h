@@ -48,7 +48,7 @@ typedef struct {
     FlagSyntax syntax;
     FlagEffect effect;
     FlagTraits traits;
-    const char *marks;         // the variables and settings that it shows as, or NULL
+    const char *marks;         // the arguments, variables and settings it shows as, or NULL
     const char *default_value; // if spelling that out is known to change nothing, or NULL
 } Flag;
 

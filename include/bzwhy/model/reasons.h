@@ -45,6 +45,7 @@ typedef enum {
     X(LAUNCHERS,          launchers,          GENERATED,        LIKELY,   REASON)  \
     X(CARRIED_OVER,       carried_over,       GENERATED,        LIKELY,   REASON)  \
     X(NEW_TARGETS,        new_targets,        NEW_TARGET,       LIKELY,   CHANGES) \
+    X(OTHER_VARIANT,      other_variant,      NEW_TARGET,       LIKELY,   REASON)  \
     X(NO_BASELINE,        no_baseline,        NO_BASELINE,      POSSIBLE, REASON)  \
     X(FIRST_RUN,          first_run,          NO_BASELINE,      POSSIBLE, REASON)  \
     X(INTERRUPTED,        interrupted,        SAME_KEY,         LIKELY,   REASON)  \
@@ -159,6 +160,7 @@ typedef enum {
     NOTE_NO_OPTION,        // text: a variable of the shell that could have done it too
     NOTE_CONFIG_ALSO_SETS, // changes
     NOTE_TAKING_TURNS,     // build; count: switches so far
+    NOTE_STANDING_OPTION,  // option: it makes them run every time
     NOTE_FIX_REBUILDS,     // build
     NOTE_INPUTS_TOO,       // count: actions
     NOTE_RESUMED,          // build

@@ -20,6 +20,9 @@ void word_repeated_option(Wording *w) {
                "`bazel %s` gets it from %s, and again from %s. The other build got it once, and to "
                "Bazel that is another command.",
                twice->command ? twice->command : "build", say_line(w, first), say_line(w, last));
+    bool inherits = last->section && first->section && strcmp(last->section, first->section) != 0;
     w->cause->fix.text =
-        say(w, "Delete it from %s: `test` and `run` inherit the `build` lines.", say_line(w, last));
+        say(w, "Delete %s from %s%s.",
+            strcmp(say_line(w, first), say_line(w, last)) == 0 ? "one copy" : "it",
+            say_line(w, last), inherits ? ": `test` and `run` inherit the `build` lines" : "");
 }
