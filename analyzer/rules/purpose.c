@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "bzwhy/bazel/environment.h"
 #include "bzwhy/bazel/option.h"
 #include "bzwhy/rules/c_flags.h"
 #include "bzwhy/rules/reach.h"
@@ -10,8 +11,11 @@ static const char DEBUGGING_WORDS[] =
     "dbg debug debuginfo race asan msan tsan ubsan lsan hwasan sanitize sanitizer sanitizers cover "
     "coverage profile profiling instrument trace tracing fuzz fuzzer valgrind";
 
+static const char PASSING_WORDS[] =
+    "number version commit sha revision rev branch date time timestamp id user hostname";
+
 // Words are runs of letters, in either case.
-static bool mentions_debugging(Str text) {
+static bool mentions(Str text, const char *words) {
     char word[16];
     size_t size = 0;
     for (size_t i = 0; i <= text.size; i++) {
@@ -20,11 +24,21 @@ static bool mentions_debugging(Str text) {
                 word[size++] = (char)tolower((unsigned char)text.data[i]);
             continue;
         }
-        if (size && str_is_one_of((Str){word, size}, DEBUGGING_WORDS))
+        if (size && str_is_one_of((Str){word, size}, words))
             return true;
         size = 0;
     }
     return false;
+}
+
+bool has_private_path(Str text) {
+    return str_contains_one_of(text, "/home/ /Users/ /root/ /tmp/ /execroot/");
+}
+
+// A value that is true of one build or one machine, such as BUILD_NUMBER=41.
+static bool is_passing(Str setting) {
+    return has_private_path(setting) ||
+           (str_contains(setting, "=") && mentions(setting, PASSING_WORDS));
 }
 
 Purpose purpose_of_argument(Str argument) {
@@ -32,11 +46,14 @@ Purpose purpose_of_argument(Str argument) {
         return PURPOSE_THIS_MACHINE;
     if (str_is_one_of(argument, "-m32 -m64") || str_starts_one_of(argument, "--target --sysroot"))
         return PURPOSE_TARGET;
+    Str words = str_starts(argument, "-D") ? str_from(argument, 2) : argument;
     bool aids_debugger = str_starts(argument, "-g") && !str_is(argument, "-g0");
     if (aids_debugger || c_flag_is_instrumentation(argument) ||
         str_is_one_of(argument, "-O0 -Og -pg -UNDEBUG -fno-inline -fno-omit-frame-pointer") ||
-        mentions_debugging(str_starts(argument, "-D") ? str_from(argument, 2) : argument))
+        mentions(words, DEBUGGING_WORDS))
         return PURPOSE_DEBUGGING;
+    if (is_passing(words))
+        return PURPOSE_UNKNOWN;
     return str_starts_one_of(argument, "-m -O") || str_contains(argument, "target-cpu=")
                ? PURPOSE_TUNING
                : PURPOSE_ANY;
@@ -59,7 +76,7 @@ Purpose purpose_of_option(const Option *option) {
         return purpose_of_arguments(arguments, separator);
     if (purpose_of_argument(value) == PURPOSE_THIS_MACHINE)
         return PURPOSE_THIS_MACHINE;
-    if (mentions_debugging(str(option->text)) || strcmp(option->text, "--strip=never") == 0)
+    if (mentions(str(option->text), DEBUGGING_WORDS) || strcmp(option->text, "--strip=never") == 0)
         return PURPOSE_DEBUGGING;
     switch (flag->effect) {
     case EFFECT_MODE:
@@ -71,7 +88,10 @@ Purpose purpose_of_option(const Option *option) {
     case EFFECT_COMMAND:
     case EFFECT_VARIABLE:
     case EFFECT_ANY:
-        return PURPOSE_ANY;
+        // Passing on the shell's PATH would be the next cause.
+        return is_passing(str(option->text)) || environment_inherits_by_default(value.data)
+                   ? PURPOSE_UNKNOWN
+                   : PURPOSE_ANY;
     default:
         return PURPOSE_UNKNOWN;
     }

@@ -281,6 +281,26 @@ TEST(an_option_that_always_runs_tests_is_named) {
     expect("--cache_test_results=no on a `test` line", NULL);
 }
 
+TEST(what_holds_for_one_build_is_not_pinned_even_if_run_lacks_it) {
+    story_init(&story, 2);
+    build(0, "build", "--copt=-DBUILD_NUMBER=41", "-s|-DBUILD_NUMBER=41");
+    build(1, "run", "", "-s");
+    expect("give it to this command too", NULL);
+}
+
+TEST(a_config_is_pinned_only_if_it_does_nothing_else) {
+    for (int more = 0; more < 2; more++) {
+        story_init(&story, 2);
+        build(0, "build", "--config=a", "-s|-DA");
+        build(1, "run", "", "-s");
+        const char *options[] = {"--copt=-DA", "--bes_backend=grpc://ci"};
+        for (int i = 0; i <= more; i++)
+            build_add_option(&story.runs[0].build,
+                             option_make(options[i], ".bazelrc", "build:a", &story.arena));
+        expect("(--config=a)", more ? NULL : "build --config=a");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_option_that_run_lacks_is_pinned_at_a_price),
@@ -302,6 +322,8 @@ int main(void) {
         cmocka_unit_test(an_option_is_known_by_the_flag_that_it_turns_into),
         cmocka_unit_test(the_pic_variant_is_no_changed_flag),
         cmocka_unit_test(an_option_that_always_runs_tests_is_named),
+        cmocka_unit_test(what_holds_for_one_build_is_not_pinned_even_if_run_lacks_it),
+        cmocka_unit_test(a_config_is_pinned_only_if_it_does_nothing_else),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

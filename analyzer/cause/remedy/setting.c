@@ -30,9 +30,22 @@ static void add_given(Setting *setting, const Option *option, bool same_command)
     setting->given = given > setting->given ? given : setting->given;
 }
 
+// Whether its configs also choose a cache, a service or the like, which no action shows.
+static bool configures_more(const Build *own, const Build *other) {
+    vec_each (option, &own->options)
+        if (option->section && strchr(option->section, ':') &&
+            strcmp(option->name, "config") != 0 && !flag_can_matter(option_flag(option)) &&
+            !options_find(&other->options, option->name))
+            return true;
+    return false;
+}
+
 // Pinning a --config pins all that it sets, whichever actions that reaches.
 static void add_config(const Group *group, const Diagnosis *diagnosis, const Option *config,
                        Setting *setting) {
+    const Build *then = &diagnosis->before->build, *now = &group->inquiry->after->build;
+    if (configures_more(then, now) || configures_more(now, then))
+        add_purpose(setting, PURPOSE_UNKNOWN);
     if (purpose_of_option(config) == PURPOSE_DEBUGGING)
         add_purpose(setting, PURPOSE_DEBUGGING);
     vec_each (change, evidence_changes(group, diagnosis->before))

@@ -15,7 +15,7 @@ static bool note_instrumentation(const Group *group, Diagnosis *diagnosis) {
 }
 
 static bool has_own_path(const char *flag) {
-    return flag && str_contains_one_of(str(flag), "/home/ /Users/ /root/ /tmp/ /execroot/");
+    return flag && has_private_path(str(flag));
 }
 
 // A copy of the toolchain's own is not the user's to delete.
