@@ -35,7 +35,7 @@ static bool was_forgotten(const Case *c) {
 static bool belongs_everywhere(const Case *c) {
     const Setting *setting = &c->setting;
     const Habit *habit = &c->habit;
-    if (setting->shift == SHIFT_REPLACED || setting->least_safe > PURPOSE_ANY ||
+    if (setting->shift == SHIFT_REPLACED || setting->least_safe > PURPOSE_ANY || habit->others ||
         !setting->pins.count || setting->pins.count > MOST_PINS)
         return false;
     // Another variable changed along with it, and would have cost the same.
