@@ -89,7 +89,9 @@ static bool read_arguments(Str list, LoggedCommand *command, ClientReport *clien
     command->directory = build_keep(build, read_hidden(&list, &rc, &variables, client));
     while (list.size) {
         Str word = take_word(&list, continues_typed);
-        arena_push(arena, &typed, arena_copy(arena, word.data, word.size));
+        // The recorder asks for its log in this way, and no user does.
+        if (!str_starts(word, "--default_override="))
+            arena_push(arena, &typed, arena_copy(arena, word.data, word.size));
     }
     Error ignored;
     if (invocation_builds(&invocation) && invocation_expand(&invocation, &rc, typed, &ignored)) {

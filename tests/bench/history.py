@@ -20,7 +20,7 @@ TARGET_RATIO = 2
 LAUNCHER = """#!/bin/sh
 [ "$1" != --version ] || exec echo bazel 7.7.1
 for word; do
-  case $word in *execution_log_compact_file=*) exec cp "$LOG" "${word##*=}" ;; esac
+  case $word in *_compact_file=*) exec cp "$LOG" "${word##*=}" ;; esac
 done
 """
 BUILDS: list[tuple[str, list[str]]] = [

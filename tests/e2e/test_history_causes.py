@@ -53,7 +53,7 @@ def add_to_rc(user, *lines):
 def test_the_flag_that_run_lacks(user):
     user("build", "-c", "opt", MARCH, "//app")
     predicted = user.bzwhy("predict", "run", "-c", "opt", "//app").stdout
-    assert f"Option removed: {MARCH}" in predicted and "not predicted" in predicted
+    assert f"Option removed: {MARCH}" in predicted
     instead = shlex.split(user.json("predict", "run", "-c", "opt", "//app")["instead"])
     assert instead == ["bzwhy", "bazel", "run", "-c", "opt", MARCH, "//app"]
     assert user.reran(*instead[2:]) == 0

@@ -279,3 +279,17 @@ def test_hotspots_rank_by_cost_times_edits(user):
     assert "math/vec.h" not in {file["path"] for file in narrow}
     assert "//nowhere" in user.bzwhy("hotspots", "--target=//nowhere", status=2).stderr
     assert "//gen:banner (2) → //gen:manual (1)" in user.bzwhy("hotspots").stdout
+
+
+def test_without_a_history_the_output_base_has_to_do(user, tmp_path):
+    def predict(*options):
+        return user.json("predict", *ALL, *options, env={"XDG_STATE_HOME": str(tmp_path)})
+
+    assert predict()["rerun"] == 0 and not predict()["priced"]
+    assert "--copt=-O1" in predict("--copt=-O1")["reasons"][0]["title"]
+    user.append("math/stats.h", new_code("in_stats"))
+    user.append("base/log.c", new_code("in_log"))
+    prediction = predict()
+    assert {file["path"] for file in prediction["files"]} == {"math/stats.h", "base/log.c"}
+    assert len(prediction["unpriced"]) == 1 and not list(tmp_path.iterdir())
+    assert 0 < user.reran(*ALL) <= prediction["rerun"] < prediction["actions"]

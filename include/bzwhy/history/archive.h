@@ -7,6 +7,7 @@
 //   baseline-N   every action's last run, as layers; see baseline.h
 //   params/      param files, named by digest
 //   repositories-HASH   what one output base's markers last said; see repositories.h
+//   definitions  the BUILD and .bzl files as the last build found them; replaced without the lock
 //   queue/       builds that are running, or waiting to be taken in; see queue.h
 //   lock         held to change anything but the queue, or to read several files that must agree
 //
