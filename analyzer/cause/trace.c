@@ -82,7 +82,9 @@ static void give_example(Inquiry *inquiry, Diagnosis *diagnosis, uint64_t bit) {
         vec_push(&backwards, step.upstream);
         step = step_back(inquiry, step.upstream, bit);
     }
-    diagnosis->example_input = step.through;
+    // Without a log, the file that seemed to reach a repository's actions was only a suspect.
+    bool guessed = diagnosis->kind == CAUSE_REPOSITORY && (inquiry->after->lacks & LACKS_COMMANDS);
+    diagnosis->example_input = guessed ? 0 : step.through;
     while (backwards.count)
         arena_push(inquiry->arena, &diagnosis->example, vec_pop(&backwards));
     vec_close(&backwards);

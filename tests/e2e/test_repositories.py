@@ -164,17 +164,6 @@ def test_a_slow_fetch_for_a_path_that_no_action_sees(latest):
     assert not latest.json("@1")["causes"]
 
 
-def test_a_fetch_that_nobody_recorded(latest):
-    latest.forget()
-    for version in ["10.1", "10.2"]:
-        latest.bazel.run("build", "//probe:cuda", "//probe:locked",
-                         f"--repo_env=TF_CUDA_VERSION={version}")
-    assert "@local_config_cuda (TF_CUDA_VERSION 10.1 → 10.2)" in latest.cause()["title"]
-    (latest.workspace / "probe/deps.lock").write_text("3")
-    latest.bazel.run("build", "//probe:locked", "--repo_env=TF_CUDA_VERSION=10.2")
-    assert latest.cause()["title"] == "Repository changed: @locked (probe/deps.lock changed)"
-
-
 def test_a_secret_that_a_rule_reads_is_never_kept(latest):
     secrets = ["hunter2-first", "hunter2-the-second"]
     for secret in secrets:
@@ -240,3 +229,14 @@ def test_an_edited_rule_and_a_new_canonical_name(latest):
                       'use_repo(use_extension("//probe:go.bzl", "other"), "locked")')
     latest("build", "//probe:locked")
     assert latest.cause()["title"] == "Repository renamed: @@+locked+locked → @@+other+locked"
+
+
+def test_a_fetch_that_nobody_recorded(latest):
+    latest.start_history()
+    for version in ["10.1", "10.2"]:
+        latest.bazel.run("build", "//probe:cuda", "//probe:locked",
+                         f"--repo_env=TF_CUDA_VERSION={version}")
+    assert "@local_config_cuda (TF_CUDA_VERSION 10.1 → 10.2)" in latest.cause()["title"]
+    (latest.workspace / "probe/deps.lock").write_text("3")
+    latest.bazel.run("build", "//probe:locked", "--repo_env=TF_CUDA_VERSION=10.2")
+    assert latest.cause()["title"] == "Repository changed: @locked (probe/deps.lock changed)"
