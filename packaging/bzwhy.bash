@@ -7,10 +7,13 @@ _bzwhy_words() {
   case $previous:$current in
   --format:*)
     case $command in
-    history | predict) echo text json ;;
+    history) echo text json ;;
+    hotspots) echo text json html ;;
+    predict) echo text json markdown ;;
     *) echo text json markdown html trace ;;
     esac
     ;;
+  --rev:*) git for-each-ref --format='%(refname:short)' 2>/dev/null ;;
   token:*) echo create revoke list ;;
   *:-*) grep -oE -- '(^  |^  -., |\[|\| )--[a-z0-9-]+' <<<"$help" | grep -oE -- '--.*' ;;
   "$command":*) sed -nE "s/^(Usage:)? *bzwhy $command ([a-z]+).*/\2/p" <<<"$help" ;;

@@ -16,7 +16,11 @@ if [[ $command == bazel ]]; then
   _normal
 elif compset -P --format= || [[ $words[CURRENT-1] == --format ]]; then
   compadd text json
-  [[ $command == (history|predict) ]] || compadd markdown html trace
+  [[ $command == (history|hotspots) ]] || compadd markdown
+  [[ $command == (history|predict) ]] || compadd html
+  [[ $command == (history|hotspots|predict) ]] || compadd trace
+elif compset -P --rev= || [[ $words[CURRENT-1] == --rev ]]; then
+  compadd -- $(git for-each-ref --format='%(refname:short)' 2>/dev/null)
 elif [[ $PREFIX == -* ]]; then
   options=($(print -rl -- $help | grep -oE -- '(^  |^  -., |\[|\| )--[a-z0-9-]+' | grep -oE -- '--.*'))
   compadd -a options
