@@ -71,7 +71,7 @@ def test_define_and_linkopt_are_named_and_idle_options_are_not(bzwhy, build):
     assert (cause["kind"], cause["subject"]) == ("param_file", chosen[1])
 
     build("build", "//app", *chosen, *idle)
-    assert kinds(bzwhy.json(*build.folders)) == []
+    assert kinds(bzwhy.json(*build.folders)) == ["analysis"]
     assert "only the analysis cache was dropped" in bzwhy.text(*build.folders)
 
 

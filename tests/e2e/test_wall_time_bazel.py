@@ -72,18 +72,22 @@ class User(Recorded):
             file.write("".join(f"\n{line}\n" for line in lines))
 
     def explain(self, *args, **options):
-        """Runs a command, and holds the report of it to the stopwatch."""
+        """Runs a command. Its report must agree with the stopwatch, and with the output base's."""
         start = time.monotonic()
         self(*args, **options)
         took = time.monotonic() - start
-        report = self.json()
-        assert report["runs"][-1]["name"] == "@1"
-        summary = report["summary"]
-        assert summary["wall_seconds"] == pytest.approx(took, rel=0.1, abs=1)
-        assert sum(summary["phase_seconds"].values()) == pytest.approx(summary["wall_seconds"])
-        walls = [cause["wall_seconds"] for cause in report["causes"]]
-        assert walls == sorted(walls, reverse=True)
-        return report
+        recorded = self.json()
+        bare = self.json(env={"XDG_STATE_HOME": str(self.state / "empty")})
+        for report in recorded, bare:
+            assert report["runs"][-1]["name"] == "@1"
+            summary = report["summary"]
+            assert summary["wall_seconds"] == pytest.approx(took, rel=0.1, abs=1)
+            assert sum(summary["phase_seconds"].values()) == pytest.approx(summary["wall_seconds"])
+            walls = [cause["wall_seconds"] for cause in report["causes"]]
+            assert walls == sorted(walls, reverse=True)
+        if not recorded["summary"]["reran"]:
+            assert headlines(bare) == headlines(recorded)
+        return recorded
 
     def only_cause(self, kind, *args, **options):
         causes = self.explain(*args, **options)["causes"]
@@ -97,6 +101,10 @@ class User(Recorded):
     def server_pid(self):
         base = Path(self.runs()[0]["facts"]["output_base"])
         return int((base / "server/server.pid.txt").read_text())
+
+
+def headlines(report):
+    return [(cause["kind"], cause["subject"]) for cause in report["causes"]]
 
 
 def is_gone(pid):
