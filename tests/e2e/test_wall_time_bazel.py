@@ -213,9 +213,9 @@ def test_slow_downloads(bazel, slow_cache):
     user.append(".bazelrc", f"build --remote_cache={slow_cache}")
     user("build", "//wall:second")
     user("clean")
-    cause = user.explain("build", "//wall:second")["causes"][0]
-    assert cause["kind"] == "download" and cause["wall_seconds"] > 2
-    assert "first.out" in words_of(cause)
+    causes = user.explain("build", "//wall:second")["causes"]
+    (cause,) = [each for each in causes if each["kind"] == "download"]
+    assert cause["wall_seconds"] > 2 and "first.out" in words_of(cause)
 
     user.append(".bazelrc", *cause["fix"]["bazelrc"])
     user("clean")

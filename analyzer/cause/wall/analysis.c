@@ -86,7 +86,10 @@ static Diagnosis *diagnose_discard(Account *account) {
     vec_each (diagnosis, &account->of_actions)
         if (is_behind(account, *diagnosis, &options))
             return *diagnosis;
-    return add_discard(account, earlier, options, named);
+    // A command that we did not see had other options, and so replaced the results too.
+    Diagnosis *lost =
+        earlier && !options.count ? account_find(account, 1U << CAUSE_SAME_KEY) : NULL;
+    return lost ? lost : add_discard(account, earlier, options, named);
 }
 
 static Diagnosis *find_clean(const Account *account) {
