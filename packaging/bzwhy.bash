@@ -9,7 +9,7 @@ _bzwhy_words() {
     case $command in
     history) echo text json ;;
     hotspots) echo text json html ;;
-    predict) echo text json markdown ;;
+    fleet | predict) echo text json markdown ;;
     *) echo text json markdown html trace ;;
     esac
     ;;

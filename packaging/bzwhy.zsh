@@ -18,7 +18,7 @@ elif compset -P --format= || [[ $words[CURRENT-1] == --format ]]; then
   compadd text json
   [[ $command == (history|hotspots) ]] || compadd markdown
   [[ $command == (history|predict) ]] || compadd html
-  [[ $command == (history|hotspots|predict) ]] || compadd trace
+  [[ $command == (fleet|history|hotspots|predict) ]] || compadd trace
 elif compset -P --rev= || [[ $words[CURRENT-1] == --rev ]]; then
   compadd -- $(git for-each-ref --format='%(refname:short)' 2>/dev/null)
 elif [[ $PREFIX == -* ]]; then

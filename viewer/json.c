@@ -102,6 +102,10 @@ static json_t *cause_json(const Report *report, const Cause *cause) {
                         cause->fix.text ? json_pack("{so so}", "text", string_json(cause->fix.text),
                                                     "bazelrc", strings_json(&cause->fix.bazelrc))
                                         : json_null());
+    if (cause->fix.side) {
+        json_object_set_new(object, "side", json_string(cause->fix.side));
+        json_object_set_new(object, "hits", json_integer(cause->fix.hits));
+    }
     return object;
 }
 

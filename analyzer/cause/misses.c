@@ -20,6 +20,7 @@ static int64_t find_start(const Run *after, const MissesOptions *options) {
 bool misses_explain(Misses *misses, const MissesOptions *options, Error *error) {
     if (!store_source_open(options->directory, options->prefix, &misses->source, error))
         return false;
+    store_source_end_at(&misses->source, options->until_micros);
     Run *runs = misses->runs;
     pool_init(&misses->pool);
     run_init(&runs[0], &misses->pool, "");

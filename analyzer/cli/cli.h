@@ -15,8 +15,8 @@ typedef struct {
     int (*run)(int argc, char **argv); // argv[0] is the name; returns the exit status
 } Command;
 
-extern const Command command_bazel, command_cache, command_docker, command_history,
-    command_hotspots, command_init, command_predict, command_serve, command_show;
+extern const Command command_bazel, command_cache, command_docker, command_fleet, command_history,
+    command_hotspots, command_init, command_predict, command_publish, command_serve, command_show;
 
 // In the order of `bzwhy --help`. Ends with NULL.
 extern const Command *const cli_commands[];

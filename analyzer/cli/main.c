@@ -5,8 +5,9 @@
 #include "cli.h"
 
 const Command *const cli_commands[] = {
-    &command_show,     &command_bazel, &command_init,  &command_history, &command_predict,
-    &command_hotspots, &command_serve, &command_cache, &command_docker,  NULL,
+    &command_show,    &command_bazel,    &command_init,   &command_history,
+    &command_predict, &command_hotspots, &command_serve,  &command_cache,
+    &command_publish, &command_fleet,    &command_docker, NULL,
 };
 
 static void exit_out_of_memory(void) {

@@ -171,7 +171,7 @@ static int open_page(const Report *report) {
 }
 
 // The note tells a CI log why the step failed, when the report went to a file.
-static int check_kinds(const Report *report, const ReportOptions *options) {
+int report_check_kinds(const Report *report, const ReportOptions *options) {
     uint32_t kinds = options->fail_on;
     int status = EXIT_ANSWERED;
     vec_each (cause, &report->causes)
@@ -205,7 +205,7 @@ static int write_report(const Report *report, const ReportOptions *options) {
         else
             status = open_page(report);
     }
-    return status == EXIT_ANSWERED ? check_kinds(report, options) : status;
+    return status == EXIT_ANSWERED ? report_check_kinds(report, options) : status;
 }
 
 ExplainOptions report_explain_options(const ReportOptions *options) {
@@ -219,6 +219,8 @@ ExplainOptions report_explain_options(const ReportOptions *options) {
 int report_write(const Explanation *explanation, const ReportOptions *options) {
     Report report;
     report_init(&report, explanation, options->headlines);
+    if (options->alignments)
+        report_align(&report, options->alignments);
     int status = write_report(&report, options);
     report_close(&report);
     return status;

@@ -3,13 +3,14 @@
 #define BZWHY_CLI_REPORT_H
 
 #include "bzwhy/cause/explain.h"
-#include "bzwhy/viewer/viewer.h"
+#include "bzwhy/viewer/team.h"
 #include "cli.h"
 
 // Zeroed, it means a text report on standard output.
 typedef struct {
     ExplainOptions explain;
-    const Headlines *headlines; // of a history, or NULL
+    const Headlines *headlines;   // of a history, or NULL
+    const Alignments *alignments; // with another machine's builds, or NULL
     bool all, open;
     const struct ReportFormat *format;
     const char *output;
@@ -54,6 +55,9 @@ ExplainOptions report_explain_options(const ReportOptions *options);
 
 // For a report that is already made. Returns the exit status.
 int report_write(const Explanation *explanation, const ReportOptions *options);
+
+// The exit status that --fail-on gives.
+int report_check_kinds(const Report *report, const ReportOptions *options);
 
 // What suits standard output.
 ViewOptions report_view_options(bool all);

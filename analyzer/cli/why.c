@@ -1,9 +1,10 @@
 // `bzwhy BEFORE AFTER`: the command that has no name.
+#include "against.h"
 #include "operands.h"
 #include "progress.h"
 #include "report.h"
 
-enum { OPTION_VERSION = REPORT_OPTION_END, OPTION_CACHE };
+enum { OPTION_VERSION = REPORT_OPTION_END, OPTION_CACHE, OPTION_AGAINST };
 
 static const char usage[] =
     "bzwhy tells you why Bazel ran actions again, what that cost, and how to stop it.\n"
@@ -33,6 +34,7 @@ static const char usage[] =
     "Options:\n";
 
 static const char own_options[] =
+    "  --against NAME      compare one build with those published under NAME, such as ci\n"
     "  --cache DIR         a --disk_cache or store in which to look up keys and outputs\n"
     "  --version\n";
 
@@ -59,13 +61,14 @@ static int explain_operands(EvidenceRequest request, ReportOptions *options) {
         &operands, request,
         options->explain.show_secrets ? USE_TO_EXPLAIN_WITH_SECRETS : USE_TO_EXPLAIN, &error);
     progress_stop(&meter);
-    if (ok) {
+    int status = ok ? against_report_if_better(&operands, options) : cli_fail(&error);
+    if (status < 0) {
         operands_inform(&operands, &options->explain);
         operands_note_choice(&operands);
         options->headlines = &operands.history.headlines;
         options->missing = operands_missing(&operands);
+        status = report_explain(operands.runs, operands.count, options);
     }
-    int status = ok ? report_explain(operands.runs, operands.count, options) : cli_fail(&error);
     operands_close(&operands);
     return status;
 }
@@ -75,19 +78,21 @@ int cli_why(int argc, char **argv) {
         REPORT_LONG_OPTIONS,
         {"help", no_argument, NULL, 'h'},
         {"version", no_argument, NULL, OPTION_VERSION},
+        {"against", required_argument, NULL, OPTION_AGAINST},
         {"cache", required_argument, NULL, OPTION_CACHE},
         {0},
     };
     ReportOptions options = {0};
     EvidenceRequest request = {0};
+    const char *against = NULL;
     for (int option;
          (option = getopt_long(argc, argv, ":h" REPORT_SHORT_OPTIONS, known, NULL)) != -1;) {
         if (option == 'h')
             return print_help();
         if (option == OPTION_VERSION)
             return cli_print(str("bzwhy " BZWHY_VERSION "\n"));
-        if (option == OPTION_CACHE) {
-            request.cache = optarg;
+        if (option == OPTION_CACHE || option == OPTION_AGAINST) {
+            *(option == OPTION_CACHE ? &request.cache : &against) = optarg;
             continue;
         }
         int status = report_take_option(&options, "", option, argv);
@@ -96,5 +101,8 @@ int cli_why(int argc, char **argv) {
     }
     request.operands = (const char *const *)argv + optind;
     request.count = argc - optind;
-    return explain_operands(request, &options);
+    if (against && request.count > 1)
+        return cli_usage_error("", "--against takes one build at most");
+    return against ? against_report(against, argv[optind], &options)
+                   : explain_operands(request, &options);
 }

@@ -55,13 +55,7 @@ static bool place_lives(const Run *layers, size_t count, size_t index, const Run
 
 Run *baseline_start_layer(Runs *layers, const Run *like, const char *name) {
     Run *layer = runs_add(layers, like->pool, name);
-    layer->format = like->format;
-    layer->lacks = like->lacks;
-    layer->oldest_bazel = like->oldest_bazel;
-    layer->newest_bazel = like->newest_bazel;
-    layer->runfiles_workspace = like->runfiles_workspace;
-    layer->sibling_layout = like->sibling_layout;
-    build_merge(&layer->build, &like->build);
+    run_copy_facts(layer, like);
     return layer;
 }
 

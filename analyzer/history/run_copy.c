@@ -2,6 +2,7 @@
 
 #include "bzwhy/base/hash.h"
 #include "bzwhy/base/memory.h"
+#include "bzwhy/model/build_fields.h"
 
 // For each index of the source, its index in the copy. Sets first hold just a mark.
 typedef struct {
@@ -120,6 +121,16 @@ static void copy_spawn(Pass *pass, Spawn spawn) {
     copy_files(pass, spawn.produced);
     spawn.produced = run_list(to, pass->file_list.items, pass->file_list.count);
     vec_push(&to->spawns, spawn);
+}
+
+void run_copy_facts(Run *to, const Run *from) {
+    to->format = from->format;
+    to->lacks = from->lacks;
+    to->oldest_bazel = from->oldest_bazel;
+    to->newest_bazel = from->newest_bazel;
+    to->runfiles_workspace = from->runfiles_workspace;
+    to->sibling_layout = from->sibling_layout;
+    build_merge(&to->build, &from->build);
 }
 
 void run_copy_reuse(RunCopy *copy) {

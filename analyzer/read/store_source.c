@@ -9,6 +9,7 @@
 typedef struct {
     Store *store;
     char *directory;
+    int64_t until; // or 0
     bool has_prefix;
     char prefix[STORE_PREFIX_LIMIT + 1];
     char name[STORE_PREFIX_LIMIT + 1024];
@@ -45,17 +46,19 @@ typedef struct {
     int64_t last_build; // what was fetched before it can be a baseline; anything later was a hit
     Arena *arena;
     EntryListings *listings;
+    int64_t until;
 } Listing;
 
 static void find_last_build(void *context, const StoreResult *result) {
     Listing *listing = context;
-    if (str_equal(result->prefix, listing->prefix) && result->build > listing->last_build)
+    if (str_equal(result->prefix, listing->prefix) && result->stored <= listing->until &&
+        result->build > listing->last_build)
         listing->last_build = result->build;
 }
 
 static void add_listing(void *context, const StoreResult *result) {
     const Listing *listing = context;
-    if (str_equal(result->prefix, listing->prefix) &&
+    if (str_equal(result->prefix, listing->prefix) && result->stored <= listing->until &&
         (!result->fetched || result->stored < listing->last_build))
         vec_push(listing->listings,
                  (EntryListing){.key = arena_strdup(listing->arena, digest_hex(&result->key).text),
@@ -69,7 +72,8 @@ static bool list(void *context, Arena *arena, EntryListings *listings, Error *er
     if (!source->has_prefix)
         find_prefix(source, NULL);
     source->has_prefix = true;
-    Listing listing = {str(source->prefix), 0, arena, listings};
+    Listing listing = {str(source->prefix), 0, arena, listings,
+                       source->until ? source->until : INT64_MAX};
     StoreStats stats;
     store_stats(source->store, &stats);
     if (stats.counts[COUNT_UPSTREAM_HITS] > 0)
@@ -108,6 +112,10 @@ bool store_source_open(const char *directory, const char *prefix, EntrySource *o
     set_prefix(source, parsed);
     *opened = (EntrySource){.name = source->name, .list = list, .load = load, .context = source};
     return true;
+}
+
+void store_source_end_at(EntrySource *opened, int64_t micros) {
+    ((Source *)opened->context)->until = micros;
 }
 
 void store_source_close(EntrySource *opened) {

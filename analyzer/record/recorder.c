@@ -18,6 +18,7 @@
 #include "bzwhy/model/timeline.h"
 #include "bzwhy/record/ingest.h"
 #include "bzwhy/record/prediction.h"
+#include "bzwhy/record/publishing.h"
 #include "cache_failure.h"
 #include "definitions_file.h"
 #include "timing.h"
@@ -240,6 +241,14 @@ static const char *verdict(History *history, const char *job, int64_t costly_mil
     return NULL;
 }
 
+// `line` may be NULL.
+static void tell_user(const Recorder *recorder, int channel, const char *line) {
+    if (line && channel >= 0)
+        send(channel, line, strlen(line) + 1, MSG_NOSIGNAL);
+    else if (line)
+        recorder->voice->verdict(line);
+}
+
 static void leave_user(const Watch *watch) {
     // Closing the watch takes the kernel some 10 ms, which nobody should wait for.
     process_keep_only(&watch->fd, 1);
@@ -263,7 +272,9 @@ void recorder_run(Recorder *recorder) {
         leave_wrapper(recorder);
     int channel = recorder->channel;
     finish_job(recorder, exit_code);
-    bool awaited = may_deserve_verdict(recorder, exit_code);
+    bool publishes = publishing_name() && invocation_builds(&recorder->call.invocation) &&
+                     exit_code != BAZEL_INTERRUPTED;
+    bool awaited = publishes || may_deserve_verdict(recorder, exit_code);
     const char *name = recorder->job.entry.job;
     job_close(&recorder->job);
     if (channel >= 0)
@@ -274,15 +285,15 @@ void recorder_run(Recorder *recorder) {
     Error ignored;
     History *history = &recorder->history;
     bool settled = ingest_queue(history, &ignored);
+    if (publishes)
+        tell_user(recorder, channel,
+                  publishing_send_job(history, name, &recorder->call.invocation.options));
     history_release(history);
     if (awaited)
         redact_number_entries(history);
     const char *line =
         settled && awaited ? verdict(history, name, recorder->voice->costly_millis) : NULL;
-    if (line && channel >= 0)
-        send(channel, line, strlen(line), MSG_NOSIGNAL);
-    else if (line)
-        recorder->voice->verdict(line);
+    tell_user(recorder, channel, line);
     if (awaited)
         leave_user(&recorder->watch);
     ingest_outdated_histories();

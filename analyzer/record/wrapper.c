@@ -10,6 +10,7 @@
 #include "bzwhy/base/real_path.h"
 #include "bzwhy/bazel/log_options.h"
 #include "bzwhy/record/hook.h"
+#include "bzwhy/record/publishing.h"
 #include "obstacle.h"
 #include "supervise.h"
 
@@ -159,10 +160,17 @@ static void hear_verdict(Recorder *recorder, int exit_code) {
     while (channel_read(channel, -1, &byte) && byte != '\n')
         continue;
     Text line = {0};
-    while (channel_read(channel, VERDICT_MILLIS, &byte))
-        text_add_char(&line, byte);
-    if (line.size)
-        recorder->voice->verdict(line.data);
+    // A CI machine may vanish as soon as this returns.
+    int millis = VERDICT_MILLIS + (publishing_name() ? (int)publishing_millis() : 0);
+    while (channel_read(channel, millis, &byte)) {
+        if (byte) {
+            text_add_char(&line, byte);
+            continue;
+        }
+        recorder->voice->verdict(text_str(&line).data);
+        text_truncate(&line, 0);
+        millis = VERDICT_MILLIS;
+    }
     text_close(&line);
 }
 

@@ -43,7 +43,10 @@ typedef Step (*Handler)(Connection *connection, Turn *turn);
 typedef struct {
     Handler handler;
     Digest digest;
-    bool is_result, asked_upstream;
+    bool is_result, is_catalog, asked_upstream;
+    Str prefix; // whose builds it is about
+    int64_t waiting_since;
+    uint64_t ticket; // see catalog_request
     StoreUpload *upload;
     Text body; // of a request that is no upload
     bool keeps_body;
@@ -93,6 +96,8 @@ struct Connection {
     Pass pass;
     StoreSpace space;
     ClientBuild *build;
+    UsageRow *usage;
+    char usage_token[sizeof(Token){0}.name]; // for which that was found
     Site site;
 
     RequestPhase phase;
@@ -114,6 +119,8 @@ bool connection_is_idle(const Connection *connection);
 
 // route.c: chooses a handler, or a refusal.
 Step route(Connection *connection, Turn *turn);
+// Whether it may see commands, and who builds what.
+bool route_may_see_builds(const Connection *connection);
 // The request will get `status` in place of being handled.
 __attribute__((format(printf, 3, 4))) Step route_refuse(Connection *connection, int status,
                                                         const char *format, ...);
@@ -137,7 +144,28 @@ Step pages_status(Connection *connection, Turn *turn);
 Step pages_metrics(Connection *connection, Turn *turn);
 Step pages_manage(Connection *connection, Turn *turn);
 
-// reply.c. The first two start a reply, and the third continues it.
+// team_api.c
+// STEP_ON once the catalog has the exchange's prefix as the upstream has it, or that takes too
+// long.
+Step team_await_catalog(Connection *connection, const Turn *turn);
+Step team_list(Connection *connection, Turn *turn);
+Step team_get_catalog(Connection *connection, Turn *turn);
+// Follows the upload of a build's result.
+Step team_register(Connection *connection, Turn *turn);
+Step team_presence(Connection *connection, Turn *turn);
+Step team_usage(Connection *connection, Turn *turn);
+CacheUse team_cache_use(const Connection *connection, Arena *arena);
+void team_add_metrics(const Connection *connection, Text *text);
+
+// report_pages.c
+Step report_pages_build(Connection *connection, Turn *turn);
+Step report_pages_misses(Connection *connection, Turn *turn);
+
+#define HTML_TYPE "text/html; charset=utf-8\r\nCache-Control: no-store\r\nX-Frame-Options: DENY"
+
+// reply.c. The first three start a reply, and the fourth continues it.
+// Closes `page`.
+Step reply_page(Connection *connection, const char *type, Text *page);
 Step reply_text(Connection *connection, int status, const char *type, Str body);
 // Takes over `body`.
 Step reply_body(Connection *connection, Turn *turn, const StoreBody *body, bool as_zstd);

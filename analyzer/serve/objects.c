@@ -2,13 +2,30 @@
 #include "bzwhy/store/store_stats.h"
 #include "connection.h"
 
+// Reading a published build is no lookup.
 static void count_miss(Connection *connection) {
     Store *store = connection->server->store;
     const Exchange *exchange = &connection->exchange;
+    const StoreSpace *space = &connection->space;
+    if (space->holds_builds)
+        return;
     store_count(store, exchange->is_result ? COUNT_RESULT_MISSES : COUNT_BLOB_MISSES, 1);
-    if (exchange->is_result &&
-        store_result_was_evicted(store, &connection->space, &exchange->digest))
+    if (!exchange->is_result)
+        return;
+    atomic_fetch_add_explicit(&connection->usage->misses, 1, memory_order_relaxed);
+    if (store_result_was_evicted(store, space, &exchange->digest)) {
         store_count(store, COUNT_EVICTED_MISSES, 1);
+        usage_note_eviction(connection->usage, store_size_to_keep(store, space, &exchange->digest));
+    }
+}
+
+static void count_hit(Connection *connection) {
+    bool is_result = connection->exchange.is_result;
+    if (connection->space.holds_builds)
+        return;
+    store_count(connection->server->store, is_result ? COUNT_RESULT_HITS : COUNT_BLOB_HITS, 1);
+    if (is_result)
+        atomic_fetch_add_explicit(&connection->usage->hits, 1, memory_order_relaxed);
 }
 
 static bool sends_zstd(const Connection *connection, const StoreBody *body) {
@@ -21,7 +38,6 @@ static bool sends_zstd(const Connection *connection, const StoreBody *body) {
 }
 
 Step objects_get(Connection *connection, Turn *turn) {
-    Store *store = connection->server->store;
     const Exchange *exchange = &connection->exchange;
     StoreBody body;
     StoreOutcome outcome = guarded_get(connection, turn, &body);
@@ -35,7 +51,7 @@ Step objects_get(Connection *connection, Turn *turn) {
     }
     if (outcome != STORE_OK)
         return route_refuse(connection, 503, "cannot read from the store");
-    store_count(store, exchange->is_result ? COUNT_RESULT_HITS : COUNT_BLOB_HITS, 1);
+    count_hit(connection);
     return reply_body(connection, turn, &body, sends_zstd(connection, &body));
 }
 
@@ -56,8 +72,17 @@ static Step finish_put(Connection *connection, Turn *turn) {
     StoreOutcome outcome = guarded_finish_put(connection, turn, &error);
     if (outcome == STORE_WOULD_BLOCK)
         return turn->may_block ? STEP_PAUSE : STEP_WORKER;
+    if (outcome == STORE_OK && connection->space.holds_builds && connection->exchange.is_result) {
+        connection->exchange.handler = team_register;
+        return STEP_ON;
+    }
     return outcome == STORE_OK ? reply_text(connection, 200, NULL, str(""))
                                : refuse_upload(connection, outcome, &error);
+}
+
+// The builds that another server lists arrive by themselves.
+static Step discard_put(Connection *connection, Turn *turn) {
+    return turn->may_block ? reply_text(connection, 200, NULL, str("")) : STEP_WORKER;
 }
 
 void objects_take(Connection *connection, Str bytes) {
@@ -91,6 +116,6 @@ Step objects_begin_put(Connection *connection) {
     Error error;
     StoreOutcome outcome =
         store_upload_begin(connection->server->store, &target, &exchange->upload, &error);
-    exchange->handler = finish_put;
+    exchange->handler = exchange->is_catalog ? discard_put : finish_put;
     return outcome == STORE_OK ? STEP_ON : refuse_upload(connection, outcome, &error);
 }

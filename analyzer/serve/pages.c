@@ -5,12 +5,6 @@
 #include "bzwhy/viewer/viewer.h"
 #include "connection.h"
 
-static Step reply_page(Connection *connection, const char *type, Text *page) {
-    Step step = reply_text(connection, 200, type, text_str(page));
-    text_close(page);
-    return step;
-}
-
 // Counting entries takes every lock of the index, which a scan can be holding.
 static Step reply_stats(Connection *connection, const Turn *turn, const char *type,
                         void (*render)(Text *text, const StoreStats *stats)) {
@@ -20,6 +14,8 @@ static Step reply_stats(Connection *connection, const Turn *turn, const char *ty
     store_stats(connection->server->store, &stats);
     Text page = {0};
     render(&page, &stats);
+    if (render == status_add_metrics && route_may_see_builds(connection))
+        team_add_metrics(connection, &page);
     return reply_page(connection, type, &page);
 }
 
@@ -29,19 +25,6 @@ Step pages_status(Connection *connection, Turn *turn) {
 
 Step pages_metrics(Connection *connection, Turn *turn) {
     return reply_stats(connection, turn, "text/plain; version=0.0.4", status_add_metrics);
-}
-
-// A web page can point its own host name at this machine, and then read whatever needs no token.
-static bool is_called_local(const Request *request) {
-    Str host = request_field(request, FIELD_HOST);
-    return str_starts(host, "[::1]") || str_is_one_of(str_cut(&host, ':'), "localhost 127.0.0.1");
-}
-
-// Reading an entry takes knowing its hash, whereas the page lists commands.
-static bool may_see_commands(const Connection *connection) {
-    const Server *server = connection->server;
-    return !connection->pass.is_anonymous ||
-           (server->options->no_auth && !server->exposed && is_called_local(&connection->request));
 }
 
 static void add_home(const Connection *connection, Text *out) {
@@ -54,7 +37,7 @@ static void add_home(const Connection *connection, Text *out) {
     Misses misses;
     Report report;
     Error error;
-    if (!may_see_commands(connection))
+    if (!route_may_see_builds(connection))
         page.no_misses = "Commands are shown only to a client that sends a token.";
     else if (stats.results == 0)
         page.no_misses = "No build has uploaded a result yet.";

@@ -11,6 +11,8 @@ static const char *status_line(int status) {
         return "100 Continue";
     case 200:
         return "200 OK";
+    case 303:
+        return "303 See Other";
     case 400:
         return "400 Bad Request";
     case 401:
@@ -76,6 +78,12 @@ Step reply_text(Connection *connection, int status, const char *type, Str body) 
     if (connection->request.method != HTTP_HEAD)
         text_add(&connection->reply.out, body);
     return STEP_ON;
+}
+
+Step reply_page(Connection *connection, const char *type, Text *page) {
+    Step step = reply_text(connection, 200, type, text_str(page));
+    text_close(page);
+    return step;
 }
 
 static Step step_after(int64_t result) {

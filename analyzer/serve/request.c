@@ -1,5 +1,6 @@
 #include "request.h"
 
+#include <stdlib.h>
 #include <strings.h>
 
 static const char *const field_names[FIELDS] = {
@@ -142,6 +143,23 @@ Str request_path(const Request *request) {
         while (path.size > 0 && path.data[0] != '/')
             path = str_from(path, 1);
     return path;
+}
+
+Str request_parameter(const Request *request, const char *name) {
+    Str query = text_str(&request->fields[FIELD_TARGET]);
+    for (str_cut(&query, '?'); query.size;) {
+        Str value = str_cut(&query, '&');
+        if (str_is(str_cut(&value, '='), name))
+            return value;
+    }
+    return str("");
+}
+
+int64_t request_number(const Request *request, const char *name, int64_t otherwise) {
+    Str digits = request_parameter(request, name);
+    bool valid =
+        digits.size && digits.size <= 18 && strspn(digits.data, "0123456789") == digits.size;
+    return valid ? strtoll(digits.data, NULL, 10) : otherwise;
 }
 
 // "q=0", "q=0.0" and so on.

@@ -64,6 +64,11 @@ bool request_field_is(const Request *request, Field field, const char *value);
 // Without the query, or the scheme and host that a client sends to a proxy.
 Str request_path(const Request *request);
 
+// From the query, as it is written there; empty if absent.
+Str request_parameter(const Request *request, const char *name);
+// `otherwise` unless it is a number of at most 18 digits.
+int64_t request_number(const Request *request, const char *name, int64_t otherwise);
+
 typedef enum { ZSTD_UNWANTED, ZSTD_ACCEPTED, ZSTD_DEMANDED } ZstdWish;
 
 // A client that accepts no other coding is taken to demand zstd, as bazel-remote would send it.

@@ -2,7 +2,9 @@
 
 #include <stdio.h>
 
+#include "bzwhy/base/memory.h"
 #include "bzwhy/store/store_stats.h"
+#include "bzwhy/team/entry.h"
 #include "connection.h"
 
 // Bazel shows a refusal only if it could send its whole body first.
@@ -42,6 +44,7 @@ static void enter_space(Connection *connection, Str prefix) {
     connection->has_space = true;
     builds_leave(&server->builds, connection->build);
     connection->build = NULL;
+    connection->usage = NULL;
 }
 
 // Splits PREFIX/ac/NAME or PREFIX/cas/NAME.
@@ -68,32 +71,77 @@ static Step refuse_access(Connection *connection, const char *reason) {
                                          : route_refuse(connection, 403, "%s", reason);
 }
 
+// A web page can point its own host name at this machine, and then read whatever needs no token.
+static bool is_called_local(const Request *request) {
+    Str host = request_field(request, FIELD_HOST);
+    return str_starts(host, "[::1]") || str_is_one_of(str_cut(&host, ':'), "localhost 127.0.0.1");
+}
+
+// Reading an entry takes knowing its hash, whereas these are listed. A server that the network can
+// reach without any token has been told that this is meant.
+bool route_may_see_builds(const Connection *connection) {
+    const Server *server = connection->server;
+    return !connection->pass.is_anonymous ||
+           (server->options->no_auth && (server->exposed || is_called_local(&connection->request)));
+}
+
+static void find_usage(Connection *connection, Str prefix) {
+    const Token *token = &connection->pass.token;
+    connection->usage = usage_row(connection->server->usage, token->name, prefix);
+    memcpy(connection->usage_token, token->name, sizeof token->name);
+}
+
+static void enter_builds(Connection *connection) {
+    Exchange *exchange = &connection->exchange;
+    Digest catalog = entry_catalog_key();
+    exchange->prefix = store_prefix_of_builds(str(connection->space.prefix));
+    exchange->is_catalog =
+        exchange->is_result && memcmp(&catalog, &exchange->digest, sizeof catalog) == 0;
+}
+
+// Returns whether the prefix is sound, and the token holds for it.
+static bool check_prefix(Connection *connection, Str path, Str *prefix) {
+    const Token *token = &connection->pass.token;
+    *prefix = str(token->prefix);
+    if (!connection->is_confined && !store_prefix_parse(path, prefix))
+        route_refuse(connection, 400,
+                     "the URL's path is longer than %d bytes, or has a segment that is "
+                     "empty, \".\" or \"..\", or a character that needs escaping",
+                     STORE_PREFIX_LIMIT);
+    else if (!store_prefix_within(*prefix, str(token->prefix)))
+        route_refuse(connection, 403, "this token holds only for URLs under /%s", token->prefix);
+    return !connection->exchange.refusal;
+}
+
 static Step route_entry(Connection *connection, Str before, Str name) {
     const Request *request = &connection->request;
     const Token *token = &connection->pass.token;
     Exchange *exchange = &connection->exchange;
-    Str prefix = str(token->prefix);
+    Str prefix;
     if (!digest_parse(name, &exchange->digest))
         return route_refuse(connection, 400, "an entry's name is 64 lower-case hex digits");
-    if (!connection->is_confined && !store_prefix_parse(before, &prefix))
-        return route_refuse(connection, 400,
-                            "the URL's path is longer than %d bytes, or has a segment that is "
-                            "empty, \".\" or \"..\", or a character that needs escaping",
-                            STORE_PREFIX_LIMIT);
-    if (!store_prefix_within(prefix, str(token->prefix)))
-        return route_refuse(connection, 403, "this token holds only for URLs under /%s",
-                            token->prefix);
+    if (!check_prefix(connection, before, &prefix))
+        return STEP_ON;
     enter_space(connection, prefix);
+    if (connection->space.holds_builds && !route_may_see_builds(connection))
+        return route_refuse(connection, 401, "published builds need a token");
+    if (connection->space.holds_builds)
+        enter_builds(connection);
+    else if (exchange->is_result &&
+             (!connection->usage || strcmp(connection->usage_token, token->name) != 0))
+        find_usage(connection, prefix);
     if (exchange->is_result && !connection->build)
         connection->build =
             builds_join(&connection->server->builds, connection->space.id, connection->peer);
     if (is_read(request))
-        return accept_with(connection, objects_get);
+        return accept_with(connection, exchange->is_catalog ? team_get_catalog : objects_get);
     if (request->method != HTTP_PUT)
         return route_refuse(connection, 405, "an entry takes GET, HEAD and PUT");
     if (token->access < ACCESS_WRITE)
-        return refuse_access(connection, "this token is read-only; give Bazel "
-                                         "--noremote_upload_local_results");
+        return refuse_access(connection, connection->space.holds_builds
+                                             ? "publishing takes a token that may write"
+                                             : "this token is read-only; give Bazel "
+                                               "--noremote_upload_local_results");
     if (request_field(request, FIELD_ORIGIN).size > 0)
         return route_refuse(connection, 403, "web pages may not write to the cache");
     return objects_begin_put(connection);
@@ -104,6 +152,46 @@ static Step route_owner(Connection *connection, Handler handler) {
         return refuse_access(connection, "only the cache's owner may manage it");
     connection->exchange.keeps_body = true;
     return accept_with(connection, handler);
+}
+
+// What follows a prefix.
+static const struct {
+    const char *ending;
+    Handler handler;
+    bool is_posted;
+} team_routes[] = {
+    {"/builds", team_list, false},
+    {"/usage", team_usage, false},
+    {"/misses", report_pages_misses, false},
+    {"/presence", team_presence, true},
+};
+
+static Step route_team(Connection *connection, Str before, Handler handler, bool is_posted) {
+    Exchange *exchange = &connection->exchange;
+    if (!check_prefix(connection, before, &exchange->prefix))
+        return STEP_ON;
+    if (is_posted ? connection->request.method != HTTP_POST : !is_read(&connection->request))
+        return route_refuse(connection, 405, "this takes %s", is_posted ? "POST" : "GET");
+    if (!route_may_see_builds(connection))
+        return route_refuse(connection, 401,
+                            "builds are shown only to a client that sends a token");
+    exchange->keeps_body = is_posted;
+    return accept_with(connection, handler);
+}
+
+static Step route_below_prefix(Connection *connection, Str path) {
+    enum { ID_SIZE = 64 };
+    for (size_t i = 0; i < COUNT_OF(team_routes); i++)
+        if (str_ends(path, team_routes[i].ending))
+            return route_team(connection,
+                              (Str){path.data, path.size - strlen(team_routes[i].ending)},
+                              team_routes[i].handler, team_routes[i].is_posted);
+    Str before = {path.data, path.size > ID_SIZE ? path.size - ID_SIZE : 0};
+    if (!str_ends(before, "/builds/") ||
+        !digest_parse(str_from(path, before.size), &connection->exchange.digest))
+        return route_refuse(connection, 404, "entries are at [/PREFIX]/ac/HASH and /cas/HASH");
+    before.size -= strlen("/builds/");
+    return route_team(connection, before, report_pages_build, false);
 }
 
 static Step route_page(Connection *connection, Str path) {
@@ -119,7 +207,7 @@ static Step route_page(Connection *connection, Str path) {
                    : str_is(path, "/metrics") ? pages_metrics
                                               : NULL;
     if (!page)
-        return route_refuse(connection, 404, "entries are at [/PREFIX]/ac/HASH and /cas/HASH");
+        return route_below_prefix(connection, path);
     if (!is_read(request))
         return route_refuse(connection, 405, "this page can only be read");
     if (connection->pass.token.prefix[0])

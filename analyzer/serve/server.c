@@ -92,9 +92,12 @@ Server *serve_open(const ServeOptions *options, Error *error) {
     StoreStats stats;
     store_stats(server->store, &stats);
     server->systems = systems_open(options->directory, stats.max_size);
+    server->usage = usage_open(options->directory);
+    store_on_conflict(server->store, usage_note_conflict, server->usage);
     accept_prepare(server);
     if (server->upstream)
         upstream_start(server->upstream, server->store);
+    server->catalog = catalog_open(server->store, server->upstream, server->usage, options->blake3);
     return server;
 }
 
@@ -103,7 +106,9 @@ void serve_close(Server *server) {
         listen_close(listener);
     vec_close(&server->listeners);
     access_log_close(server->log);
+    catalog_close(server->catalog);
     upstream_close(server->upstream, DRAIN_MILLIS);
+    usage_close(server->usage);
     systems_close(server->systems);
     store_close(server->store);
     tokens_close(server->gate.tokens);

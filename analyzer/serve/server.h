@@ -16,6 +16,7 @@
 #include "access_log.h"
 #include "builds.h"
 #include "bzwhy/serve/serve.h"
+#include "catalog.h"
 #include "listen.h"
 #include "systems.h"
 
@@ -48,6 +49,8 @@ struct Server {
     AccessLog *log;
     Builds builds;
     Systems *systems;
+    Usage *usage;
+    Catalog *catalog;
     Listeners listeners; // the last is the store's own socket
     bool exposed;        // some listener is beyond loopback
     ServeSetup setup;

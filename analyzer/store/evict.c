@@ -7,6 +7,24 @@
 
 enum { BUCKETS = 2048 };
 
+// An evicted result's slot keeps, in place of its size, how much had been evicted before its batch.
+// No result is as large as the mark.
+enum { EVICTION_MARK = 1 << 29, EVICTION_UNIT = 64 << 10 };
+
+static uint32_t evicted_so_far(const Store *store) {
+    return (uint32_t)(store->state->counts[COUNT_EVICTED_BYTES] / EVICTION_UNIT % EVICTION_MARK);
+}
+
+// All that is here was used after it, and so at most was all that has been evicted since.
+uint64_t store_size_to_keep(Store *store, const StoreSpace *space, const Digest *key) {
+    Slot slot;
+    index_get(&store->index, lookup_key(store, space, KIND_RESULT, key), &slot);
+    if (slot.place != PLACE_EVICTED || !(slot.size & EVICTION_MARK))
+        return 0;
+    uint64_t since = (evicted_so_far(store) - slot.size) % EVICTION_MARK + 1;
+    return store->state->max_size + since * EVICTION_UNIT;
+}
+
 typedef struct {
     Store *store;
     int64_t now;
@@ -32,6 +50,8 @@ static void drop(Survey *survey, Slot *slot) {
     survey->dropped += key_kind(slot->key) != KIND_GRANT;
     survey->dropped_bytes += slot_bytes(slot);
     slot->place = key_kind(slot->key) == KIND_RESULT ? PLACE_EVICTED : PLACE_GONE;
+    if (slot->place == PLACE_EVICTED)
+        slot->size = EVICTION_MARK | (evicted_so_far(survey->store) & (EVICTION_MARK - 1));
 }
 
 static void survey_slot(void *context, Slot *slot) {

@@ -13,6 +13,7 @@
 //   packs/    even numbers: many Records each (record.h)
 //   large/    odd numbers: one Record each
 //   tmp/      uploads in progress
+//   usage     the server's counts for each token (serve/usage.h)
 //   system/   what is known of system files (system/notes.c)
 //
 // A blob is two entries: its content, which all prefixes share, and a grant without a body for each
@@ -87,6 +88,8 @@ struct Store {
     // Told of each upload before it is acknowledged.
     void (*on_upload)(void *context, Key key);
     void *on_upload_context;
+    void (*on_conflict)(void *context, Str prefix, Str path);
+    void *on_conflict_context;
 };
 
 typedef VEC(Digest) Digests;
@@ -140,6 +143,10 @@ bool result_validate(Str bytes, Error *error);
 bool result_find_command(Store *store, const StoreSpace *space, const Digest *key, Digest *command);
 // Marks the Action and Command as used with their result, which names neither.
 void result_touch_action(Store *store, const StoreSpace *space, const Record *result, int64_t now);
+
+// conflict.c. Appends an output in which `result` differs from the one that it is to replace.
+StoreOutcome conflict_find(Store *store, const StoreTarget *target, Str result, bool may_block,
+                           Text *path);
 
 // upload.c
 StoreOutcome upload_whole(Store *store, StoreTarget target, Str bytes, Error *error);

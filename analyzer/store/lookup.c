@@ -7,7 +7,9 @@
 #include "stamp.h"
 
 void store_space_init(StoreSpace *space, const Store *store, Str prefix, bool blake3) {
-    *space = (StoreSpace){.blake3 = blake3, .prefix_size = (uint8_t)prefix.size};
+    *space = (StoreSpace){.blake3 = blake3,
+                          .holds_builds = store_prefix_holds_builds(prefix),
+                          .prefix_size = (uint8_t)prefix.size};
     if (prefix.size)
         memcpy(space->prefix, prefix.data, prefix.size);
     uint64_t salt[] = {store->seed, blake3};

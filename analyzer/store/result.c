@@ -210,33 +210,3 @@ bool store_result_was_evicted(Store *store, const StoreSpace *space, const Diges
     index_get(&store->index, lookup_key(store, space, KIND_RESULT, key), &slot);
     return slot.place == PLACE_EVICTED || (slot_is_live(&slot) && slot.lacking);
 }
-
-typedef struct {
-    Store *store;
-    void (*visit)(void *context, const StoreResult *result);
-    void *context;
-} Listing;
-
-static void list_result(void *context, const Slot *slot) {
-    Listing *listing = context;
-    Record record;
-    if (key_kind(slot->key) != KIND_RESULT || !lookup_read_head(listing->store, slot, &record))
-        return;
-    // Of the times taken while the clock was ahead, only that of use has been mended.
-    StoreResult result = {
-        .key = record.head.digest,
-        .prefix = record_prefix(&record),
-        .stored = record.head.stored < slot->used ? record.head.stored : slot->used,
-        .used = slot->used,
-        .build = record.head.build < slot->used ? record.head.build : slot->used,
-        .stored_again = record.head.flags & RECORD_STORED_AGAIN,
-        .fetched = record.head.flags & RECORD_FETCHED,
-    };
-    listing->visit(listing->context, &result);
-}
-
-void store_each_result(Store *store, void (*visit)(void *context, const StoreResult *result),
-                       void *context) {
-    Listing listing = {.store = store, .visit = visit, .context = context};
-    index_each(&store->index, list_result, &listing);
-}

@@ -45,6 +45,10 @@ void store_stats(Store *store, StoreStats *stats) {
     pthread_mutex_unlock(&store->noting);
 }
 
+StoreLoad store_load(const Store *store) {
+    return (StoreLoad){store->state->counts[COUNT_BYTES_RECEIVED], store->state->max_size};
+}
+
 void stats_note_upstream_problem(Store *store, const char *message) {
     store_count(store, COUNT_UPSTREAM_ERRORS, 1);
     pthread_mutex_lock(&store->noting);

@@ -291,14 +291,24 @@ static StoreOutcome commit_result(StoreUpload *upload, int64_t now, bool may_blo
     Store *store = upload->store;
     const StoreTarget *target = &upload->target;
     Record *record = &upload->record;
+    Text conflict = {0};
+    if (store->on_conflict && !target->from_upstream && !target->stored &&
+        conflict_find(store, target, text_str(&upload->body), may_block, &conflict) ==
+            STORE_WOULD_BLOCK)
+        return STORE_WOULD_BLOCK;
     Digest command;
     if (result_find_command(store, &target->space, &target->digest, &command))
         record->head.command = lookup_key(store, &target->space, KIND_GRANT, &command).tag;
     if (store_result_was_evicted(store, &target->space, &target->digest))
         record->head.flags |= RECORD_STORED_AGAIN;
     result_touch_action(store, &target->space, record, now);
-    return commit(store, key_of(upload, KIND_RESULT), record, text_str(&upload->body),
-                  upload->spool, may_block, error);
+    StoreOutcome outcome = commit(store, key_of(upload, KIND_RESULT), record,
+                                  text_str(&upload->body), upload->spool, may_block, error);
+    if (outcome == STORE_OK && conflict.size)
+        store->on_conflict(store->on_conflict_context, str(target->space.prefix),
+                           text_str(&conflict));
+    text_close(&conflict);
+    return outcome;
 }
 
 static StoreOutcome check_once(StoreUpload *upload, Error *error) {

@@ -14,6 +14,8 @@ static Server server;
 
 static void close_server(void) {
     access_log_close(server.log);
+    catalog_close(server.catalog);
+    usage_close(server.usage);
     tokens_close(server.gate.tokens);
     store_close(server.store);
 }
@@ -33,6 +35,11 @@ static void open_server(void) {
     server.gate.tokens = tokens_open(options.directory, &error);
     assert_ok(server.gate.tokens, &error);
     server.log = access_log_open(open("/dev/null", O_WRONLY | O_CLOEXEC));
+    server.usage = usage_open(options.directory);
+    store_on_conflict(server.store, usage_note_conflict, server.usage);
+    server.catalog = catalog_open(server.store, NULL, server.usage, false);
+    while (!catalog_is_current(server.catalog, str(""), 0))
+        uv_sleep(1);
     signal(SIGPIPE, SIG_IGN);
     atexit(close_server);
 }

@@ -53,7 +53,8 @@ def conversations() -> Iterator[bytes]:
     yield head("GET", run) + head("GET", run, "Accept-Encoding: gzip;q=0.0, zstd")
     yield head("GET", "http://localhost" + blob, "Accept-Encoding: zstd", "Connection: close")
     yield put(blob, b"blob", "Origin: null") + head("DELETE", blob, "Upgrade: h2c")
-    for page in ("/", "/status", "/metrics"):
+    for page in ("/", "/status", "/metrics", "/t/builds?name=ci&newest=3", "/usage", "/overview",
+                 "/misses?until=9", "/builds/" + "0" * 64):
         yield head("GET", page, f"Authorization: Bearer {TOKEN}", "Host: localhost")
 
 

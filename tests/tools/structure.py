@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 LAYERS = ("base model bazel system rules store read graph diff cause predict reconstruct viewer "
-          "history record serve docker cli").split()
+          "history team record serve docker cli").split()
 # The parts of an event loop call each other back.
 MAY_CALL_IN_CIRCLES = {"serve", "docker"}
 

@@ -77,7 +77,7 @@ static void join(Upstream *upstream, const Address *address, bool is_asked,
 static void finish(Fetch *fetch, bool found) {
     Upstream *upstream = fetch->upstream;
     *find(upstream, fetch->key) = fetch->next_in_bucket;
-    if (fetch->is_asked)
+    if (fetch->is_asked && !fetch->address.space.holds_builds)
         store_count(upstream->store, found ? COUNT_UPSTREAM_HITS : COUNT_UPSTREAM_MISSES, 1);
     for (UpstreamWaiter *waiter = fetch->waiters, *next; waiter; waiter = next) {
         next = waiter->next;
@@ -177,7 +177,7 @@ static RemoteOutcome fetch_blob(Fetch *fetch, CURL *curl, Error *error) {
                       remote_get(&upstream->remote, curl, address, take_in, &intake, error), error);
 }
 
-static bool keep_result(void *result, Str bytes, uint64_t size) {
+bool fetch_keep_result(void *result, Str bytes, uint64_t size) {
     (void)size;
     text_add(result, bytes);
     return ((Text *)result)->size <= STORE_RESULT_LIMIT;
@@ -189,7 +189,8 @@ static bool wants_action(const Fetch *fetch, CURL *curl, Error *error) {
     Upstream *upstream = fetch->upstream;
     const Address *address = &fetch->address;
     bool apart;
-    return remote_keeps_apart(&upstream->remote, curl, &address->space, &apart, error) ==
+    return !address->space.holds_builds &&
+           remote_keeps_apart(&upstream->remote, curl, &address->space, &apart, error) ==
                REMOTE_OK &&
            apart && !lookup_has_blob(upstream->store, &address->space, &address->digest);
 }
@@ -208,7 +209,7 @@ static RemoteOutcome fetch_result(Fetch *fetch, CURL *curl, Digests *missing, Er
         text_truncate(&fetch->result, 0);
     RemoteOutcome outcome = fetch->round > 0 ? REMOTE_OK
                                              : remote_get(&fetch->upstream->remote, curl, address,
-                                                          keep_result, &fetch->result, error);
+                                                          fetch_keep_result, &fetch->result, error);
     if (outcome != REMOTE_OK)
         return outcome;
     Str result = text_str(&fetch->result);

@@ -68,6 +68,9 @@ struct Upstream {
 
 uint64_t upstream_millis(void);
 
+// A RemoteSink for a Text.
+bool fetch_keep_result(void *result, Str bytes, uint64_t size);
+
 // The rest need the lock.
 
 // Wakes a thread, or starts one if fewer are idle than there is `work` for.

@@ -10,6 +10,7 @@ typedef struct {
     const char *directory;
     const char *prefix;   // NULL for the one that was last uploaded to
     int64_t since_millis; // since 1970; 0 for the start of the latest build
+    int64_t until_micros; // later uploads are left out; 0 for none
     ExplainOptions explain;
 } MissesOptions;
 

@@ -12,6 +12,9 @@ typedef struct {
     Map symlinks;
 } RunCopy;
 
+// Everything but the name and the tables. What `to` knows of its Build stays.
+void run_copy_facts(Run *to, const Run *from);
+
 // Makes what `to` holds already available to the copies.
 void run_copy_reuse(RunCopy *copy);
 

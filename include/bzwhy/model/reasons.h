@@ -25,6 +25,7 @@ typedef enum {
     X(COVERAGE,           coverage,           FLAG,             CERTAIN,  REASON)  \
     X(PATH_MAPPING,       path_mapping,       FLAG,             CERTAIN,  REASON)  \
     X(VARIABLES,          variables,          ENV,              CERTAIN,  CHANGES) \
+    X(WITHHELD_SECRET,    withheld_secret,    ENV,              LIKELY,   REASON)  \
     X(SOURCES,            sources,            SOURCE,           CERTAIN,  CHANGES) \
     X(REPOSITORY_CHANGED, repository_changed, REPOSITORY,       CERTAIN,  CHANGES) \
     X(REPOSITORY_RENAMED, repository_renamed, REPOSITORY,       CERTAIN,  CHANGES) \

@@ -10,6 +10,9 @@ bool store_source_open(const char *directory, const char *prefix, EntrySource *o
                        Error *error);
 void store_source_close(EntrySource *opened);
 
+// Leaves out of its list what was stored later, unless `micros` is 0.
+void store_source_end_at(EntrySource *opened, int64_t micros);
+
 // Sets the `system_files` of a Run that was read from it.
 void store_source_read_refusals(const EntrySource *opened, Run *run);
 

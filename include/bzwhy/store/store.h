@@ -36,6 +36,19 @@ bool store_prefix_parse(Str path, Str *prefix);
 // Whether `prefix` is `outer` or lies below it. Everything lies below "".
 bool store_prefix_within(Str prefix, Str outer);
 
+// The last segment of the prefix that holds another's published builds; see team/entry.h.
+#define STORE_BUILDS ".builds"
+
+static inline bool store_prefix_holds_builds(Str prefix) {
+    return str_is(prefix, STORE_BUILDS) || str_ends(prefix, "/" STORE_BUILDS);
+}
+
+// Whose builds such a prefix holds.
+static inline Str store_prefix_of_builds(Str prefix) {
+    size_t size = prefix.size - strlen(STORE_BUILDS);
+    return (Str){prefix.data, size - (size > 0)};
+}
+
 // Where `bzwhy serve` keeps its store unless told otherwise.
 char *store_default_directory(Arena *arena, Error *error);
 bool store_exists(const char *directory);

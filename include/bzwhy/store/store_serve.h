@@ -42,7 +42,7 @@ typedef enum {
 // One prefix under one digest function. Entries of one space are invisible from all others.
 typedef struct {
     uint64_t id;
-    bool blake3;
+    bool blake3, holds_builds;
     uint8_t prefix_size;
     char prefix[STORE_PREFIX_LIMIT + 1];
 } StoreSpace;
@@ -70,6 +70,13 @@ StoreOutcome store_get_result(Store *store, const StoreSpace *space, const Diges
 
 // After a miss: whether the result, or a blob that it names, was here once.
 bool store_result_was_evicted(Store *store, const StoreSpace *space, const Digest *key);
+
+// The --max-size with which an evicted result would still be here, at most; 0 if that is unknown.
+uint64_t store_size_to_keep(Store *store, const StoreSpace *space, const Digest *key);
+
+// Has `tell` called, on any thread, when an upload gives a key an output other than it had.
+void store_on_conflict(Store *store, void (*tell)(void *context, Str prefix, Str path),
+                       void *context);
 
 // Moves a body from the buffer to an open file, for a client that is slow to take it.
 bool store_body_detach(Store *store, StoreBody *body);

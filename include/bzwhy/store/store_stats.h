@@ -51,6 +51,13 @@ typedef struct {
 
 void store_stats(Store *store, StoreStats *stats);
 
+// Those two figures alone, which take no lock.
+typedef struct {
+    uint64_t received, max_size;
+} StoreLoad;
+
+StoreLoad store_load(const Store *store);
+
 // One minute in which the store was used.
 typedef struct {
     int64_t time;           // of its start

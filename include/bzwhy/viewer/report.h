@@ -18,6 +18,9 @@ typedef struct {
 typedef struct {
     const char *text; // NULL if there is none
     Strings bazelrc;  // lines to paste
+    // Against another machine's builds: who must apply it, and what that gains. Else NULL.
+    const char *side;
+    uint32_t hits;
 } Fix;
 
 typedef struct {

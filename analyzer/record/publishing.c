@@ -1,0 +1,73 @@
+#include "bzwhy/record/publishing.h"
+
+#include <unistd.h>
+
+#include "bzwhy/base/real_path.h"
+#include "bzwhy/base/units.h"
+#include "bzwhy/history/archive.h"
+#include "bzwhy/record/team_server.h"
+#include "bzwhy/team/publish.h"
+#include "git.h"
+
+enum { USUAL_MILLIS = 60000 };
+
+static const char *setting(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+const char *publishing_name(void) {
+    return setting("BZWHY_PUBLISH");
+}
+
+int64_t publishing_millis(void) {
+    const char *limit = setting("BZWHY_PUBLISH_TIMEOUT");
+    int64_t millis;
+    return limit && units_parse_duration(limit, &millis) && millis < INT32_MAX / 2 ? millis
+                                                                                   : USUAL_MILLIS;
+}
+
+void publishing_describe(Run *run) {
+    const char *directory = real_path(".", &run->arena);
+    if (!run->build.git_commit && directory)
+        git_describe(directory, &run->build);
+}
+
+bool publishing_send(const char *name, TeamServer server, Run *run, Text *link, Error *error) {
+    char host[256] = "";
+    gethostname(host, sizeof host - 1);
+    Client client;
+    client_init(&client, server, publishing_millis());
+    Number started = run->build.start_seconds;
+    Publication publication = {.name = name,
+                               .machine =
+                                   setting("BZWHY_MACHINE") ? setting("BZWHY_MACHINE") : host,
+                               .finished = started.known ? started.value * 1000 : archive_now(),
+                               .ancestors = team_find_ancestors(&run->build, &client.arena)};
+    bool ok = publish_run(&client, &publication, run, link, error);
+    client_close(&client);
+    return ok;
+}
+
+const char *publishing_send_job(History *history, const char *job, const Options *options) {
+    Pool pool;
+    Runs runs = {0};
+    TeamServer server;
+    Text link = {0};
+    Error error;
+    bool ok = error_set(&error, "it could not be recorded");
+    pool_init(&pool);
+    vec_each (entry, &history->entries)
+        if (strcmp(entry->job, job) == 0)
+            ok = history_load(history, entry, &pool, &runs, &error);
+    history_release(history);
+    ok = ok && team_server_find(options, &server, &history->arena, &error) &&
+         publishing_send(publishing_name(), server, runs.items, &link, &error);
+    const char *line =
+        ok ? arena_printf(&history->arena, "published as %s: %s", publishing_name(), link.data)
+           : arena_printf(&history->arena, "this build was not published: %s", error.message);
+    text_close(&link);
+    runs_close(&runs);
+    pool_close(&pool);
+    return line;
+}
