@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include "bzwhy/base/hash.h"
+#include "bzwhy/base/text.h"
 #include "bzwhy/bazel/starlark.h"
 #include "bzwhy/bazel/target_pattern.h"
 
@@ -70,14 +71,14 @@ const char *build_file_reference(const char *string, Str package, Arena *arena) 
 
 // With a ** in it, any * is let cross folders, which matches a little too much.
 bool build_file_glob_matches(const char *pattern, const char *path) {
-    Str rest = str(pattern);
-    const char *any = strstr(pattern, "**/");
-    if (!any)
-        return fnmatch(pattern, path, str_ends(rest, "**") ? 0 : FNM_PATHNAME) == 0;
-    Arena scratch = {0};
+    Text plain = {0};
+    for (Str rest = str(pattern); rest.size;) {
+        bool is_any = str_skip(&rest, "**/");
+        text_add_char(&plain, is_any ? '*' : *rest.data);
+        rest = str_from(rest, !is_any);
+    }
     bool matches =
-        fnmatch(arena_printf(&scratch, "%.*s*%s", (int)(any - pattern), pattern, any + 3), path,
-                0) == 0;
-    arena_close(&scratch);
+        fnmatch(text_str(&plain).data, path, strstr(pattern, "**") ? 0 : FNM_PATHNAME) == 0;
+    text_close(&plain);
     return matches;
 }

@@ -109,7 +109,7 @@ void operands_inform(Operands *operands, ExplainOptions *options) {
     if (operands->uses_history && operands->count) {
         const Build *build = &operands->runs[operands->count - 1].build;
         options->find_commits = git_find_checked_out_commits;
-        if (build->number == operands->history.last_ran && !build->container.id)
+        if (history_is_last_ran(&operands->history, build) && !build->container.id)
             options->output_base = build->output_base;
     }
     operands->kept = options->contents;

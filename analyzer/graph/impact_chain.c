@@ -43,21 +43,30 @@ static void weigh(const Impact *impact, const int64_t *millis, Branches *tree) {
     }
 }
 
-// The last source that a set holds itself, as Bazel puts those of small deps before them. Empty for
-// any other vertex.
-static Str find_own_source(const Graph *graph, uint32_t vertex) {
-    Str source = str("");
+// What a set holds itself, apart from its members. Both are empty for any other vertex.
+typedef struct {
+    Str source; // the last, as Bazel puts those of small deps before a target's own
+    Str maker;  // the target that made them all, if there is one
+} OwnFiles;
+
+static OwnFiles find_own_files(const Graph *graph, uint32_t vertex) {
+    OwnFiles own = {str(""), str("")};
+    bool is_mixed = false;
     vec_each (part, &graph->runs) {
         const Run *run = part->run;
         if (vertex < part->first_set || vertex - part->first_set >= run->sets.count)
             continue;
-        vec_each (file, &run->sets.items[vertex - part->first_set].files) {
-            Str path = run_str(run, graph->files.items[part->first_file + *file].origin);
-            if (!path_is_output(path) && c_file_is_code(path))
-                source = path;
+        vec_each (index, &run->sets.items[vertex - part->first_set].files) {
+            const GraphFile *file = &graph->files.items[part->first_file + *index];
+            const Node *node = file->producer ? &graph->nodes.items[file->producer - 1] : NULL;
+            Str path = run_str(run, file->origin);
+            Str maker = node ? spawn_owner(node->run, node->spawn) : str("");
+            is_mixed |= !node || (own.maker.size && !str_equal(own.maker, maker));
+            own.maker = is_mixed ? str("") : maker;
+            own.source = !path_is_output(path) && c_file_is_code(path) ? path : own.source;
         }
     }
-    return source;
+    return own;
 }
 
 static bool is_in_package(Str path, Label label) {
@@ -72,7 +81,10 @@ static bool is_in_package(Str path, Label label) {
 static Str name_vertex(const Impact *impact, uint32_t rank) {
     enum { MOST_TRIES = 256 };
     const Graph *graph = impact->graph;
-    Str source = find_own_source(graph, impact->vertex_by_rank[rank]);
+    OwnFiles own = find_own_files(graph, impact->vertex_by_rank[rank]);
+    if (own.maker.size)
+        return own.maker;
+    Str source = own.source;
     uint32_t queue[MOST_TRIES] = {rank};
     for (size_t head = 0, tail = 1; head < tail; head++) {
         uint32_t vertex = impact->vertex_by_rank[rank = queue[head]];

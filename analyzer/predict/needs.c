@@ -64,6 +64,14 @@ static void mark_roots(Record *record, const char *target, const bool *candidate
                                       (BuildChange){.kind = CHANGE_TARGET, .name = target}));
 }
 
+// Without inputs, nothing tells which actions a target needs.
+static void mark_nearest_layer(Record *record) {
+    const Graph *graph = &record->graph;
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        record->needed[i] = graph->nodes.items[i].run == graph->runs.items->run ||
+                            graph->nodes.items[i].audience == AUDIENCE_TOOL;
+}
+
 static bool stops_early(const Options *options) {
     return !option_is_on(options_find(options, "build"), true) ||
            !option_is_on(options_find(options, "analyze"), true) ||
@@ -80,7 +88,7 @@ void needs_find(Record *record, Prediction *prediction) {
     }
     bool *candidates = find_candidates(record);
     if (record_is_partial(record)) {
-        memset(record->needed, true, graph->nodes.count);
+        mark_nearest_layer(record);
         prediction_add_uncounted(prediction, (PredictedCause){.prospect = UNCOUNTED_UNRECORDED,
                                                               .kind = CAUSE_NO_BASELINE});
     } else {

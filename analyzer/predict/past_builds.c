@@ -95,13 +95,14 @@ static bool asked_for(const Record *record, const Build *build, const char *targ
     return wanted.negative || (asked && !excluded);
 }
 
-// `bazel run` has the exit status of its program, if that is known at all.
+// `bazel run` has the exit status of its program, if that is known at all. The server's log has
+// none.
 static bool finished(const Record *record, const Build *build, bool surely) {
     const Build *now = record->request->build;
     bool succeeded =
         number_is(build->exit_code, 0) ||
         (command_runs_tests(build->command) && number_is(build->exit_code, BAZEL_TESTS_FAILED));
-    if (!surely && build_is_command(build, "run"))
+    if (!surely && (build_is_command(build, "run") || record_is_partial(record)))
         succeeded |= !build->exit_code.known;
     return succeeded && command_builds(build->command) && build->spawns_run.known &&
            (command_runs_tests(build->command) || !command_runs_tests(now->command)) &&

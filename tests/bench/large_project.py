@@ -149,6 +149,7 @@ class Project:
         subprocess.run(["zstd", "-q", "--rm", root / "plain", "-o", root / "log"], check=True)
         self.write_action_cache(root / "base/action_cache")
         (root / "base/execroot/_main/bazel-out").mkdir(parents=True)
+        (root / "base/execroot/_main/bazel-out/stable-status.txt").touch()
         git = ["git", "-C", str(root / "ws")]
         subprocess.run(["git", "init", "-q", "-b", "main", root / "ws"], check=True)
         subprocess.run([*git, "fast-import", "--quiet"], input=b"".join(self.commits(commits)),
