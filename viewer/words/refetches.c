@@ -29,7 +29,7 @@ const char *say_main_trigger(const Wording *w) {
 
 static const BuildChange *find_variable(const Wording *w, const char *name) {
     vec_each (change, &w->diagnosis->changes)
-        if (change->kind == CHANGE_VARIABLE && strcmp(change->name, name) == 0)
+        if (change->kind == CHANGE_VARIABLE && strings_equal(change->name, name))
             return change;
     return NULL;
 }
