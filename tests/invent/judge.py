@@ -66,8 +66,12 @@ class Case:
         return blame.past is not None
 
     def is_hidden(self, name: str, blame: Blame) -> bool:
-        """A log has only the digest of a param file, so there one change hides another."""
-        return (self.evidence.is_logs and ".params" in self.oracle.catalogue[name].trace
+        change = self.oracle.catalogue[name]
+        # A compile shows a new header, but not whose it is.
+        if self.evidence is Evidence.TWO_LOGS and change.effect and blame.spawn.name.endswith(".o"):
+            return True
+        # A log has only the digest of a param file, so there one change hides another.
+        return (self.evidence.is_logs and ".params" in change.trace
                 and ".params" in blame.spawn.facts and len(blame.costly) > 1)
 
     def to_name(self) -> list[Change]:
