@@ -10,6 +10,7 @@
 #include "bzwhy/record/ingest.h"
 #include "local_base.h"
 #include "recorded_actions.h"
+#include "refetches.h"
 
 enum { CREDITED_FILES = 10 };
 
@@ -55,6 +56,8 @@ static bool predict_job(const Call *call, History *history, Job *job, const GitQ
     bool ok = recorded_actions_open(&recorded, history, job->entry.signature, &request, error);
     if (ok) {
         seal_alike(history, &recorded.layers, &job->entry.build, &secrets);
+        // The warning has no use for what cannot be priced.
+        request.refetches = git ? refetches_predict(history, job) : (Refetches){0};
         Prediction prediction;
         predict(&request, &prediction);
         PredictionContext context = {

@@ -9,4 +9,7 @@ void refetches_prepare(History *history, Job *job);
 
 void refetches_record(History *history, const Job *job, Build *build);
 
+// Those that the job would cause, were it run.
+Refetches refetches_predict(History *history, Job *job);
+
 #endif

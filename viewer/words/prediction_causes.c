@@ -142,6 +142,11 @@ const char *say_uncounted(const PredictedCause *cause, Arena *arena) {
         return "No build is recorded, so this is from the output base alone: it counts every "
                "action there, takes a touched file for an edit, and does not compare variables. "
                "`bzwhy init` records builds.";
+    case UNCOUNTED_REFETCH:
+        return arena_printf(arena,
+                            "%s has changed since @%s was fetched, whose rule reads it. What "
+                            "another fetch re-runs is not counted.",
+                            change->name, change[1].name);
     case UNCOUNTED_COVERAGE:
         return "Coverage may build tools of its own, which are not counted.";
     case UNCOUNTED_STOPS_EARLY:

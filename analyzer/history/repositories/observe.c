@@ -132,8 +132,8 @@ static void add_variable(RepositoryWatch *watch, Conditions *conditions, Map *se
                         is_read ? keep(watch, str(value)) : NULL, digest_of(watch, value)});
 }
 
-static void add_variables(RepositoryWatch *watch, Conditions *conditions, const Build *build,
-                          const Variables *client) {
+void conditions_add_variables(RepositoryWatch *watch, Conditions *conditions, const Build *build,
+                              const Variables *client) {
     Map seen = {0};
     vec_each (option, &build->options) {
         if (!(option_flag(option)->traits & FLAG_TAKES_VARIABLE))
@@ -196,7 +196,7 @@ void repositories_observe(RepositoryWatch *watch, Build *build, const Variables 
     watch->observed = true;
     if (build->bazel_version)
         conditions.bazel_version = keep(watch, str(build->bazel_version));
-    add_variables(watch, &conditions, build, client);
+    conditions_add_variables(watch, &conditions, build, client);
     add_pins(watch, &conditions, finished - CLOCK_SLACK_MILLIS);
     watch_state_trim(state);
     vec_push(&state->conditions, conditions);

@@ -70,7 +70,7 @@ static Sighting find_variable(const Conditions *conditions, const char *name) {
     return (Sighting){0};
 }
 
-static bool differs(const Conditions *a, const Conditions *b, const char *variable) {
+bool conditions_differ(const Conditions *a, const Conditions *b, const char *variable) {
     return find_variable(a, variable).digest != find_variable(b, variable).digest;
 }
 
@@ -96,7 +96,7 @@ static void infer_inputs(Search *search) {
     Declarations *declarations = &search->watch->declarations;
     vec_each (input, &search->now->inputs) {
         if (input->kind == TRIGGER_VARIABLE &&
-            differs(search->then, search->conditions, input->name))
+            conditions_differ(search->then, search->conditions, input->name))
             infer_variable(search, input->name);
         if (input->kind == TRIGGER_FILE && input->name[0] != '@' &&
             was_edited(search, files_plain_modified(declarations_path(declarations, input->name))))
@@ -107,18 +107,22 @@ static void infer_inputs(Search *search) {
 static void infer_quoted(Search *search, const DeclaringFiles *files, const Sightings *variables,
                          const Conditions *since) {
     vec_each (variable, variables)
-        if (differs(search->then, search->conditions, variable->name) &&
-            differs(since, search->conditions, variable->name))
+        if (conditions_differ(search->then, search->conditions, variable->name) &&
+            conditions_differ(since, search->conditions, variable->name))
             vec_each (file, files)
                 if (declaring_file_quotes(*file, str(variable->name)))
                     infer_variable(search, variable->name);
 }
 
 // An extension's variables are in no marker of any version.
+bool markers_name_variables(const Conditions *conditions, const char *repository) {
+    const char *version = conditions->bazel_version;
+    return version && version_number(version) < VERSION_THAT_HASHES_VARIABLES &&
+           !repository_name_parse(str(repository)).extension.size;
+}
+
 static void infer_variables(Search *search, const DeclaringFiles *files, const Conditions *since) {
-    const char *version = search->conditions->bazel_version;
-    if (version && version_number(version) < VERSION_THAT_HASHES_VARIABLES &&
-        !repository_name_parse(str(search->now->name)).extension.size)
+    if (markers_name_variables(search->conditions, search->now->name))
         return;
     infer_quoted(search, files, &search->conditions->variables, since);
     infer_quoted(search, files, &search->then->variables, since);

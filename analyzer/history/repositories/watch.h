@@ -69,7 +69,15 @@ void watch_state_save(WatchState *state, const char *path, Pool *pool);
 void watch_state_trim(WatchState *state);
 void watch_state_close(WatchState *state);
 
-// triggers.c. Adds to the Build why `now` was fetched. `earlier` is NULL if none was kept.
+// observe.c
+void conditions_add_variables(RepositoryWatch *watch, Conditions *conditions, const Build *build,
+                              const Variables *client);
+
+// triggers.c
+bool conditions_differ(const Conditions *a, const Conditions *b, const char *variable);
+// Whether the marker that such a command wrote lists all the variables that the rule read.
+bool markers_name_variables(const Conditions *conditions, const char *repository);
+// Adds to the Build why `now` was fetched. `earlier` is NULL if none was kept.
 void triggers_find(RepositoryWatch *watch, const Fetched *earlier, const Fetched *now,
                    Build *build);
 

@@ -22,6 +22,11 @@ RepositoryWatch *repositories_open(History *history, const char *output_base, co
 void repositories_observe(RepositoryWatch *watch, Build *build, const Variables *client,
                           int64_t finished);
 
+// The repositories that a command would fetch again for a variable, if it needs them. They are
+// `inferred` where the previous command had the same value, and did not need them.
+Refetches repositories_outdated(RepositoryWatch *watch, const Build *build, const Variables *client,
+                                Arena *arena);
+
 // A failure to store what was seen costs only the detail of the next answer.
 void repositories_close(RepositoryWatch *watch);
 

@@ -43,6 +43,7 @@ typedef enum {
     UNCOUNTED_STOPS_EARLY,
     UNCOUNTED_COVERAGE,
     UNCOUNTED_UNRECORDED, // the actions are known only from the output base
+    UNCOUNTED_REFETCH,    // its changes are a variable, and a repository that reads it
     // These name a file.
     UNCOUNTED_DEFINITION,
     UNCOUNTED_GLOBBED_FILE,
@@ -125,6 +126,7 @@ typedef struct {
     const PastCommand *commands;    // one for each in the timeline
     const Definitions *definitions; // up to date
     const Revision *revision;       // or NULL
+    Refetches refetches;            // see repositories_outdated
     const ShellMarks *marks;
     Secrets *secrets; // seals as the layers and the timeline were sealed
     // Appends the Run of a build in the timeline, on the layers' pool, if that is still kept.
