@@ -124,12 +124,10 @@ class Case:
     def fault(self, cause: Json) -> str:
         if cause["kind"] == "no_baseline" and self.admits_a_real_gap(cause):
             return ""
-        if not cause["spawns"] and cause["kind"] in ("analysis", "repository", "server"):
-            right = self.is_true_of_the_wait(cause)
-            true = self.fresh + self.true
-        else:
-            right = any(self.describes(cause, each) for each in self.true)
-            true = self.true
+        # A change that ran nothing can still have cost time outside actions.
+        true = self.true if cause["spawns"] else self.fresh + self.true
+        right = any(self.describes(cause, each) for each in true) or (
+            not cause["spawns"] and self.is_true_of_the_wait(cause))
         if not right and not self.admits_a_real_gap(cause):
             return f"{cause['kind']}: {cause['title']}"
         innocent = self.innocent(cause, true)

@@ -1,6 +1,7 @@
 """A user's machine: a workspace, a shell and one Bazel server, which can be put in any state."""
 
 import json
+import os
 import re
 import shlex
 import shutil
@@ -134,6 +135,21 @@ class Scene:
         printed = run([outputs / self.project.program], env, cwd=self.root).stdout
         generated = [(outputs / path).read_text() for path in self.project.generated]
         return "".join([printed, *generated]).splitlines()
+
+    def forget(self) -> None:
+        """Leaves no record of earlier commands, but the server running: a restart takes long."""
+        remove(self.root / "history")
+        for link in self.home.glob(".cache/bazel/*/*/java.log"):
+            current = link.resolve()
+            for log in link.parent.glob("java.log.*"):
+                text = log.read_bytes()
+                start = text.rfind(b"\n", 0, text.find(b"executeCommand")) + 1
+                if log.suffix == current.suffix and b"logVersionInfo" in text[:start]:
+                    os.truncate(log, start)
+                elif log == current:
+                    os.truncate(log, 0)
+                else:
+                    log.unlink()
 
     def save(self, to: Path) -> None:
         """The POSIX format keeps modification times whole."""

@@ -61,7 +61,7 @@ class Sequence:
         (self.folder / str(step)).mkdir(parents=True)
         self.scene.write(state)
         if step == 0:
-            remove(self.scene.root / "history")
+            self.scene.forget()
             self.scene.happen(state, "bazel clean")
         for name, change in self.scene.catalogue.items():
             if step and change.place is Place.EVENT and state[name] != before[name]:
