@@ -15,25 +15,12 @@ static void find_company(const Inquiry *inquiry, Company *company) {
         }
 }
 
-static bool all_findings(const Inquiry *inquiry, const Group *group,
-                         bool (*holds)(const Inquiry *, const Finding *)) {
-    vec_each (finding, &group->findings)
-        if (!holds(inquiry, *finding))
-            return false;
-    return true;
-}
-
 static bool is_no_choice(const Inquiry *inquiry, const Finding *finding) {
     return !c_flag_is_choice(finding_argument(inquiry, finding));
 }
 
 static bool is_no_switch(const Inquiry *inquiry, const Finding *finding) {
     return !c_flag_is_instrumentation(finding_argument(inquiry, finding));
-}
-
-static bool came_or_went(const Inquiry *inquiry, const Finding *finding) {
-    (void)inquiry;
-    return finding->what.before == ABSENT || finding->what.after == ABSENT;
 }
 
 static bool is_set_by_toolchain(const Inquiry *inquiry, const Finding *finding) {

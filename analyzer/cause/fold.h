@@ -9,6 +9,19 @@ typedef struct {
     uint64_t beside[MOST_GROUPS], behind[MOST_GROUPS];
 } Company;
 
+static inline bool all_findings(const Inquiry *inquiry, const Group *group,
+                                bool (*holds)(const Inquiry *, const Finding *)) {
+    vec_each (finding, &group->findings)
+        if (!holds(inquiry, *finding))
+            return false;
+    return true;
+}
+
+static inline bool came_or_went(const Inquiry *inquiry, const Finding *finding) {
+    (void)inquiry;
+    return finding->what.before == ABSENT || finding->what.after == ABSENT;
+}
+
 // fold_options.c. Also fills the groups' `option` and `transition`. False if it folded nothing.
 bool fold_options(Inquiry *inquiry, const Company *company);
 

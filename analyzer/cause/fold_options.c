@@ -41,14 +41,18 @@ static bool hides_the_same(const Group *part, const Group *whole) {
 
 static bool follows_option(const Company *company, const Group *part, const Group *whole) {
     const LanguageOption *option = whole->option;
+    bool beside = company->beside[group_index(part)] & group_bit(whole);
     if (part->kind == CAUSE_PARAM_FILE)
-        return hides_the_same(part, whole) ||
-               (option && (company->beside[group_index(part)] & group_bit(whole)));
+        return hides_the_same(part, whole) || (option && beside);
     if (!option)
         return false;
     if (part->kind == CAUSE_CONFIGURATION)
         return option->name && option->name[0] == '@' && only_adds_hashes(part);
-    if (part->kind != CAUSE_FLAG && part->kind != CAUSE_ENV)
+    // Go has no use for the C toolchain without cgo.
+    if (part->kind == CAUSE_TOOLCHAIN)
+        return beside && all_findings(part->inquiry, part, came_or_went);
+    if (part->kind != CAUSE_FLAG &&
+        !(part->kind == CAUSE_ENV && (beside || part->option == option)))
         return false;
     if (part->option == option)
         return true;

@@ -16,6 +16,7 @@ def pair(case):
 
 @pytest.mark.parametrize("case, kind, title", [
     ("debug_mode", "configuration", "Build mode changed: -c fastbuild → -c dbg"),
+    ("go_cross", "flag", "Option changed: --platforms=amd64 → arm64"),
     ("go_gotags_attribute", "configuration",
      "A transition on //go/core:core_test builds 4 targets a second time"),
     ("java_language_version", "flag", "Option changed: --java_language_version=11 → 17"),

@@ -46,14 +46,19 @@ static uint32_t *presence_of(Renames *renames, const Spawn *spawn) {
     return indexes_at(&renames->presence, owner_of_spawn(renames->collector, spawn));
 }
 
-// An incremental log lacks most targets, so there only a dependent can tell that one is gone.
-static bool after_is_complete(const Diff *diff) {
-    size_t paired = 0, most = 0;
+static size_t count_paired(const Diff *diff) {
+    size_t paired = 0;
     for (size_t i = 0; i < diff->after->spawns.count; i++)
         paired += diff->comparisons[i].baseline != NULL;
+    return paired;
+}
+
+// An incremental log lacks most targets, so there only a dependent can tell that one is gone.
+static bool after_is_complete(const Diff *diff) {
+    size_t most = 0;
     for (const Run *run = diff->runs; run < diff->after; run++)
         most = run->spawns.count > most ? run->spawns.count : most;
-    return paired * 2 > most;
+    return count_paired(diff) * 2 > most;
 }
 
 static void index_vanished(Renames *renames, const Run *run, bool complete) {
@@ -112,6 +117,8 @@ static void record(Renames *renames) {
 
 void renames_find(Collector *collector) {
     const Diff *diff = collector->inquiry->diff;
+    if (count_paired(diff) == diff->after->spawns.count)
+        return;
     Renames renames = {.collector = collector};
     bool any_new = false;
     for (const Run *run = diff->runs; run <= diff->after; run++)

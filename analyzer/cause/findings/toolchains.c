@@ -7,6 +7,11 @@
 
 enum { CAME = 1 << 0, WENT = 1 << 1, MOST_RULE_SETS = 32 };
 
+typedef struct {
+    Str repository;
+    uint32_t language;
+} Sighting;
+
 // The rule set, + 1, that has the file for a toolchain's; or 0.
 static uint32_t find_language(Str path, Str repository) {
     Str inner = str_from(path, (size_t)(repository.data - path.data));
@@ -22,18 +27,23 @@ static uint32_t find_language(Str path, Str repository) {
 void toolchains_find(Collector *collector) {
     const Diff *diff = collector->inquiry->diff;
     unsigned seen[MOST_RULE_SETS + 1] = {0};
+    VEC(Sighting) sightings = {0};
+    vec_each (change, &diff->changes) {
+        if (change->producer != ABSENT)
+            continue;
+        Str path = run_str(diff->after, change->origin), repository = path_repository(path);
+        uint32_t language =
+            repository.size && !file_is_runtime_litter(path) ? find_language(path, repository) : 0;
+        seen[language] |=
+            (change->after != ABSENT ? CAME : 0) | (change->before != ABSENT ? WENT : 0);
+        if (language)
+            vec_push(&sightings, (Sighting){repository, language});
+    }
     // A toolchain that only came or only went is a target's new need, and no other version.
-    for (int pass = 0; pass < 2; pass++)
-        vec_each (change, &diff->changes) {
-            Str path = run_str(diff->after, change->origin), repository = path_repository(path);
-            uint32_t language = repository.size && !file_is_runtime_litter(path)
-                                    ? find_language(path, repository)
-                                    : 0;
-            seen[language] |=
-                (change->after != ABSENT ? CAME : 0) | (change->before != ABSENT ? WENT : 0);
-            if (pass && language && seen[language] == (CAME | WENT))
-                *map_slot(&collector->replaced_toolchains, hash_str(repository)) = true;
-        }
+    vec_each (each, &sightings)
+        if (seen[each->language] == (CAME | WENT))
+            *map_slot(&collector->replaced_toolchains, hash_str(each->repository)) = true;
+    vec_close(&sightings);
 }
 
 bool toolchain_was_replaced(const Collector *collector, Str repository) {

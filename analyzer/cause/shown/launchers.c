@@ -13,7 +13,14 @@ Diagnosis launchers_diagnose(const Group *group) {
         arena_push(group->inquiry->arena, &note.names,
                    arena_copy(group->inquiry->arena, name.data, name.size));
     }
-    if (note.names.count)
+    BuildChanges options = evidence_changes_of(group, diagnosis.before, CHANGE_OPTION);
+    vec_each (name, &note.names)
+        vec_each (option, &options)
+            if (str_starts(str(*name), "--") && strcmp(*name + 2, option->name) == 0)
+                arena_push(group->inquiry->arena, &diagnosis.options, *option);
+    if (diagnosis.options.count)
+        diagnosis.tie = TIE_LIKELY;
+    else if (note.names.count)
         note_add(group, &diagnosis, note);
     return diagnosis;
 }

@@ -29,7 +29,8 @@ static const ActionType actions[] = {
 };
 
 #define CONFIG "@rules_go//go/config:"
-#define CGO "CC CGO_CFLAGS CGO_LDFLAGS -package -extar -extld -extldflags -linkmode "
+#define CGO                                                                                        \
+    "CC PATH ZERO_AR_DATE CGO_CFLAGS CGO_LDFLAGS -package -extar -extld -extldflags -linkmode "
 #define MODE CGO "-installsuffix -tags -gcflags -asmflags "
 
 static const LanguageOption options[] = {
