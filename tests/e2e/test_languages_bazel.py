@@ -105,6 +105,20 @@ def test_a_transition_names_its_rule(builds):
         "configuration", "A transition on //:image builds 1 target a second time")
 
 
+def test_a_history_knows_the_option_and_the_old_name(builds):
+    bazel, bzwhy = builds.bazel, builds.bzwhy
+    where = {"cwd": bazel.workspace, "env": {"PATH": f"{bazel.launcher.parent}:/usr/bin:/bin"}}
+    command = ["bazel", "test", f"//{ACME}log", "//py:all"]
+    bzwhy.run("bazel", "clean", **where)
+    bzwhy.run(*command, **where)
+    bzwhy.run(*command, "--java_language_version=17", **where)
+    (cause,) = bzwhy.json(**where)["causes"]
+    assert "--java_language_version=17" in cause["title"] and cause["spawns"] == 1
+    bazel.edit("py/BUILD", 'name = "text_test"', 'name = "words_test"')
+    bzwhy.run(*command, "--java_language_version=17", **where)
+    assert "It has the sources of //py:text_test" in bzwhy.text(**where)
+
+
 def test_c_targets_and_globs(bazel, bzwhy, tmp_path):
     workspace = bazel("9.0.0")
     for name in ("words", "lines"):

@@ -213,6 +213,9 @@ static Tie tie_by_effect(const Symptoms *seen, const BuildChange *change) {
         return kind == CAUSE_CONFIGURATION ? TIE_SURE
                                            : tie_if(group_may_have_moved(seen->group), TIE_LIKELY);
     case EFFECT_TOOLCHAIN:
+        // Javac takes the language version from a param file.
+        if (kind == CAUSE_PARAM_FILE && (option_flag(option)->traits & FLAG_SOME_ACTIONS))
+            return TIE_LIKELY;
         return tie_if(picks_compiler(option),
                       kind == CAUSE_TOOLCHAIN ? TIE_SURE : tie_if(unseen_command, TIE_LIKELY));
     case EFFECT_PLATFORM:

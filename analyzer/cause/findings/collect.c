@@ -29,6 +29,7 @@ void findings_collect(Inquiry *inquiry) {
     vec_close(&collector.finding_by_change);
     vec_close(&collector.finding_by_target[false]);
     vec_close(&collector.finding_by_target[true]);
+    vec_close(&collector.twin_by_spawn);
     vec_close(&collector.was_dropped);
     vec_close(&collector.languages_by_program);
     map_close(&collector.replaced_toolchains);

@@ -40,6 +40,7 @@ typedef struct {
     // Findings, + 1, that account for new spawns, for changed inputs, and for all of a target's
     // files that went and that came.
     Indexes finding_by_spawn, finding_by_change, finding_by_target[2];
+    Indexes twin_by_spawn;        // a target with its sources, which may or may not be gone
     Indexes was_dropped;          // by target: some spawn no longer reads a file of it
     Indexes languages_by_program; // a bit for each rule set; filled when first needed
     Map replaced_toolchains;      // by the hash of a repository

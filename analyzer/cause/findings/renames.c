@@ -16,6 +16,7 @@ typedef struct {
     Collector *collector;
     Indexes presence;      // by target
     Map target_by_sources; // of vanished targets; ABSENT if several have them
+    bool complete;
 } Renames;
 
 static void add_sources(Sources *sum, Sources part) {
@@ -61,13 +62,17 @@ static bool after_is_complete(const Diff *diff) {
     return count_paired(diff) * 2 > most;
 }
 
-static void index_vanished(Renames *renames, const Run *run, bool complete) {
+static bool is_gone(const Renames *renames, Id target) {
+    return renames->complete || *indexes_at(&renames->collector->was_dropped, target);
+}
+
+static void index_vanished(Renames *renames, const Run *run, bool gone) {
     Collector *collector = renames->collector;
     Sources *sums = NULL;
     vec_each (spawn, &run->spawns) {
         Id target = owner_of_spawn(collector, spawn);
         if (!target || *presence_of(renames, spawn) != IN_EARLIER ||
-            !(complete || *indexes_at(&collector->was_dropped, target)))
+            is_gone(renames, target) != gone)
             continue;
         sums = sums ? sums : sum_sources(run);
         uint64_t keys[] = {sums[spawn->inputs].paths, sums[spawn->inputs].contents};
@@ -106,6 +111,10 @@ static void record(Renames *renames) {
         Id old = *indexes_at(&old_by_new, target);
         if (!target || !old || old == ABSENT || str_starts(run_str(after, target), "@"))
             continue;
+        if (!is_gone(renames, old)) {
+            *indexes_at(&collector->twin_by_spawn, i) = old;
+            continue;
+        }
         Difference what = {DIFFERENCE_DEPENDENCY, .before = old, .after = target};
         uint32_t finding = findings_intern(collector, CAUSE_DEPENDENCY, what, i) + 1;
         *indexes_at(&collector->finding_by_target[true], target) = finding;
@@ -127,11 +136,14 @@ void renames_find(Collector *collector) {
             *presence |= run == diff->after ? IN_AFTER : IN_EARLIER;
             any_new |= *presence == IN_AFTER;
         }
-    bool complete = after_is_complete(diff);
-    for (const Run *run = diff->runs; any_new && run < diff->after; run++)
-        index_vanished(&renames, run, complete);
-    if (renames.target_by_sources.count)
-        record(&renames);
+    renames.complete = after_is_complete(diff);
+    // Those that are known to be gone come last, so that they win.
+    for (int gone = 0; any_new && gone < 2; gone++) {
+        for (const Run *run = diff->runs; run < diff->after; run++)
+            index_vanished(&renames, run, gone);
+        if (renames.target_by_sources.count)
+            record(&renames);
+        map_close(&renames.target_by_sources);
+    }
     vec_close(&renames.presence);
-    map_close(&renames.target_by_sources);
 }

@@ -229,6 +229,7 @@ static void judge_unpaired(Judge *judge, const Spawn *spawn) {
     uint32_t move =
         *indexes_at(&judge->move_by_target, pool_find(run->pool, spawn_configuration(run, spawn)));
     Id source = find_added_source(judge, spawn);
+    Id twin = *indexes_at(&judge->collector->twin_by_spawn, judge->spawn);
     uint32_t known = *indexes_at(&judge->collector->finding_by_spawn, judge->spawn);
     if (move)
         add(judge, CAUSE_CONFIGURATION, inquiry->diff->differences.items[move - 1]);
@@ -240,7 +241,7 @@ static void judge_unpaired(Judge *judge, const Spawn *spawn) {
     else if (source)
         add(judge, CAUSE_SOURCE, (Difference){DIFFERENCE_INPUT, source, ABSENT, 0, false, false});
     else
-        add_plain(judge, CAUSE_NEW_TARGET, DIFFERENCE_NONE);
+        add(judge, CAUSE_NEW_TARGET, (Difference){.before = twin ? twin : ABSENT, .after = ABSENT});
 }
 
 static void judge_spawn(Judge *judge, Action *action, Blame *blame) {

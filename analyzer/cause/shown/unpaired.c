@@ -21,7 +21,12 @@ static Diagnosis list_owners(const Group *group, Reason reason) {
 }
 
 Diagnosis new_targets_diagnose(const Group *group) {
-    return list_owners(group, REASON_NEW_TARGETS);
+    Diagnosis diagnosis = list_owners(group, REASON_NEW_TARGETS);
+    Id twin = group_difference(group)->before;
+    if (group->extent.label && twin && twin != ABSENT)
+        note_add(group, &diagnosis,
+                 (Note){.kind = NOTE_OLD_NAME, .text = run_text(group->inquiry->after, twin)});
+    return diagnosis;
 }
 
 static bool has_added(const Run *run, const Spawn *spawn, const Difference *what) {

@@ -11,5 +11,9 @@ void word_new_targets(Wording *w) {
         say(w, "Not built before: %s", fits ? owners : units_of(targets->count, "target").text);
     if (!fits)
         say_detail(w, "They are %s.", owners);
+    const Note *old = has_note(w, NOTE_OLD_NAME);
+    if (old)
+        say_detail(w, "It has the sources of %s, so it was probably renamed or copied.",
+                   say_brief(w, str(old->text), 70));
     w->cause->fix.text = "None needed: new work has to run once.";
 }
