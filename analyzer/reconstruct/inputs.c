@@ -2,19 +2,16 @@
 // that an object file is named after, and a link's own objects.
 #include "baselines.h"
 
-#include "bzwhy/base/hash.h"
 #include "bzwhy/rules/c_flags.h"
 #include "bzwhy/rules/file_roles.h"
 #include "bzwhy/rules/spawn.h"
 
 // After a change of thousands of headers, each compile is put down to this many.
-enum { MOST_READS = 32, MOST_NAMESAKES = 500 };
+enum { MOST_READS = 32, MOST_SEARCHED = 500 };
 
 typedef struct {
     Comparing *comparing;
     Indexes edit_by_path, spawn_by_path; // + 1, by the action cache's Ids
-    Map edit_by_stem;                    // the first + 1
-    Indexes next_namesake;               // + 1
     List *changed_by_set;                // the paths in it that were edited or written
     Indexes found;
 } Reader;
@@ -25,11 +22,6 @@ static void index_changes(Reader *reader) {
     for (uint32_t i = 0; i < comparing->edits.count; i++) {
         Str path = str(comparing->edits.items[i].path);
         *indexes_at(&reader->edit_by_path, pool_find(&all->pool, path)) = i + 1;
-        if (!c_file_is_code(path) || c_file_is_header(path))
-            continue;
-        uint32_t *first = map_slot(&reader->edit_by_stem, hash_str(file_stem(path)));
-        *indexes_at(&reader->next_namesake, i) = *first;
-        *first = i + 1;
     }
     *indexes_at(&reader->edit_by_path, 0) = 0;
     vec_each (work, &comparing->works)
@@ -61,22 +53,30 @@ static void summarise_sets(Reader *reader) {
     }
 }
 
+static int compare_paths(const void *path, const void *edit) {
+    return strcmp(path, ((const Edit *)edit)->path);
+}
+
 static void find_source(Reader *reader, const Spawn *spawn, const Work *work) {
     const Comparing *comparing = reader->comparing;
-    Str output = run_str(comparing->run, spawn->outputs.items[0]);
-    Str named = run_str(comparing->run, work->source);
-    if (!named.size && !path_is_output(output))
-        output = message_subject(output);
-    if (!named.size && !file_is_object(output))
+    const Edits *edits = &comparing->edits;
+    if (work->source && edits->count) {
+        const Edit *edit = bsearch(run_text(comparing->run, work->source), edits->items,
+                                   edits->count, sizeof *edit, compare_paths);
+        if (edit)
+            vec_push(&reader->found, (uint32_t)(edit - edits->items));
         return;
-    EditRange package = inputs_below(comparing, output_package(output));
-    uint32_t edit =
-        map_get(&reader->edit_by_stem, hash_str(file_stem(named.size ? named : output)));
-    for (int steps = 0; edit && steps < MOST_NAMESAKES; steps++) {
-        if (named.size ? str_is(named, comparing->edits.items[edit - 1].path)
-                       : edit > package.first && edit <= package.end)
-            vec_push(&reader->found, edit - 1);
-        edit = *indexes_at(&reader->next_namesake, edit - 1);
+    }
+    Str output = run_str(comparing->run, spawn->outputs.items[0]);
+    output = path_is_output(output) ? output : message_subject(output);
+    if (!edits->count || !file_is_object(output))
+        return;
+    EditRange range = inputs_below(comparing, output_package(output));
+    for (uint32_t i = range.first; i < range.end && i - range.first < MOST_SEARCHED; i++) {
+        Str path = str(edits->items[i].path);
+        if (str_equal(file_stem(path), file_stem(output)) && c_file_is_code(path) &&
+            !c_file_is_header(path))
+            vec_push(&reader->found, i);
     }
 }
 
@@ -118,8 +118,6 @@ void inputs_find(Comparing *comparing) {
         read_spawn(&reader, i);
     vec_close(&reader.edit_by_path);
     vec_close(&reader.spawn_by_path);
-    map_close(&reader.edit_by_stem);
-    vec_close(&reader.next_namesake);
     vec_close(&reader.found);
 }
 

@@ -30,6 +30,7 @@ typedef VEC(Edit) Edits;
 typedef struct {
     LoggedCommand *command;
     int64_t end; // until when it may have written outputs
+    Str mode;    // "fastbuild", "opt" or "dbg"
     bool cleans;
     bool lists_all_edits; // with those that the commands since the last build found
     bool asked_git;

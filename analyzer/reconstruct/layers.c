@@ -4,7 +4,6 @@
 
 #include "bzwhy/base/hash.h"
 #include "bzwhy/base/memory.h"
-#include "bzwhy/bazel/option.h"
 #include "bzwhy/model/build_fields.h"
 #include "bzwhy/rules/spawn.h"
 
@@ -91,16 +90,16 @@ static void fill_spawn(Writer *writer, Side *side, uint32_t index, Spawn *spawn)
     spawn->run_number = run->build.number;
 }
 
-// Where that build had the output, or 0 if its options move outputs in a way that we cannot spell.
-static Id moved_output(const Run *run, const Build *then, Id output) {
+// Where the output is in the mode `then`; 0 if it is another option that moved it.
+static Id moved_output(const Run *run, Str then, Id output) {
     Str path = run_str(run, output), mode = configuration_mode(path_configuration(path));
-    if (!mode.size || str_equal(mode, options_mode(&then->options)))
+    if (!mode.size || str_equal(mode, then))
         return 0;
     const char *at = memmem(path.data + strlen("bazel-out/"), path.size - strlen("bazel-out/"),
                             mode.data, mode.size);
     Text moved = {0};
-    text_printf(&moved, "%.*s%.*s%s", (int)(at - path.data), path.data,
-                STR_ARG(options_mode(&then->options)), at + mode.size);
+    text_printf(&moved, "%.*s%.*s%s", (int)(at - path.data), path.data, STR_ARG(then),
+                at + mode.size);
     Id id = pool_intern(run->pool, text_str(&moved));
     text_close(&moved);
     return id;
@@ -118,7 +117,8 @@ static void write_spawn(Writer *writer, uint32_t index) {
         return;
     }
     if (earlier->elsewhere && !work_builds_tool(comparing->run, spawn)) {
-        Id moved = moved_output(comparing->run, earlier->build, output);
+        Id moved =
+            moved_output(comparing->run, comparing->all->builds.items[earlier->index].mode, output);
         output = moved ? moved : output;
         // Of an action that is known only by its message, the engine then infers the move.
         spawn->miss = path_is_output(run_str(comparing->run, output)) ? MISS_UNSTATED : MISS_NEW;

@@ -2,15 +2,14 @@
 // app/app"), the source of an object file ("Compiling app/main.c"), or only a target.
 #include "bzwhy/base/hash.h"
 #include "bzwhy/base/memory.h"
-#include "bzwhy/bazel/option.h"
 #include "bzwhy/rules/file_roles.h"
 #include "bzwhy/rules/spawn.h"
 #include "internal.h"
 
 // Beyond this many namesakes, an action goes without its output.
-enum { LONGEST_CHAIN = 500, TIME_SLACK = 20 };
+enum { LONGEST_CHAIN = 64, TIME_SLACK = 20 };
 
-typedef enum { BY_PATH, BY_STEM, BY_TEST, BY_PACKAGE } KeyKind;
+typedef enum { BY_PATH, BY_SOURCE, BY_STEM, BY_TEST, BY_PACKAGE } KeyKind;
 
 typedef struct {
     uint32_t output, next; // `next` is an index + 1
@@ -57,6 +56,10 @@ static uint64_t key_of(KeyKind kind, Str name, bool tool) {
     return hash_pair(map_pair(kind, tool), hash_str(name));
 }
 
+static uint64_t source_key(Str package, Str file, bool tool) {
+    return hash_pair(key_of(BY_SOURCE, package, tool), hash_str(file_stem(file)));
+}
+
 static void add_link(Matching *matching, uint64_t key, uint32_t output) {
     uint32_t *first = map_slot(&matching->first_by_key, key);
     vec_push(&matching->links, (ChainLink){output, *first});
@@ -71,12 +74,14 @@ static Matching *index_outputs(const Reconstruction *all) {
         Str path = output_path(all, i);
         bool tool = configuration_is_tool(path_configuration(path));
         add_link(matching, key_of(BY_PATH, path_short(path), tool), i);
-        if (file_is_object(path))
+        if (file_is_object(path)) {
+            add_link(matching, source_key(output_package(path), path, tool), i);
             add_link(matching, key_of(BY_STEM, file_stem(path), tool), i);
-        else if (spawn->mnemonic && spawn_is_test(cache, spawn))
+        } else if (spawn->mnemonic && spawn_is_test(cache, spawn)) {
             add_link(matching, key_of(BY_TEST, run_str(cache, spawn->label), false), i);
-        else if (!spawn->mnemonic && !all->outputs[i].is_link)
+        } else if (!spawn->mnemonic && !all->outputs[i].is_link) {
             add_link(matching, key_of(BY_PACKAGE, output_package(path), tool), i);
+        }
     }
     return matching;
 }
@@ -89,35 +94,26 @@ void matching_close(Reconstruction *all) {
     free(all->matching);
 }
 
-static bool is_in_package(Str path, Str package) {
-    return path.size > package.size && path.data[package.size] == '/' &&
-           str_equal((Str){path.data, package.size}, package);
-}
-
-// 0 if it cannot be the action's.
-static int64_t score(const Search *search, KeyKind kind, uint32_t index) {
-    enum { SAME_MODE = 1 << 12, WRITTEN_THEN = 1 << 13, WRITTEN_DURING = 1 << 14 };
+// 0 if it cannot be the action's. Only a key that is `exact` can find what a later build wrote.
+static int score(const Search *search, bool exact, uint32_t index) {
     const Output *output = &search->all->outputs[index];
     const Spawn *spawn = search->spawn;
-    Str path = output_path(search->all, index), package = output_package(path);
     bool own = output->build == search->build;
-    bool during = own && spawn->start_millis &&
-                  output->written >= spawn->start_millis - TIME_SLACK &&
-                  output->written <= spawn->start_millis + spawn->millis + TIME_SLACK;
-    bool fits = kind != BY_STEM || !package.size || is_in_package(search->subject, package);
-    Str mode = configuration_mode(path_configuration(path));
-    bool same_mode = search->tool || !mode.size || str_equal(mode, search->mode);
-    if (map_get(search->taken, index) || (!own && (kind == BY_PACKAGE || !fits || !same_mode)))
+    if ((!own && !exact) || map_get(search->taken, index))
         return 0;
-    return 1 + during * WRITTEN_DURING + own * WRITTEN_THEN + same_mode * SAME_MODE +
-           (kind == BY_STEM && fits ? (int64_t)(package.size % SAME_MODE) : 0);
+    if (own)
+        return 2 + (spawn->start_millis && output->written >= spawn->start_millis - TIME_SLACK &&
+                    output->written <= spawn->start_millis + spawn->millis + TIME_SLACK);
+    Str mode = configuration_mode(path_configuration(output_path(search->all, index)));
+    return search->tool || !mode.size || str_equal(mode, search->mode);
 }
 
-static Match follow_chain(const Search *search, KeyKind kind, Str name) {
+static Match follow_chain(const Search *search, uint64_t key, bool exact) {
     const Reconstruction *all = search->all;
     const Matching *matching = all->matching;
-    int64_t began = all->builds.items[search->build].command->began, best = 0;
-    uint32_t link = map_get(&matching->first_by_key, key_of(kind, name, search->tool));
+    int64_t began = all->builds.items[search->build].command->began;
+    int best = 0;
+    uint32_t link = map_get(&matching->first_by_key, key);
     Match match = {NONE, link != 0};
     for (size_t steps = 0; link && steps < LONGEST_CHAIN; steps++) {
         uint32_t index = matching->links.items[link - 1].output;
@@ -126,7 +122,7 @@ static Match follow_chain(const Search *search, KeyKind kind, Str name) {
         if (output->written && output->written < began && output->build != search->build)
             continue;
         match.is_older = false;
-        int64_t points = score(search, kind, index);
+        int points = score(search, exact, index);
         if (points > best)
             match.output = index, best = points;
     }
@@ -134,28 +130,38 @@ static Match follow_chain(const Search *search, KeyKind kind, Str name) {
     return match;
 }
 
+static bool is_settled(Match match) {
+    return match.output != NONE || match.is_older;
+}
+
+// A source is in its target's package or below. That of another repository is named without it.
+static Match find_object(const Search *search) {
+    Str package = search->subject;
+    do {
+        package = path_directory(package);
+        Match match =
+            follow_chain(search, source_key(package, search->subject, search->tool), true);
+        if (is_settled(match))
+            return match;
+    } while (package.size);
+    return follow_chain(search, key_of(BY_STEM, file_stem(search->subject), search->tool), false);
+}
+
 Match matching_find(Reconstruction *all, size_t build, const Run *described, const Spawn *spawn,
                     const Map *taken) {
     if (!all->matching)
         all->matching = index_outputs(all);
-    Str message = run_str(described, spawn->outputs.items[0]);
-    Search search = {all,
-                     build,
-                     spawn,
-                     taken,
-                     message_subject(message),
-                     options_mode(&past_build(&all->builds.items[build])->options),
-                     str_ends_one_of(message, "tool] host]")};
-    if (str_starts_one_of(search.subject, "// @")) {
-        Str label = label_plain(search.subject);
+    Str message = run_str(described, spawn->outputs.items[0]), subject = message_subject(message);
+    bool tool = str_ends_one_of(message, "tool] host]");
+    Search search = {all, build, spawn, taken, subject, all->builds.items[build].mode, tool};
+    if (str_starts_one_of(subject, "// @")) {
+        Label label = label_parse(subject);
         if (spawn_is_test(described, spawn))
-            return follow_chain(&search, BY_TEST, label);
-        return label_parse(label).repository.size
+            return follow_chain(&search, key_of(BY_TEST, label_plain(subject), false), true);
+        return label.repository.size
                    ? (Match){NONE, false}
-                   : follow_chain(&search, BY_PACKAGE, label_parse(label).package);
+                   : follow_chain(&search, key_of(BY_PACKAGE, label.package, tool), false);
     }
-    Match match = follow_chain(&search, BY_PATH, path_short(search.subject));
-    if (match.output == NONE && !match.is_older && spawn_compiles_c(described, spawn))
-        return follow_chain(&search, BY_STEM, file_stem(search.subject));
-    return match;
+    Match match = follow_chain(&search, key_of(BY_PATH, path_short(subject), tool), true);
+    return is_settled(match) || !spawn_compiles_c(described, spawn) ? match : find_object(&search);
 }

@@ -127,8 +127,19 @@ static bool may_have_left_nothing(const Reconstruction *all, size_t build) {
            cache_options_in_use(&facts->options);
 }
 
+// On a busy machine checks are slow too, as those of actions that surely did not run show.
+static int64_t least_run_millis(const Finder *finder, const Run *described) {
+    int64_t least = LEAST_RUN_MILLIS;
+    vec_each (spawn, &described->spawns)
+        if (spawn->millis * 2 > least &&
+            matching_find(finder->all, finder->build, described, spawn, &(Map){0}).is_older)
+            least = spawn->millis * 2;
+    return least;
+}
+
 static void add_all_described(Finder *finder, const Run *described, bool all_ran) {
     Unmatched unmatched = {0};
+    int64_t least = all_ran ? 0 : least_run_millis(finder, described);
     bool traceless = may_have_left_nothing(finder->all, finder->build);
     vec_each (spawn, &described->spawns) {
         Match match =
@@ -138,8 +149,7 @@ static void add_all_described(Finder *finder, const Run *described, bool all_ran
         // A compile that fails loses its entry in the action cache.
         bool may_have_run =
             traceless || (match.output == NONE && spawn_compiles_c(described, spawn));
-        if (!all_ran && !own &&
-            (match.is_older || !may_have_run || spawn->millis < LEAST_RUN_MILLIS))
+        if (!all_ran && !own && (match.is_older || !may_have_run || spawn->millis < least))
             continue;
         if (match.output == NONE)
             vec_push(&unmatched, spawn);

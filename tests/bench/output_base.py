@@ -82,6 +82,7 @@ def touch(path: Path, seconds: float) -> None:
 
 
 def events(paths: list[str]) -> Iterator[dict[str, object]]:
+    yield {"cat": "build phase marker", "name": "Build artifacts", "ph": "i", "ts": 0, "tid": 0}
     step = (LAST_SECONDS - 10) * 1_000_000 // len(paths)
     for index, path in enumerate(paths):
         short = path.split("/bin/")[1]
