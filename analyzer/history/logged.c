@@ -15,12 +15,14 @@ typedef struct {
     Strings values;
 } Sealed;
 
+static uint64_t hash_variable(const Variable *variable) {
+    return hash_pair(hash_str(str(variable->name)), hash_str(str(variable->value)));
+}
+
 // Thousands of commands have much the same environment.
 static void seal_client(LoggedCommand *command, Sealed *sealed, Secrets *secrets) {
     vec_each (variable, &command->client) {
-        uint32_t *index =
-            map_slot(&sealed->index_by_hash,
-                     hash_pair(hash_str(str(variable->name)), hash_str(str(variable->value))));
+        uint32_t *index = map_slot(&sealed->index_by_hash, hash_variable(variable));
         if (!*index) {
             vec_push(&sealed->values,
                      mask_named(variable->name, variable->value, secrets, &command->build.arena));
@@ -30,6 +32,15 @@ static void seal_client(LoggedCommand *command, Sealed *sealed, Secrets *secrets
     }
 }
 
+static uint64_t hash_settings(const Build *build) {
+    uint64_t hash = 0;
+    vec_each (option, &build->options)
+        hash = hash_pair(hash, hash_str(str(option->text)));
+    vec_each (variable, &build->shell)
+        hash = hash_pair(hash, hash_variable(variable));
+    return hash;
+}
+
 // The same seals as the recorder's, so that both kinds of entry compare.
 static void seal_builds(History *history) {
     const Reconstruction *all = history->reconstruction;
@@ -37,8 +48,13 @@ static void seal_builds(History *history) {
     Sealed sealed = {0};
     redact_start(history, &secrets);
     redact_learn_shell(&secrets);
-    for (size_t i = 0; i < reconstruction_count(all); i++)
-        mask_learn_build(&reconstruction_command(all, i)->build, &secrets);
+    Map learned = {0};
+    for (size_t i = 0; i < reconstruction_count(all); i++) {
+        const Build *build = &reconstruction_command(all, i)->build;
+        if (!(*map_slot(&learned, hash_settings(build)))++)
+            mask_learn_build(build, &secrets);
+    }
+    map_close(&learned);
     for (size_t i = 0; i < reconstruction_count(all); i++) {
         LoggedCommand *command = reconstruction_command(all, i);
         mask_build(&command->build, &secrets);

@@ -5,6 +5,7 @@
 //     work.c       what one build ran; matching.c ties Bazel's messages to outputs
 //     edits.c      which sources changed before each build; git.c adds to that
 //     earlier.c    how each earlier build differs, and whether it ran an action
+//     inputs.c     what each action is known to read
 //     baselines.c  which of them each action is compared with, and what differs
 //     layers.c     the same as Runs
 #ifndef BZWHY_RECONSTRUCT_INTERNAL_H

@@ -65,6 +65,21 @@ static uint32_t add_suspects(Writer *writer, Side *side, uint32_t spawn) {
     return *known - 1;
 }
 
+// A message in place of an output would be taken for a source, so such an action is given one.
+static Id output_of(Writer *writer, uint32_t index) {
+    Run *run = writer->after.run;
+    Spawn *spawn = &run->spawns.items[index];
+    Str name = run_str(run, spawn->outputs.items[0]);
+    if (path_is_output(name))
+        return spawn->outputs.items[0];
+    if (!spawn->produced.count) {
+        const char *path = arena_printf(&writer->comparing->arena, "bazel-out/%s", name.data);
+        uint32_t file = file_at(&writer->after, pool_intern(run->pool, str(path)));
+        spawn->produced = run_list(run, &file, 1);
+    }
+    return run->files.items[spawn->produced.items[0]].path;
+}
+
 static void fill_spawn(Writer *writer, Side *side, uint32_t index, Spawn *spawn) {
     const Comparing *comparing = writer->comparing;
     const Baseline *baseline = &comparing->baselines[index];
@@ -73,8 +88,7 @@ static void fill_spawn(Writer *writer, Side *side, uint32_t index, Spawn *spawn)
     vec_each (edit, &baseline->edits)
         push_edit(writer, side, *edit);
     if (baseline->upstream != NONE)
-        vec_push(&writer->files,
-                 file_at(side, comparing->run->spawns.items[baseline->upstream].outputs.items[0]));
+        vec_push(&writer->files, file_at(side, output_of(writer, baseline->upstream)));
     if (baseline->stamped) {
         // With the others' digest, it would be taken for a link to one of them.
         Id digest = pool_intern(run->pool, str(side == &writer->after ? "restamped" : "stamped"));

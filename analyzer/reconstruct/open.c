@@ -99,8 +99,7 @@ static void list_builds(Reconstruction *all) {
             continue;
         if (all->builds.count && vec_last(&all->builds)->end > command->began)
             vec_last(&all->builds)->end = command->began;
-        const char *mode = option_value(options_find(&build->options, "compilation_mode"));
-        next.mode = str(mode ? mode : "fastbuild");
+        next.mode = options_mode(&build->options);
         next.command = command;
         next.end = command->ended ? command->last_heard + END_SLACK : INT64_MAX;
         if (!next.cleans && all->detects_compiler)

@@ -232,6 +232,7 @@ def a_clean(user):
 @story()
 def an_edit_while_the_server_was_down(user):
     user("shutdown")
-    user.edit("math/vec.h")
+    name = "math/vec.h" if has_builtin_c_rules(user.bazel) else "math/sum.c"
+    user.edit(name)
     user.build()
-    return Expected("source", "math/vec.h")
+    return Expected("source", name)

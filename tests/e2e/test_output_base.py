@@ -79,7 +79,7 @@ def test_a_copy_of_a_few_files(rebuilt, tmp_path, patterns):
     for pattern in patterns:
         for path in rebuilt.copy.glob(pattern):
             shutil.copy(path, tmp_path)
-    assert "--copt=-O1" in rebuilt.json(tmp_path)["causes"][0]["subject"]
+    assert [cause["subject"] for cause in rebuilt.json(tmp_path)["causes"]] == ["--copt=-O1"]
 
 
 def test_a_copy_without_file_times(rebuilt, tmp_path):
