@@ -53,6 +53,7 @@ static bool leaves_nothing(const Outlook *outlook, const Build *build) {
     Prediction prediction = {0};
     Outlook trial = {.record = outlook->record,
                      .build = build,
+                     .is_trial = true,
                      .overrides = &outlook->restore,
                      .prediction = &prediction};
     outlook_fill(&trial);

@@ -71,16 +71,6 @@ static void mark_by_rule(Outlook *outlook, const PredictedCause *cause, Layer la
     free(mentions);
 }
 
-static bool has_either_way(const BuildChanges *changes, const BuildChange *wanted) {
-    vec_each (change, changes)
-        if ((strings_equal(change->before, wanted->before) &&
-             strings_equal(change->after, wanted->after)) ||
-            (strings_equal(change->before, wanted->after) &&
-             strings_equal(change->after, wanted->before)))
-            return true;
-    return false;
-}
-
 static bool went_well(const Build *build) {
     return build->spawns_run.known && build->exit_code.value == 0;
 }
@@ -94,22 +84,20 @@ static bool is_precedent(const Outlook *outlook, const BuildChanges *setting, co
     const Build *before = build - 1;
     if (!build_same_place(before, build) || build->base_state != BASE_KEPT ||
         !build_same_targets(build, outlook->build) || !build_same_targets(before, build) ||
-        !went_well(build) || !went_well(before) ||
+        moves_outputs(build, outlook->build) || !went_well(build) || !went_well(before) ||
         build_is_command(build, "test") != build_is_command(outlook->build, "test") ||
         (build->summary.kinds & OTHER_KINDS))
         return false;
     Arena scratch = {0};
     BuildChanges changes = compare_options(before, build, &scratch);
-    bool any_value = option_flag(change_option(setting->items))->traits & FLAG_CONDITIONAL;
-    bool same = changes.count && (any_value || changes.count == setting->count);
+    bool same = changes.count;
     vec_each (change, &changes)
-        same &= changes_same_setting(change, setting->items) &&
-                (any_value || has_either_way(setting, change));
+        same &= changes_same_setting(change, setting->items);
     arena_close(&scratch);
     return same;
 }
 
-// What the same change re-ran before is better than any rule, and all there is for a --define.
+// What the same change re-ran before is all there is for a --define.
 static bool mark_by_precedent(Outlook *outlook, const PredictedCause *cause, Layer layer) {
     const PredictRequest *request = outlook->record->request;
     Runs precedent = {0};
@@ -131,13 +119,12 @@ static bool mark_by_precedent(Outlook *outlook, const PredictedCause *cause, Lay
 }
 
 // An action that an option does not reach keeps the old value in its layer for ever.
-static bool changed_since_last_build(const Outlook *outlook, const BuildChange *setting) {
-    const Build *last = NULL;
-    vec_each (build, &outlook->record->request->timeline)
-        if (build_same_place(build, outlook->build) && !build_is_command(build, "clean"))
-            last = build;
-    BuildChanges changes = last ? compare_options(last, outlook->build, &outlook->prediction->arena)
-                                : (BuildChanges){0};
+static bool changed_since_last_build(const Outlook *outlook, const BuildChange *setting,
+                                     Layer layer) {
+    const Build *last = outlook->record->checker;
+    if (!last || last->number < layer.run->build.number)
+        return true;
+    BuildChanges changes = compare_options(last, outlook->build, &outlook->prediction->arena);
     vec_each (change, &changes)
         if (changes_same_setting(change, setting))
             return true;
@@ -150,11 +137,10 @@ static void predict_setting(Outlook *outlook, BuildChanges setting, Layer layer)
     PredictedCause cause = {.prospect = PREDICTED_OPTION,
                             .kind = moves ? CAUSE_CONFIGURATION : CAUSE_FLAG,
                             .changes = setting};
-    if (!moves && mark_by_precedent(outlook, &cause, layer))
-        return;
     if (!(traits & FLAG_CONDITIONAL)) {
         mark_by_rule(outlook, &cause, layer);
-    } else if (changed_since_last_build(outlook, setting.items)) {
+    } else if (!mark_by_precedent(outlook, &cause, layer) &&
+               changed_since_last_build(outlook, setting.items, layer)) {
         cause.prospect = UNCOUNTED_OPTION;
         prediction_add_uncounted(outlook->prediction, cause);
     }

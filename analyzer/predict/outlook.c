@@ -64,7 +64,10 @@ static void look_at_layer(Outlook *outlook, Layer layer) {
             return;
         environment_predict(outlook, layer);
         cache_predict(outlook, layer);
-        mark_failures(outlook, layer);
+        if (!outlook->is_trial) {
+            mark_failures(outlook, layer);
+            lost_outputs_predict(outlook, layer);
+        }
     }
 }
 

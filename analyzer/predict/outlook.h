@@ -50,6 +50,7 @@ typedef struct {
     const Variables *overrides; // of this process's environment
     bool *reruns, *alters;      // for each node: it runs, and its outputs then differ
     bool *certain, *likely;     // some of `reruns`
+    bool is_trial;              // of other options, so what none can avoid is left out
     bool moved;                 // the layer at hand has its outputs in another folder of bazel-out
     Variables restore;          // would put the environment back as it was
     Prediction *prediction;
@@ -132,6 +133,7 @@ void options_predict(Outlook *outlook, Layer layer);
 void environment_predict(Outlook *outlook, Layer layer);
 void cache_predict(Outlook *outlook, Layer layer);
 void coverage_predict(Outlook *outlook, Layer layer);
+void lost_outputs_predict(Outlook *outlook, Layer layer);
 
 // instead.c. Sets the prediction's `instead`, if a command can be shown to leave nothing to redo.
 void instead_find(const Outlook *outlook);

@@ -20,7 +20,7 @@ static bool is_avoidable(const Outlook *outlook) {
     bool avoidable = false;
     vec_each (cause, &outlook->prediction->causes)
         avoidable |= cause->kind != CAUSE_OUTPUT_BASE && cause->kind != CAUSE_BAZEL_VERSION &&
-                     cause->prospect != PREDICTED_FAILED_BEFORE;
+                     cause->kind != CAUSE_SAME_KEY;
     // Another user, as under sudo, has the results.
     vec_each (layer, outlook->record->request->layers)
         avoidable |= !layer->build.container.id && now->base_state != BASE_KEPT &&

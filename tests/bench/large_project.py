@@ -45,6 +45,7 @@ class Project:
             self.dice.sample(range(max(0, n - 12), n), min(n, 3)) if n < core
             else self.dice.sample(range(core), 3) for n in range(libraries)]
         self.ids = 0
+        self.outputs: list[str] = []
         self.reads: dict[str, list[int]] = {}
 
     def build_file(self, library: int) -> bytes:
@@ -68,6 +69,7 @@ class Project:
     def spawn(self, log: IO[bytes], library: int, mnemonic: str, args: bytes, inputs: int,
               paths: list[str]) -> int:
         outputs = [self.file(log, path) for path in paths]
+        self.outputs.append(paths[0])
         label = f"//{package_of(library)}:part{library}"
         log.write(record(field(7, b"".join([
             args, number(4, inputs), *(field(6, number(5, each)) for each in outputs),
@@ -150,6 +152,10 @@ class Project:
         self.write_action_cache(root / "base/action_cache")
         (root / "base/execroot/_main/bazel-out").mkdir(parents=True)
         (root / "base/execroot/_main/bazel-out/stable-status.txt").touch()
+        for path in self.outputs:
+            output = root / "base/execroot/_main" / path
+            output.parent.mkdir(parents=True, exist_ok=True)
+            output.touch()
         git = ["git", "-C", str(root / "ws")]
         subprocess.run(["git", "init", "-q", "-b", "main", root / "ws"], check=True)
         subprocess.run([*git, "fast-import", "--quiet"], input=b"".join(self.commits(commits)),

@@ -207,6 +207,29 @@ def test_a_failed_test_runs_again(user):
     assert prediction["rerun"] == user.runs()[0]["reran"] > 0
 
 
+def test_a_deleted_output_is_made_again(user):
+    (user.workspace / "bazel-bin/gen/banner.txt").unlink()
+    prediction, ran = user.check(*ALL)
+    assert prediction["certain"] == prediction["rerun"] == ran == 1
+
+
+def test_a_variable_of_a_repository_rule_is_not_priced(user):
+    user.append("rules/sdk.bzl", """
+def _sdk(ctx):
+    ctx.file("BUILD", 'exports_files(["level"])')
+    ctx.file("level", ctx.os.environ.get("SDK_LEVEL", ""))
+
+sdk = repository_rule(_sdk, environ = ["SDK_LEVEL"])""")
+    user.append("WORKSPACE", 'load("//rules:sdk.bzl", "sdk")\nsdk(name = "sdk")')
+    user.append("gen/BUILD", 'genrule(name = "sdk", srcs = ["@sdk//:level"], outs = ["level"], '
+                             'cmd = "cp $< $@")')
+    user("build", "//gen:sdk", env={"SDK_LEVEL": "1"})
+    same, other = (user.json("predict", "build", "//gen:sdk", env={"SDK_LEVEL": each})
+                   for each in "12")
+    assert same["priced"] and same["rerun"] == 0
+    assert [each["subject"] for each in other["unpriced"]] == ["SDK_LEVEL"] and other["rerun"] == 1
+
+
 def commit_upstream(user):
     """Two commits on a branch that is not checked out. Returns the id of the costlier."""
     user.git("checkout", "-B", "upstream")

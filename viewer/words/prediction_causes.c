@@ -69,6 +69,8 @@ const char *say_predicted(const Prediction *prediction, const PredictedCause *ca
         return "Coverage turned off";
     case PREDICTED_FAILED_BEFORE:
         return "Failed last time";
+    case PREDICTED_OUTPUT_DELETED:
+        return "Outputs were deleted";
     case PREDICTED_EDITS:
         return prediction->files.count == 1
                    ? arena_printf(arena, "Source edited: %s", prediction->files.items->path)

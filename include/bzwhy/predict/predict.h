@@ -31,6 +31,7 @@ typedef enum {
     PREDICTED_COVERAGE_ON,
     PREDICTED_COVERAGE_OFF,
     PREDICTED_FAILED_BEFORE,
+    PREDICTED_OUTPUT_DELETED,
     PREDICTED_EDITS,     // the prediction's `files`
     PREDICTED_LEFT_OVER, // an input was rebuilt by a build that did not go on to this action
     // What else may happen, which cannot be counted.
