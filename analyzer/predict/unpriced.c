@@ -3,7 +3,6 @@
 #include "bzwhy/base/files.h"
 #include "bzwhy/base/hash.h"
 #include "bzwhy/base/memory.h"
-#include "bzwhy/bazel/paths.h"
 #include "bzwhy/rules/file_roles.h"
 #include "bzwhy/rules/spawn.h"
 #include "relevance.h"
@@ -228,28 +227,6 @@ static void survey_init(Survey *survey, Outlook *outlook) {
     read_status_command(survey);
 }
 
-static bool has_read_repository(const Graph *graph, const char *repository) {
-    vec_each (file, &graph->files)
-        if (str_is(path_repository(run_str(graph->runs.items->run, file->origin)), repository))
-            return true;
-    return false;
-}
-
-// What a repository's rule makes of another value, only running it tells.
-static void check_repositories(Outlook *outlook) {
-    Prediction *prediction = outlook->prediction;
-    vec_each (refetch, &outlook->record->request->refetches) {
-        if (refetch->inferred && !has_read_repository(&outlook->record->graph, refetch->repository))
-            continue;
-        PredictedCause cause =
-            cause_of(prediction, UNCOUNTED_REFETCH, CAUSE_REPOSITORY,
-                     (BuildChange){.kind = CHANGE_VARIABLE, .name = refetch->name});
-        arena_push(&prediction->arena, &cause.changes,
-                   (BuildChange){.kind = CHANGE_REPOSITORY, .name = refetch->repository});
-        arena_push(&prediction->arena, &prediction->uncounted, cause);
-    }
-}
-
 void unpriced_predict(Outlook *outlook) {
     const Revision *revision = outlook->record->request->revision;
     Survey survey;
@@ -265,8 +242,6 @@ void unpriced_predict(Outlook *outlook) {
         widen(outlook, nodes);
         free(nodes);
     }
-    if (!revision || !revision->alone)
-        check_repositories(outlook);
     relevance_close(&survey.relevance);
     free(survey.words);
     vec_close(&survey.is_source);
