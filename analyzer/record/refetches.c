@@ -30,12 +30,10 @@ void refetches_record(History *history, const Job *job, Build *build) {
     repositories_close(watch);
 }
 
-Refetches refetches_predict(History *history, Job *job) {
+Refetches refetches_predict(History *history, const Job *job) {
     const Build *build = &job->entry.build;
     if (!history->baseline || !build->output_base || !build->workspace)
         return (Refetches){0};
-    if (!job->client.count)
-        refetches_prepare(history, job);
     RepositoryWatch *watch =
         repositories_open(history, build->output_base, build->workspace, WATCH_ONLY);
     Refetches outdated = repositories_outdated(watch, build, &job->client, &history->arena);

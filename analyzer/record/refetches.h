@@ -10,6 +10,6 @@ void refetches_prepare(History *history, Job *job);
 void refetches_record(History *history, const Job *job, Build *build);
 
 // Those that the job would cause, were it run.
-Refetches refetches_predict(History *history, Job *job);
+Refetches refetches_predict(History *history, const Job *job);
 
 #endif

@@ -121,6 +121,9 @@ def every(request, tmp_path):
 def test_the_variable_or_file_that_a_rule_reads(every):
     user, cuda = every, {"TF_CUDA_VERSION": "12.1"}
     user("build", "//probe:cuda", "//probe:locked", env=cuda)
+    assert user.json("predict", "build", "//probe:cuda", env={**cuda, "UNREAD": "1"})["priced"]
+    (unpriced,) = user.json("predict", "build", "//probe:cuda")["unpriced"]
+    assert unpriced["subject"] == "TF_CUDA_VERSION" and "@local_config_cuda" in unpriced["title"]
     user("build", "//probe:cuda", env={"TF_CUDA_VERSION": "12.2", "UNREAD": "1"})
     cause = user.cause()
     assert cause["kind"] == "repository" and "UNREAD" not in words_of(cause)

@@ -84,6 +84,18 @@ TEST(a_target_is_not_new_for_missing_from_an_incremental_log) {
     story_close(&story);
 }
 
+TEST(a_link_that_was_spared_is_not_new) {
+    story_init(&story, 2);
+    for (size_t run = 0; run < 2; run++) {
+        story_add_compile(&story, run, "a", run ? "-DX" : "-s", "1", "1");
+        story_add_compile(&story, run, "b", run ? "-DX" : "-s", "1", "1");
+    }
+    story_add(&story, 1, (SpawnText){.label = "//a", .mnemonic = "CppLink", .outputs = BIN "a=1"});
+    assert_int_equal(story_explain(&story)->causes.count, 2);
+    assert_contains(story_tell(&story, 1), "Nothing earlier to compare with");
+    story_close(&story);
+}
+
 TEST(a_transitions_copy_is_no_baseline_for_its_original) {
     story_init(&story, 2);
     for (size_t run = 0; run < 2; run++)
@@ -105,6 +117,7 @@ int main(void) {
         cmocka_unit_test(an_option_hides_no_variable_beside_its_own),
         cmocka_unit_test(half_of_a_cause_is_not_pinned),
         cmocka_unit_test(a_target_is_not_new_for_missing_from_an_incremental_log),
+        cmocka_unit_test(a_link_that_was_spared_is_not_new),
         cmocka_unit_test(a_transitions_copy_is_no_baseline_for_its_original),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

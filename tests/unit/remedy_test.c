@@ -5,22 +5,6 @@
 
 static Story story;
 
-// `options` are separated by spaces. One that starts with "SECTION:" is from an rc file.
-static void record(size_t run, const char *command, const char *options) {
-    Build *build = &story.runs[run].build;
-    build->command = command;
-    build->bazel_version = "7.7.1";
-    build->options.known = true;
-    for (Str rest = str(options); rest.size;) {
-        Str word = str_cut(&rest, ' ');
-        Str section = str_starts(word, "-") ? str("") : str_cut(&word, ':');
-        const char *in = section.size ? arena_copy(&story.arena, section.data, section.size) : NULL;
-        build_add_option(build,
-                         option_make(arena_copy(&story.arena, word.data, word.size),
-                                     in ? ".bazelrc" : COMMAND_LINE_SOURCE, in, &story.arena));
-    }
-}
-
 static void compile(size_t run, const char *flags) {
     story_add_compile(&story, run, "a", flags, "1", "1");
     story_add_compile(&story, run, "b", flags, "1", "1");
@@ -28,7 +12,7 @@ static void compile(size_t run, const char *flags) {
 
 static void build(size_t run, const char *command, const char *options, const char *flags) {
     compile(run, flags);
-    record(run, command, options);
+    story_record(&story, run, command, options);
 }
 
 static void generate(size_t run, const char *script, const char *env, const char *output) {
@@ -136,8 +120,8 @@ TEST(a_variable_is_not_frozen) {
             const char *variable = run ? "BUILD_NUMBER=42" : "BUILD_NUMBER=41";
             generate(run, "true", variable, "1");
             if (given[i])
-                record(run, "build",
-                       arena_printf(&story.arena, "%s--action_env=%s", given[i], variable));
+                story_record(&story, run, "build",
+                             arena_printf(&story.arena, "%s--action_env=%s", given[i], variable));
         }
         expect("--repo_env for a repository rule", NULL);
     }
@@ -171,7 +155,8 @@ TEST(the_strict_environment_is_not_offered_again) {
     expect("paid once", NULL);
     two_shells("true", "PATH=/a:/bin", "PATH=/b:/bin", "1");
     for (size_t run = 0; run < 2; run++)
-        record(run, "build", "build:--incompatible_strict_action_env build:--action_env=PATH");
+        story_record(&story, run, "build",
+                     "build:--incompatible_strict_action_env build:--action_env=PATH");
     expect("through --action_env=PATH", NULL);
 }
 
@@ -187,7 +172,7 @@ TEST(a_stamp_is_put_down_to_the_rule_or_the_option) {
                                   .inputs = run ? "bazel-out/stable-status.txt=2"
                                                 : "bazel-out/stable-status.txt=1",
                                   .outputs = BIN "v=1"});
-            record(run, "build", options[i]);
+            story_record(&story, run, "build", options[i]);
         }
         expect(words[i], NULL);
     }
@@ -197,8 +182,8 @@ TEST(a_copy_of_the_toolchains_flag_is_not_called_repeated) {
     two_logs("-Wall|-MD", "-Wall|-MD|-Wall");
     expect("Compiler flag added: -Wall", NULL);
     two_logs("-Wall", "-Wall|-Wall");
-    record(0, "build", "");
-    record(1, "build", "--copt=-Wall");
+    story_record(&story, 0, "build", "");
+    story_record(&story, 1, "build", "--copt=-Wall");
     expect("Compiler flag added: -Wall", NULL);
 }
 
@@ -206,7 +191,7 @@ TEST(a_run_that_only_analyses_changes_no_option) {
     story_init(&story, 2);
     for (size_t run = 0; run < 2; run++) {
         story.runs[run].lacks = LACKS_SPAWNS | LACKS_COMMANDS | LACKS_INPUTS;
-        record(run, "build", run ? "" : "--nobuild");
+        story_record(&story, run, "build", run ? "" : "--nobuild");
     }
     story_explain(&story);
     assert_null(strstr(story_tell(&story, 0), "nobuild"));
@@ -244,7 +229,7 @@ TEST(a_config_that_is_given_twice_is_blamed_and_not_its_lines) {
             build_add_option(&story.runs[run].build,
                              option_make("--copt=-DA", ".bazelrc", "build:a", &story.arena));
     }
-    record(1, "build", "--config=a");
+    story_record(&story, 1, "build", "--config=a");
     expect("twice: --config=a", NULL);
 }
 
@@ -276,7 +261,7 @@ TEST(an_option_that_always_runs_tests_is_named) {
     for (size_t run = 0; run < 2; run++) {
         story_add(&story, run,
                   (SpawnText){.label = "//t", .mnemonic = "TestRunner", .outputs = BIN "t=1"});
-        record(run, "test", "test:--cache_test_results=no");
+        story_record(&story, run, "test", "test:--cache_test_results=no");
     }
     expect("--cache_test_results=no on a `test` line", NULL);
 }

@@ -1,5 +1,6 @@
 // Decides which unpaired spawns are new. An incremental log holds only what ran, so a spawn's
 // absence from it proves nothing; it takes evidence.
+#include "../past.h"
 #include "bzwhy/bazel/paths.h"
 #include "bzwhy/rules/file_roles.h"
 #include "bzwhy/rules/spawn.h"
@@ -31,13 +32,38 @@ static bool began_midway(const Diff *diff) {
     return midway;
 }
 
+// Whether a link has no baseline although a compile of its target has: the objects came out the
+// same then, and the link was left alone.
+static bool stopped_midway(const Diff *diff) {
+    Indexes compiled = {0};
+    bool stopped = false;
+    for (size_t i = 0; i < diff->after->spawns.count && !stopped; i++) {
+        const Spawn *spawn = &diff->after->spawns.items[i];
+        if (diff->comparisons[i].baseline)
+            *indexes_at(&compiled, spawn->label) |= spawn_compiles_c(diff->after, spawn);
+        else
+            stopped = spawn->label && *indexes_at(&compiled, spawn->label) &&
+                      !spawn_compiles_c(diff->after, spawn) && !spawn_is_test(diff->after, spawn);
+    }
+    vec_close(&compiled);
+    return stopped;
+}
+
+static bool began_empty(const Build *build) {
+    return build->base_state == BASE_CLEANED || build->base_state == BASE_MISSING;
+}
+
 static bool baseline_is_complete(Inquiry *inquiry) {
     const Diff *diff = inquiry->diff;
-    for (const Run *run = diff->runs; run < diff->after; run++) {
-        BaseState state = run->build.base_state;
-        if ((run->lacks & LACKS_EVENTS) || state == BASE_CLEANED || state == BASE_MISSING)
+    for (const Run *run = diff->runs; run < diff->after; run++)
+        if ((run->lacks & LACKS_EVENTS) || began_empty(&run->build))
             return true;
-    }
+    // Every action of that build may have run again since, which leaves it no Run.
+    Timeline past = past_is_known(inquiry) ? past_builds(inquiry) : (Timeline){0};
+    vec_each (build, &past)
+        if (build->number != diff->after->build.number && began_empty(build) &&
+            build_same_place(build, &diff->after->build) && !(diff->after->lacks & LACKS_COMMANDS))
+            return true;
     size_t paired = 0, unpaired = 0;
     for (size_t i = 0; i < diff->after->spawns.count; i++) {
         const Spawn *spawn = &diff->after->spawns.items[i];
@@ -47,7 +73,7 @@ static bool baseline_is_complete(Inquiry *inquiry) {
         // Tests run in most incremental builds too.
         paired += diff->comparisons[i].baseline && !spawn_is_test(diff->after, spawn);
     }
-    return paired > unpaired && !began_midway(diff);
+    return paired > unpaired && !began_midway(diff) && !stopped_midway(diff);
 }
 
 static void mark_new(Collector *collector, uint32_t spawn, Indexes *pending) {
