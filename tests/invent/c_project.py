@@ -149,7 +149,7 @@ BUILD_FILES = [
            "transition|built twice|gen:quiet", makes="k8-(?!opt-exec).*-ST-"),
     free("build_comment", Place.FILE, "", "# Keep these small."),
     free("bzl_comment", Place.FILE, "", '"""Small rules."""'),
-    free("visibility", Place.FILE, "", ', "//app:__pkg__"'),
+    free("visibility", Place.FILE, "", ', "//gen:__pkg__"'),
     free("module_comment", Place.FILE, "", "# Pinned on purpose."),
 ]
 

@@ -18,8 +18,9 @@ from sequence import Sequence, describe, invent  # noqa: E402
 
 WORKSPACES = {each.name: each for each in (c_project.PROJECT, polyglot_project.PROJECT)}
 SEQUENCE_STEPS = 15
-CAUSE_COLUMNS = ["to name", "named", "causes", "wrong certain", "wrong hedged", "fixes", "harmful",
-                 "useless", "untried", "no answer"]
+ROWS = [each.value for each in Evidence]
+CAUSE_COLUMNS = ["to name", "named", "overlaid", "causes", "wrong certain", "wrong hedged", "fixes",
+                 "harmful", "useless", "untried", "no answer"]
 PREDICT_COLUMNS = ["priced", "out of bounds", "all changed", "exact", "idle builds",
                    "false warnings"]
 Counts = Counter[tuple[str, str]]
@@ -65,14 +66,13 @@ def meets_the_bar(counts: Counts) -> bool:
     never = {"wrong certain", "harmful", "no answer", "out of bounds", "false warnings",
              "unaccounted"}
     return (not any(count for (_, column), count in counts.items() if column in never)
-            and all(counts[each.value, "named"] >= 0.95 * counts[each.value, "to name"]
-                    for each in Evidence)
+            and all(counts[row, "named"] >= .95 * (counts[row, "to name"] - counts[row, "overlaid"])
+                    for row in ROWS)
             and counts["predict", "exact"] >= 0.9 * counts["predict", "all changed"])
 
 
 def play_all(options: argparse.Namespace, scene: Scene, folder: Path) -> list[Verdict]:
-    kept = folder / "fixes.json"
-    outcomes: dict[str, str] = json.loads(kept.read_text()) if options.again else {}
+    outcomes: dict[str, str] = {}
     all_verdicts = []
     for seed, done in enumerate(range(0, options.steps, SEQUENCE_STEPS), options.seed):
         steps = min(SEQUENCE_STEPS, options.steps - done)
@@ -81,6 +81,8 @@ def play_all(options: argparse.Namespace, scene: Scene, folder: Path) -> list[Ve
             remove(folder / str(seed))
         sequence = Sequence(scene, states, folder / str(seed), options.keep, options.again)
         verdicts = [sequence.play(step) for step in range(steps + 1)]
+        kept = sequence.folder / "fixes.json"
+        outcomes.update(json.loads(kept.read_text()) if options.again else {})
         sequence.try_fixes(outcomes, verdicts)
         kept.write_text(json.dumps(outcomes, indent=1))
         replay = f"{seed} {options.version} --workspace {options.workspace}"
@@ -102,7 +104,7 @@ def main() -> int:
         if not options.again:
             scene.bazel.close()
     counts = sum((each.counts for each in verdicts), Counts())
-    print_table(counts, [each.value for each in Evidence], CAUSE_COLUMNS)
+    print_table(counts, ROWS, CAUSE_COLUMNS)
     print_table(counts, ["predict"], PREDICT_COLUMNS)
     faultless = not any(each.failures for each in verdicts)
     return 0 if (faultless if options.strict else meets_the_bar(counts)) else 1

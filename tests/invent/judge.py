@@ -82,6 +82,12 @@ class Case:
                         if not self.is_hidden(name, each)})
         return [self.oracle.catalogue[name] for name in names]
 
+    def is_overlaid(self, change: Change, named: set[str]) -> bool:
+        """An output base has one hash of each action, so one reason to run hides any other."""
+        return self.evidence is Evidence.OUTPUT_BASE and all(
+            each.costly & named or each.follows
+            for each in self.blames if change.name in each.costly)
+
     def describes(self, cause: Json, change: Change) -> bool:
         """Whether the cause is true of the change, if only as its symptom."""
         if self.names(cause, change):
@@ -138,10 +144,14 @@ class Case:
         if "error" in answer:
             verdict.fail(row, "no answer", answer["error"].strip())
         causes = answer.get("causes", [])
-        for change in self.to_name():
+        wanted = self.to_name()
+        named = {each.name for each in wanted if any(self.names(cause, each) for cause in causes)}
+        for change in wanted:
             verdict.count(row, "to name")
-            if any(self.names(cause, change) for cause in causes):
+            if change.name in named:
                 verdict.count(row, "named")
+            elif self.is_overlaid(change, named):
+                verdict.count(row, "overlaid")
             else:
                 said = "; ".join(f"{each['kind']}: {each['title']}" for each in causes)
                 verdict.fail(row, "missed", f"{change.name}, in [{said}]")
