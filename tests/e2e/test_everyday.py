@@ -56,7 +56,8 @@ def test_a_shared_list_of_flags_is_not_taken_for_an_option(user):
 
 def test_an_option_is_the_fix_even_where_one_target_was_built(user):
     user("build", "//day:lib", "--conlyopt=-O1", "--conlyopt=-mtune=generic")
-    cause = user.cause()
+    assert not user.cause()["fix"]["bazelrc"]
+    cause = cause_after(user)
     assert cause["fix"]["bazelrc"] == ["build --conlyopt=-O1", "build --conlyopt=-mtune=generic"]
     assert "had --conlyopt=-O1 and --conlyopt=-mtune=generic on the command line" in words_of(cause)
 

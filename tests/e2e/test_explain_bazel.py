@@ -36,7 +36,9 @@ def test_each_fix_is_valid_and_ends_the_rebuilds(bzwhy, bazel, tmp_path, version
 
     flags = "--copt=-O1", "--copt=-DFLAVOUR=\"it's #1\""
     builds.run("build", *flags)
-    (cause,) = builds.run("run")
+    builds.run("run")
+    # With the older logs, this would be the end of a one-off.
+    (cause,) = bzwhy.json(*builds.logs[-2:])["causes"]
     builds.apply(cause)
     builds.run("build")
     assert builds.run("run") == []

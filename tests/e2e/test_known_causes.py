@@ -115,11 +115,17 @@ def test_an_output_that_differs_on_the_way_back_is_flagged(user, tmp_path):
     assert not user.json("@2")["warnings"]
 
 
+def cause_of_actions(user):
+    """A clean also costs analysis, which is a cause of its own."""
+    (cause,) = [cause for cause in user.json()["causes"] if cause["spawns"]]
+    return cause
+
+
 def rebuild(user, *options):
     for _ in range(2):
         user("clean")
         user("build", "//gen:banner", *options)
-    return user.cause()
+    return cause_of_actions(user)
 
 
 def test_each_fault_of_a_cache_is_named(user, serve, tmp_path):
@@ -156,7 +162,7 @@ def test_a_home_that_the_rc_file_does_not_expand(user):
 
     write(user, ".bazelrc", "build --disk_cache=$HOME/disk\n", "a")
     assert fresh_job() == fresh_job() == 1
-    cause = user.cause()
+    cause = cause_of_actions(user)
     assert cause["subject"] == "--disk_cache=$HOME/disk" and "expands no" in words_of(cause)
     apply(user, cause)
     assert [fresh_job(), fresh_job()] == [1, 0]
