@@ -262,7 +262,7 @@ def test_every_stored_format_opens_whole(bzwhy, sample):
         report = bzwhy.json(*operands, cwd=bzwhy.home)
         assert report["summary"] == logs["summary"]
         assert report["causes"][0]["changes"] == logs["causes"][0]["changes"]
-        assert report["causes"][0]["fix"]["bazelrc"] == ["build --copt=-march=ivybridge"]
+        assert "one-off" in report["causes"][0]["fix"]["text"]
     assert "Compiler flag removed: -march=ivybridge" in bzwhy.text(cwd=bzwhy.home)
 
 
