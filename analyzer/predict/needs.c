@@ -44,8 +44,7 @@ static void mark_roots(Record *record, const char *target, const bool *candidate
     bool found = false;
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const Node *node = &graph->nodes.items[i];
-        if (candidates[i] &&
-            target_pattern_matches(&pattern, spawn_label(node->run, node->spawn))) {
+        if (candidates[i] && spawn_is_requested(node->run, node->spawn, &pattern)) {
             record->needed[i] = !pattern.negative;
             found = true;
         }

@@ -154,6 +154,12 @@ static bool writes_target(const Run *run, const Spawn *spawn, const TargetPatter
     return false;
 }
 
+bool spawn_is_requested(const Run *run, const Spawn *spawn, const TargetPattern *pattern) {
+    if (str_ends_one_of(run_str(run, spawn->label), rules_list(HIDDEN_TARGETS)))
+        return writes_target(run, spawn, pattern);
+    return target_pattern_matches(pattern, spawn_label(run, spawn));
+}
+
 bool spawn_matches_by_aspect(const Run *run, const Spawn *spawn, const SpawnFilter *filter) {
     if (!filter->pattern.package || !filter->pattern.name)
         return false;

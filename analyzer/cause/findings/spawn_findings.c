@@ -90,13 +90,25 @@ static bool is_idle_timeout(const Inquiry *inquiry, const Run *before, const Dif
             options_find(&inquiry->after->build.options, "test_timeout"));
 }
 
+// As against one that comes from the shell, which Bazel never passes over.
+static bool has_fixed_value(const Run *run, Id variable) {
+    vec_each (option, &run->build.options)
+        if (option_flag(option)->effect == EFFECT_VARIABLE && option_value(option) &&
+            strchr(option_value(option), '=') &&
+            str_equal(option_key(option), run_str(run, variable)))
+            return true;
+    return false;
+}
+
 // Bazel does not run a link again for a new --action_env, so its baseline can lack a variable that
 // later builds have long had.
 static bool is_stale(const Judge *judge, const Comparison *comparison, const Difference *what) {
     const Run *first = judge->inquiry->diff->runs;
     if (is_idle_timeout(judge->inquiry, comparison->baseline_run, what))
         return true;
-    if (what->kind == DIFFERENCE_ENV && judge->collector->env_was_passed_over[judge->spawn])
+    if (what->kind == DIFFERENCE_ENV && judge->collector->env_was_passed_over[judge->spawn] &&
+        (has_fixed_value(comparison->baseline_run, what->name) ||
+         has_fixed_value(judge->inquiry->after, what->name)))
         return true;
     return what->kind == DIFFERENCE_ENV &&
            map_get(&judge->run_by_variable, map_pair(what->name, what->after)) >

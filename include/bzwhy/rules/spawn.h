@@ -52,6 +52,9 @@ typedef struct {
 SpawnFilter spawn_filter_parse(const char *text, Arena *arena);
 bool spawn_matches(const Run *run, const Spawn *spawn, const SpawnFilter *filter);
 
+// Whether building the pattern asks for it. A deploy jar is built only under its own name.
+bool spawn_is_requested(const Run *run, const Spawn *spawn, const TargetPattern *pattern);
+
 // A java_proto_library has no actions: logs list them under its proto_library, which only its name
 // can tell. For where nothing matches.
 bool spawn_matches_by_aspect(const Run *run, const Spawn *spawn, const SpawnFilter *filter);
