@@ -62,12 +62,16 @@ def print_table(counts: Counts, rows: list[str], columns: list[str]) -> None:
         print(f"{row:12}" + "".join(f"  {counts[row, each]:{len(each)}}" for each in columns))
 
 
+def share_named(counts: Counts, row: str) -> float:
+    visible = counts[row, "to name"] - counts[row, "overlaid"]
+    return counts[row, "named"] / visible if visible else 1
+
+
 def meets_the_bar(counts: Counts) -> bool:
     never = {"wrong certain", "harmful", "no answer", "out of bounds", "false warnings",
              "unaccounted"}
     return (not any(count for (_, column), count in counts.items() if column in never)
-            and all(counts[row, "named"] >= .95 * (counts[row, "to name"] - counts[row, "overlaid"])
-                    for row in ROWS)
+            and all(share_named(counts, row) >= 0.95 for row in ROWS)
             and counts["predict", "exact"] >= 0.9 * counts["predict", "all changed"])
 
 

@@ -1,5 +1,6 @@
 """Holds bzwhy's answers against the truth."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import Enum
@@ -44,7 +45,8 @@ def headline(cause: Json) -> str:
 
 
 def whole(cause: Json) -> str:
-    return " | ".join([headline(cause), *cause["details"]])
+    """An option that is only part of a quoted command is not named."""
+    return re.sub(r"`bazel \w+ [^`]+`", "", " | ".join([headline(cause), *cause["details"]]))
 
 
 class Case:
