@@ -316,3 +316,16 @@ def test_without_a_history_the_output_base_has_to_do(user, tmp_path):
     assert {file["path"] for file in prediction["files"]} == {"math/stats.h", "base/log.c"}
     assert len(prediction["unpriced"]) == 1 and not list(tmp_path.iterdir())
     assert 0 < user.reran(*ALL) <= prediction["rerun"] < prediction["actions"]
+
+
+@pytest.mark.parametrize("version", ["0.24.1", "6.5.0", "9.0.0"])
+def test_other_versions_of_bazel(bazel, version):
+    user = Developer(bazel(version))
+    command = ["test", "//tests:app_test"]
+    user(*command)
+    (user.workspace / "base/log.c").touch()
+    for name, text in [("math/stats.h", new_code("in_stats")), ("tests/app_test.sh", "true")]:
+        user.append(name, text)
+        prediction, ran = user.check(*command)
+        assert [file["path"] for file in prediction["files"]] == [name]
+        assert prediction["certain"] > 0 and prediction["rerun"] == ran

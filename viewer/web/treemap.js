@@ -12,6 +12,7 @@ const MARGIN = 3;
 const SMALLEST_OPEN = 72; // a narrower folder is drawn as one tile
 const SMALLEST_AREA = 60; // smaller parts are left as their folder's background
 const COLOURS = 5;
+const DOMINANT = 0.8; // a folder with this share leaves the colours to its own parts
 
 /**
  * @param {{path: string, weight: number}[]} files
@@ -83,6 +84,7 @@ function tilesOf(folder, box, colour, handlers) {
     if (!(width * height >= SMALLEST_AREA)) return [];
     if (!parts[i].children.size || Math.min(width, height) < SMALLEST_OPEN)
       return [tile(parts[i], inner, `tile ${own}`, handlers)];
+    const dominates = parts[i].weight > DOMINANT * folder.weight;
     const room = {
       x: x + MARGIN,
       y: y + HEADING,
@@ -91,7 +93,7 @@ function tilesOf(folder, box, colour, handlers) {
     };
     return [
       tile(parts[i], inner, `tile folder ${own}`, handlers),
-      ...tilesOf(parts[i], room, own, handlers),
+      ...tilesOf(parts[i], room, dominates ? colour : own, handlers),
     ];
   });
 }

@@ -19,14 +19,12 @@ static void add_file(HotspotsReport *report, const Hotspot *file, Secrets *secre
 
 static const char *say_verdict(HotspotsReport *report, const char *since) {
     Arena *arena = &report->arena;
-    const char *files =
-        arena_printf(arena, "%s of %s", units_of(report->files.count, "source").text,
-                     units_of(report->all.spawns, "action").text);
+    Figure files = units_of(report->files.count, "source");
     if (!report->commits)
-        return arena_printf(arena, "%s, by what one edit can re-run.", files);
-    return arena_printf(arena, "%s, by what one edit can re-run times their edits in %s%s%s.",
-                        files, units_of(report->commits, "commit").text, since ? " since " : "",
-                        since ? since : "");
+        return arena_printf(arena, "%s, ranked by what one edit can re-run.", files.text);
+    return arena_printf(
+        arena, "%s, ranked by what one edit can re-run, times their edits in %s%s%s.", files.text,
+        units_of(report->commits, "commit").text, since ? " since " : "", since ? since : "");
 }
 
 void hotspots_report_init(HotspotsReport *report, const Hotspots *hotspots, const EditCounts *edits,
