@@ -103,7 +103,7 @@ void outlook_close(Outlook *outlook);
 // These add to that: for the stale files, for what defines the targets, and for repositories.
 void edits_predict(Outlook *outlook);
 void unpriced_predict(Outlook *outlook);
-void refetches_predict(Outlook *outlook);
+void repository_variables_predict(Outlook *outlook);
 
 // stops.c. For each node, all bits if an edit is likely to change its outputs, else none. The
 // caller frees that.

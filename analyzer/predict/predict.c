@@ -101,7 +101,7 @@ void predict(const PredictRequest *request, Prediction *prediction) {
         instead_find(&outlook);
     edits_predict(&outlook);
     unpriced_predict(&outlook);
-    refetches_predict(&outlook);
+    repository_variables_predict(&outlook);
     sum_up(&outlook);
     outlook_close(&outlook);
     record_close(&record);

@@ -8,7 +8,7 @@ static bool has_read_repository(const Graph *graph, const char *repository) {
     return false;
 }
 
-void refetches_predict(Outlook *outlook) {
+void repository_variables_predict(Outlook *outlook) {
     Prediction *prediction = outlook->prediction;
     const Revision *revision = outlook->record->request->revision;
     if (revision && revision->alone)
