@@ -127,7 +127,8 @@ def generate(root: Path, scale: int) -> int:
 def measure(root: Path, scale: int) -> None:
     actions = generate(root, scale)
     os.chdir(root / "ws")
-    report = json.loads(subprocess.check_output([BZWHY, "--format=json"], stderr=subprocess.DEVNULL))
+    answer = subprocess.check_output([BZWHY, "--format=json"], stderr=subprocess.DEVNULL)
+    report = json.loads(answer)
     assert report["summary"]["reran"] == actions, report["summary"]
     assert report["causes"][0]["subject"] == "--copt=-march=ivybridge", report["causes"][0]
     floor: list[str | Path] = ["find", root, "-mtime", "0"]

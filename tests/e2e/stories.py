@@ -1,4 +1,4 @@
-"""Rebuilds as users meet them. Each starts with the sample workspace built, and leaves it usable."""
+"""Rebuilds as users meet them. Each starts with the sample workspace built."""
 
 import time
 from typing import NamedTuple
