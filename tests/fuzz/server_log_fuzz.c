@@ -1,23 +1,13 @@
-// A server's log, taken as all that is left of an output base: every build in it is explained.
-#include "bzwhy/history/archive.h"
-#include "bzwhy/history/logged.h"
-#include "support/support.h"
+// The reader of the server's log by itself, which is far quicker than explaining what it read.
+#include "bzwhy/read/server_log.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static const char *log, *base;
-    if (!log) {
-        log = support_path("java.log");
-        base = support_path("");
-    }
-    support_overwrite(log, (Str){(const char *)data, size});
-    History history;
-    archive_init_at(&history, NULL);
-    if (logged_add(&history, base, false)) {
-        logged_find_last_build(&history);
-        logged_summarise(&history);
-    }
-    history_close(&history);
+    ServerLog log = {0};
+    server_log_add(&log, (Str){(const char *)data, size});
+    vec_each (command, &log.commands)
+        logged_command_time(command, command->execution_began, &command->build);
+    server_log_close(&log);
     return 0;
 }

@@ -1,11 +1,10 @@
-"""Real server logs, with their noise taken out."""
+"""The start of each real server log, to the end of its first command."""
 
-from pathlib import Path
 from typing import Iterator
 
-SAMPLES = Path(__file__).resolve().parents[1] / "data/server_logs"
+import output_base_seeds
 
 
 def seeds() -> Iterator[bytes]:
-    for log in SAMPLES.glob("*.log"):
-        yield log.read_bytes()
+    for log in output_base_seeds.seeds():
+        yield log[:log.index(b"\n", log.index(b"Finished command")) + 1]
