@@ -180,7 +180,7 @@ static void add_layers(Writer *writer, Runs *runs) {
 static void write_layers(Comparing *comparing, Runs *runs) {
     Pool *pool = comparing->run->pool;
     Writer writer = {.comparing = comparing,
-                     .after = {comparing->run, pool_intern(pool, str("after"))},
+                     .after = {.run = comparing->run, .digest = pool_intern(pool, str("after"))},
                      .same = pool_intern(pool, str("same"))};
     add_layers(&writer, runs);
     for (uint32_t i = 0; i < comparing->works.count; i++)

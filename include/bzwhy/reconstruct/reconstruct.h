@@ -20,31 +20,31 @@ typedef struct Reconstruction Reconstruction;
 // `output_base` may be a copy, whole or of its logs alone. NULL if no build is logged there.
 Reconstruction *reconstruction_open(const char *output_base);
 // Takes NULL too.
-void reconstruction_close(Reconstruction *reconstruction);
+void reconstruction_close(Reconstruction *all);
 
 // The commands that build or clean, oldest first. The caller gives their Builds ascending numbers.
-size_t reconstruction_count(const Reconstruction *reconstruction);
-LoggedCommand *reconstruction_command(const Reconstruction *reconstruction, size_t index);
+size_t reconstruction_count(const Reconstruction *all);
+LoggedCommand *reconstruction_command(const Reconstruction *all, size_t index);
 
 // NULL unless it is on this machine.
-const char *reconstruction_workspace(const Reconstruction *reconstruction);
+const char *reconstruction_workspace(const Reconstruction *all);
 
-bool reconstruction_is_running(const Reconstruction *reconstruction, size_t index);
+bool reconstruction_is_running(const Reconstruction *all, size_t index);
 
 // Whether a command has begun that the server has not yet written to its log.
-bool reconstruction_is_behind(const Reconstruction *reconstruction);
+bool reconstruction_is_behind(const Reconstruction *all);
 
 // Roughly what that build ran, without reading its profile.
-Cost reconstruction_estimate(Reconstruction *reconstruction, size_t index);
+Cost reconstruction_estimate(Reconstruction *all, size_t index);
 
 // Appends a Run of what that build ran, as far as that can still be told. `recorded` is its
 // execution log on the same pool, or NULL.
-void reconstruction_load(Reconstruction *reconstruction, size_t index, const Run *recorded,
-                         Pool *pool, Runs *runs);
+void reconstruction_load(Reconstruction *all, size_t index, const Run *recorded, Pool *pool,
+                         Runs *runs);
 
 // Fills empty `runs` with the builds that last ran its actions, and then its own. Unless it is
 // `thorough`, git is not asked which files changed.
-void reconstruction_recall(Reconstruction *reconstruction, size_t index, const Run *recorded,
-                           bool thorough, Pool *pool, Runs *runs);
+void reconstruction_recall(Reconstruction *all, size_t index, const Run *recorded, bool thorough,
+                           Pool *pool, Runs *runs);
 
 #endif
