@@ -36,9 +36,11 @@ static void load(Includes *includes) {
     Text plain = {0};
     vec_each (string, &cache->strings)
         vec_push(&ids, pool_find(includes->pool, utf8_undouble(*string, &plain)));
+    // Bazel 0.24 lists the compile's own .d file, which would make it depend on itself.
     vec_each (stretch, &cache->stretches)
         vec_each (string, stretch)
-            *string = *indexes_at(&ids, *string);
+            *string =
+                str_ends(cache->strings.items[*string], ".d") ? 0 : *indexes_at(&ids, *string);
     for (uint32_t i = 0; i < cache->entries.count; i++)
         *indexes_at(&includes->entry_by_output, *indexes_at(&ids, cache->entries.items[i].output)) =
             i + 1;
