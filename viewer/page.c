@@ -1,14 +1,14 @@
 #include "page.h"
 
-// Nothing may be fetched, and no string may be parsed as HTML.
-static const char head[] =
-    "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
-    "script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; img-src data:; "
-    "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'\">\n"
-    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-    "<meta name=\"generator\" content=\"bzwhy " BZWHY_VERSION "\">\n"
-    "<title>bzwhy</title>\n";
+// No string may be parsed as HTML, and nothing fetched but from what is given for %s.
+#define HEAD                                                                                       \
+    "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"                              \
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "                  \
+    "script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; img-src data:; "                 \
+    "connect-src %s; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'\">\n" \
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"                   \
+    "<meta name=\"generator\" content=\"bzwhy " BZWHY_VERSION "\">\n"                              \
+    "<title>bzwhy</title>\n"
 
 static Str contents_of(const PageFile *file) {
     return (Str){(const char *)file->bytes, file->size};
@@ -22,8 +22,8 @@ static void add_escaped(Text *out, Str text) {
             text_add_char(out, text.data[i]);
 }
 
-void page_begin(Text *out, Str plain) {
-    text_add(out, str(head));
+static void begin(Text *out, Str plain, const char *reachable) {
+    text_printf(out, HEAD, reachable);
     for (const PageFile *file = page_files; file->name; file++) {
         if (str_ends(str(file->name), ".css")) {
             text_printf(out, "<style>\n%.*s</style>\n", STR_ARG(contents_of(file)));
@@ -36,6 +36,14 @@ void page_begin(Text *out, Str plain) {
     text_add(out, str("<body>\n<pre id=\"plain\">"));
     add_escaped(out, plain);
     text_add(out, str("</pre>\n"));
+}
+
+void page_begin(Text *out, Str plain) {
+    begin(out, plain, "'none'");
+}
+
+void page_begin_live(Text *out, Str plain) {
+    begin(out, plain, "'self'");
 }
 
 // An import map lets the modules stay as they are written, with no bundler: "#dom" is dom.js.

@@ -16,6 +16,8 @@ extern const PageFile page_files[];
 
 // `plain` is shown where scripts are not allowed to run.
 void page_begin(Text *out, Str plain);
+// The same for a page that may ask its server for more.
+void page_begin_live(Text *out, Str plain);
 
 // `module` is the one in web/ that draws the page.
 void page_end(Text *out, const char *module);

@@ -140,6 +140,7 @@ Step containers_survey(Connection *connection, Turn *turn);
 
 // pages.c
 Step pages_home(Connection *connection, Turn *turn);
+Step pages_sign_in(Connection *connection, Turn *turn);
 Step pages_status(Connection *connection, Turn *turn);
 Step pages_metrics(Connection *connection, Turn *turn);
 Step pages_manage(Connection *connection, Turn *turn);
@@ -156,6 +157,9 @@ Step team_presence(Connection *connection, Turn *turn);
 Step team_usage(Connection *connection, Turn *turn);
 CacheUse team_cache_use(const Connection *connection, Arena *arena);
 void team_add_metrics(const Connection *connection, Text *text);
+
+// overview.c. Without a prefix in the exchange, it chooses one.
+Step overview_get(Connection *connection, Turn *turn);
 
 // report_pages.c
 Step report_pages_build(Connection *connection, Turn *turn);

@@ -10,6 +10,13 @@
 // Bazel shows a refusal only if it could send its whole body first.
 enum { STRANGER_TOLERANCE = 1 << 20, CLIENT_TOLERANCE = 1 << 30 };
 
+// A browser first asks for a page without the password that it has, or will prompt for.
+static bool is_signing_in(const Connection *connection) {
+    Str path = request_path(&connection->request);
+    return connection->pass.is_anonymous && connection->request.method == HTTP_GET &&
+           !str_contains_one_of(path, "/ac/ /cas/") && !str_is_one_of(path, "/status /metrics");
+}
+
 Step route_refuse(Connection *connection, int status, const char *format, ...) {
     Exchange *exchange = &connection->exchange;
     store_upload_close(exchange->upload);
@@ -25,7 +32,7 @@ Step route_refuse(Connection *connection, int status, const char *format, ...) {
     text_vprintf(&exchange->body, format, arguments);
     va_end(arguments);
     text_add_char(&exchange->body, '\n');
-    if (status == 401 || status == 403)
+    if (status == 403 || (status == 401 && !is_signing_in(connection)))
         store_count(connection->server->store, COUNT_REFUSED_ACCESS, 1);
     return STEP_ON;
 }
@@ -160,9 +167,8 @@ static const struct {
     Handler handler;
     bool is_posted;
 } team_routes[] = {
-    {"/builds", team_list, false},
-    {"/usage", team_usage, false},
-    {"/misses", report_pages_misses, false},
+    {"/builds", team_list, false},      {"/usage", team_usage, false},
+    {"/overview", overview_get, false}, {"/misses", report_pages_misses, false},
     {"/presence", team_presence, true},
 };
 
@@ -172,7 +178,7 @@ static Step route_team(Connection *connection, Str before, Handler handler, bool
         return STEP_ON;
     if (is_posted ? connection->request.method != HTTP_POST : !is_read(&connection->request))
         return route_refuse(connection, 405, "this takes %s", is_posted ? "POST" : "GET");
-    if (!route_may_see_builds(connection))
+    if (handler != overview_get && !route_may_see_builds(connection))
         return route_refuse(connection, 401,
                             "builds are shown only to a client that sends a token");
     exchange->keeps_body = is_posted;
@@ -202,15 +208,18 @@ static Step route_page(Connection *connection, Str path) {
         return route_owner(connection, containers_survey);
     if (connection->is_private && request->method == HTTP_POST && str_is(path, "/manage"))
         return route_owner(connection, pages_manage);
+    bool chooses = str_is(path, "/overview") && !request_parameter(request, "exact").size;
     Handler page = str_is(path, "/")          ? pages_home
+                   : str_is(path, "/sign-in") ? pages_sign_in
                    : str_is(path, "/status")  ? pages_status
                    : str_is(path, "/metrics") ? pages_metrics
+                   : chooses                  ? overview_get
                                               : NULL;
     if (!page)
         return route_below_prefix(connection, path);
     if (!is_read(request))
         return route_refuse(connection, 405, "this page can only be read");
-    if (connection->pass.token.prefix[0])
+    if (connection->pass.token.prefix[0] && (page == pages_status || page == pages_metrics))
         return route_refuse(connection, 403, "this page is about all prefixes, unlike this token");
     return accept_with(connection, page);
 }

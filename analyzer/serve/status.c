@@ -56,7 +56,7 @@ static json_t *upstream_json(const StoreStats *stats) {
                                                 : json_null());
 }
 
-void status_add_json(Text *text, const StoreStats *stats) {
+json_t *status_json(const StoreStats *stats) {
     json_int_t size = (json_int_t)stats->size, max_size = (json_int_t)stats->max_size;
     json_t *json = json_pack(
         "{s:i, s:s, s:b, s:I, s:I, s:I, s:I, s:f, s:I, s:b, s:b, s:o, s:I, s:I, s:I, s:I}",
@@ -69,7 +69,11 @@ void status_add_json(Text *text, const StoreStats *stats) {
         (json_int_t)time(NULL));
     for (size_t i = 0; i < STORE_COUNTERS; i++)
         json_object_set_new(json, counters[i].name, json_integer((json_int_t)stats->counts[i]));
-    json_text_add(text, json);
+    return json;
+}
+
+void status_add_json(Text *text, const StoreStats *stats) {
+    json_text_add(text, status_json(stats));
 }
 
 static void add_metric(Text *text, const char *name, const char *help, double value) {

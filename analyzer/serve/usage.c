@@ -98,14 +98,28 @@ CacheUse usage_read(Usage *usage, Str visible, Str prefix, Arena *arena) {
     return use;
 }
 
+UsageTimes usage_times(Usage *usage, Str prefix) {
+    UsageTimes times = {0};
+    pthread_mutex_lock(&usage->lock);
+    for (UsageRow *row = usage->rows; row < usage->rows + usage->row_count; row++) {
+        if (!str_is(prefix, row->prefix))
+            continue;
+        times.uploaded = row->uploaded > times.uploaded ? row->uploaded : times.uploaded;
+        times.missed = row->missed > times.missed ? row->missed : times.missed;
+    }
+    pthread_mutex_unlock(&usage->lock);
+    return times;
+}
+
 static json_t *usage_json(Usage *usage) {
     json_t *rows = json_array(), *conflicts = json_array();
     pthread_mutex_lock(&usage->lock);
     for (UsageRow *row = usage->rows; row < usage->rows + usage->row_count; row++)
         json_array_append_new(
-            rows, json_pack("[o s I I I I]", json_text_string(str(row->token)), row->prefix,
+            rows, json_pack("[o s I I I I I I]", json_text_string(str(row->token)), row->prefix,
                             (json_int_t)row->hits, (json_int_t)row->misses,
-                            (json_int_t)row->evicted_misses, (json_int_t)row->needed_size));
+                            (json_int_t)row->evicted_misses, (json_int_t)row->needed_size,
+                            (json_int_t)row->uploaded, (json_int_t)row->missed));
     for (ConflictRow *row = usage->conflicts; row < usage->conflicts + CONFLICT_LIMIT; row++)
         if (row->times)
             json_array_append_new(
@@ -117,18 +131,20 @@ static json_t *usage_json(Usage *usage) {
 
 static void restore(Usage *usage, const json_t *saved) {
     const char *prefix, *name;
-    json_int_t counts[4];
+    json_int_t counts[6];
     size_t index;
     json_t *each;
     json_array_foreach(json_object_get(saved, "rows"), index, each) {
-        if (json_unpack(each, "[s s I I I I]", &name, &prefix, counts, counts + 1, counts + 2,
-                        counts + 3) != 0)
+        if (json_unpack(each, "[s s I I I I I I]", &name, &prefix, counts, counts + 1, counts + 2,
+                        counts + 3, counts + 4, counts + 5) != 0)
             continue;
         UsageRow *row = usage_row(usage, name, str(prefix));
         row->hits = counts[0];
         row->misses = counts[1];
         row->evicted_misses = counts[2];
         row->needed_size = counts[3];
+        row->uploaded = counts[4];
+        row->missed = counts[5];
     }
     json_array_foreach(json_object_get(saved, "conflicts"), index, each) {
         if (json_unpack(each, "[s s I I]", &prefix, &name, counts, counts + 1) != 0)

@@ -11,7 +11,8 @@
 // A connection finds its row once, and then only adds to it.
 typedef struct {
     _Atomic uint64_t hits, misses, evicted_misses;
-    _Atomic uint64_t needed_size; // with which none of those would have been evicted
+    _Atomic uint64_t needed_size;     // with which none of those would have been evicted
+    _Atomic int64_t uploaded, missed; // when it last did, in microseconds since 1970
     char token[sizeof(Token){0}.name], prefix[STORE_PREFIX_LIMIT + 1];
 } UsageRow;
 
@@ -31,5 +32,12 @@ void usage_note_conflict(void *usage, Str prefix, Str path);
 
 // Hit rates are those of the prefixes within `visible`, and the rest is of `prefix` alone.
 CacheUse usage_read(Usage *usage, Str visible, Str prefix, Arena *arena);
+
+// The latest under that prefix, or 0.
+typedef struct {
+    int64_t uploaded, missed;
+} UsageTimes;
+
+UsageTimes usage_times(Usage *usage, Str prefix);
 
 #endif

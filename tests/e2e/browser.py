@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import shutil
+from urllib.parse import urlsplit
 
 import pytest
 from harness import CACHE, require
@@ -21,6 +22,13 @@ FLAGS = [
     "--disable-background-networking", "--disable-component-update", "--disable-dev-shm-usage",
     f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+
+
+def is_own(url, page):
+    """A server's page may ask that server for more."""
+    ports = [each.startswith("http") and urlsplit(each).netloc.rpartition("@")[2]
+             for each in (url, page)]
+    return url.startswith(("data:", page)) or (ports[0] and ports[0] == ports[1])
 
 
 class Browser:
@@ -102,7 +110,7 @@ class Chromium(Browser):
                   for entry in self.driver.get_log("performance")]
         urls = [event["params"]["request"]["url"] for event in events
                 if event["method"] == "Network.requestWillBeSent"]
-        assert self.url is None or all(url.startswith(("data:", self.url)) for url in urls)
+        assert self.url is None or all(is_own(url, self.url) for url in urls)
 
 
 class Firefox(Browser):

@@ -205,15 +205,16 @@ def test_the_page_explains_misses_only_to_those_who_may_see_commands(serve):
     assert b"0 hits, 0 misses" in server.client.get("/")
     upload_build(server.client, b"-DBEFORE")
     upload_build(server.client, b"-DAFTER")
+    misses = "/" + server.client.ask("GET", "/misses").headers["Location"]
     with ThreadPoolExecutor(4) as pool:
-        for page in pool.map(lambda _: server.connect().get("/"), range(4)):
+        for page in pool.map(lambda _: server.connect().get(misses), range(4)):
             assert b"-DAFTER" in page and b"-DAFTER" * 3 not in page
-    assert b"-DAFTER" not in server.connect(headers={}).get("/")
+    assert server.connect(headers={}).ask("GET", misses).status == 401
     server.stop()
     server.options = ["--no-auth"]
     server.start()
-    assert b"-DAFTER" in server.client.get("/")
-    assert b"-DAFTER" not in server.connect(headers={"Host": "rebound.example"}).get("/")
+    assert b"-DAFTER" in server.client.get(misses)
+    assert server.connect(headers={"Host": "rebound.example"}).ask("GET", misses).status == 401
 
 
 def test_entries_that_left_the_page_cache_are_served(serve):

@@ -77,7 +77,7 @@ def test_a_token_for_one_prefix_learns_nothing_of_another(serve):
     headers = basic(token(server, "team", "--prefix=/team/"))
     for prefix in ("", "/other", "/teammate"):
         assert server.connect(prefix, headers).ask("GET", path).status == 403
-    for page in ("/", "/status", "/metrics"):
+    for page in ("/builds", "/other/overview", "/status", "/metrics"):
         assert server.connect("", headers).ask("GET", page).status == 403
     inside = server.connect("/team/arm", headers)
     assert not inside.has_blob(command) and inside.get(path) is None

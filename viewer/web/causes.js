@@ -110,7 +110,7 @@ async function copy(source, control) {
 }
 
 /** @param {NonNullable<Cause["fix"]>} fix */
-function fixBox(fix) {
+export function fixBox(fix) {
   const lines = fix.bazelrc.map((line) => h("span", "", withOptions(line), "\n"));
   const source = h("pre", "", lines);
   const onCopy = (/** @type {HTMLElement} */ control) => copy(source, control);

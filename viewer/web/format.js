@@ -45,3 +45,16 @@ export function percent(part, whole) {
   if (rounded === 0 && part > 0) return "<1%";
   return `${rounded === 100 && part < whole ? 99 : rounded}%`;
 }
+
+const clock = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+});
+
+/**
+ * In the reader's time zone.
+ * @param {number} seconds since 1970
+ */
+export const moment = (seconds) => clock.format(1000 * seconds);

@@ -37,7 +37,7 @@ import { openBundle } from "#bundle";
  * @property {Totals} summary
  * @property {{name: string, seconds: number}[]} phases
  * @property {Cause[]} causes
- * @property {{text: string}[]} warnings
+ * @property {{kind: string, text: string}[]} warnings
  * @property {{name: string, format: string, spawns: number}[]} runs
  */
 

@@ -12,6 +12,9 @@ const NO_TIMELINE =
   "There is no timeline, since this evidence does not say when each action started. " +
   "The compact log of Bazel 7.1 and later does.";
 
+// These only say what kind of evidence the report is from.
+const ROUTINE = ["misses_only", "reconstructed"];
+
 /** @param {import("#dom").Child[]} text */
 export const note = (...text) => h("p", { class: "note", role: "note" }, text);
 
@@ -34,7 +37,11 @@ export function reportView(report, heading) {
     : "An execution log lists only what Bazel ran or took from a cache, and this one is empty.";
   return [
     h(heading, "verdict", report.verdict),
-    ...report.warnings.map((warning) => note(...prose(warning.text))),
+    ...report.warnings.map((warning) =>
+      ROUTINE.includes(warning.kind)
+        ? h("p", { class: "quiet routine", role: "note" }, prose(warning.text))
+        : note(...prose(warning.text)),
+    ),
     report.timing !== null && phasesView(report),
     isClear && allClear(reason),
     causes.length > 0 && causesView(report),

@@ -2,9 +2,12 @@
 #ifndef BZWHY_SERVE_SERVE_STATUS_H
 #define BZWHY_SERVE_SERVE_STATUS_H
 
+#include <jansson.h>
+
 #include "bzwhy/store/store_stats.h"
 
 // What /status serves. It includes bazel-remote's fields.
+json_t *status_json(const StoreStats *stats);
 void status_add_json(Text *text, const StoreStats *stats);
 
 // Prometheus's text format.

@@ -26,15 +26,8 @@ void view_html(const Report *report, const ViewOptions *options, Text *out);
 void view_trace(const Report *report, const ViewOptions *options, Text *out);
 bool view_can_trace(const Report *report);
 
-typedef struct {
-    const StoreStats *stats;
-    const StoreSamples *samples;
-    const Report *misses;  // why the latest build missed, or NULL
-    const char *no_misses; // without `misses`, a sentence that says why
-} CachePage;
-
-// The page at / of the cache server. Like view_html's, it holds the commands of `misses`.
-void view_cache_page(const CachePage *page, Text *out);
+// The page at / of the cache server. `stats` is NULL for a reader who may not see them.
+void view_cache_page(const StoreStats *stats, Text *out);
 
 // What one Run holds: its hit rate and where its time went. Mask the Run first.
 void view_run(const Run *run, const ViewOptions *options, Text *out);
