@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "bzwhy/base/memory.h"
+#include "bzwhy/record/publishing.h"
 #include "bzwhy/serve/serve_client.h"
 #include "bzwhy/store/store.h"
 #include "cli.h"
@@ -91,6 +92,8 @@ static int detach(Request *request) {
 
 static int watch(Request *request) {
     Error error;
+    // It serves later containers too, whose builds nobody has asked to publish.
+    unsetenv("BZWHY_PUBLISH");
     if (request->stop)
         return docker_watch_stop(&request->engine, &error) ? EXIT_ANSWERED : cli_fail(&error);
     DockerHost host = docker_host(request->detached);
@@ -161,7 +164,9 @@ static int run(Request *request) {
         status = prepare(request, &parsed, false, &arguments);
     for (size_t i = parsed.options_end; i < request->operand_count; i++)
         vec_push(&arguments, request->operands[i]);
-    if (status == EXIT_ANSWERED) {
+    if (status == EXIT_ANSWERED && publishing_name()) {
+        status = docker_run_and_publish(&arguments, parsed.options_end + 1);
+    } else if (status == EXIT_ANSWERED) {
         Error error;
         docker_client_exec(&arguments, &error);
         status = cli_fail(&error);

@@ -14,6 +14,7 @@ static const char HELP[] =
     "\n"
     "  --rev REV     as if that commit were checked out, or pulled\n"
     "  --rev A..B    what B changed since it parted from A, with all else built: a pull request\n"
+    "  --against NAME  on a fresh machine, with the results of the builds published as NAME\n"
     "\n"
     "  bzwhy predict run -c opt //app\n"
     "  bzwhy predict --rev origin/main test //...\n";
@@ -104,11 +105,12 @@ static int run(int argc, char **argv) {
     // Bazel's startup options look like ours, so getopt cannot sort them. No command that builds
     // has a --format or a --rev, so they are ours wherever they stand.
     Strings arguments = {0};
-    const char *format = "text", *revision = NULL;
+    const char *format = "text", *revision = NULL, *against = NULL;
     for (int i = 1, ours = true; i < argc; i++) {
         ours &= strcmp(argv[i], "--") != 0;
         if (ours && (take_option(argv, &i, "--format", &format) ||
-                     take_option(argv, &i, "--rev", &revision)))
+                     take_option(argv, &i, "--rev", &revision) ||
+                     take_option(argv, &i, "--against", &against)))
             continue;
         if (arguments.count || strcmp(argv[i], "bazel") != 0)
             vec_push(&arguments, argv[i]);
@@ -120,7 +122,8 @@ static int run(int argc, char **argv) {
         status = cli_usage_error("predict", "--format is text, json or markdown");
     else if (revision && !*revision)
         status = cli_usage_error("predict", "--rev needs a commit, or a range such as main..HEAD");
-    else if (!prediction_for_command(arguments.items, arguments.count, revision, &report, &error))
+    else if (!prediction_for_command(arguments.items, arguments.count, revision, against, &report,
+                                     &error))
         status = cli_fail(&error);
     else
         status = print(&report, str(format));

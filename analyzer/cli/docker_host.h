@@ -20,4 +20,8 @@ void docker_client_exec(const Strings *arguments, Error *error);
 // Runs it with its output on standard error, and returns its exit status.
 int docker_client_run(const Strings *arguments);
 
+// Runs the client, whose own options end at that index, and then publishes the container's builds.
+// Returns the client's exit status.
+int docker_run_and_publish(const Strings *arguments, size_t options_end);
+
 #endif

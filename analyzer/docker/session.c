@@ -8,6 +8,7 @@
 #include "bzwhy/base/os.h"
 #include "bzwhy/record/current_history.h"
 #include "bzwhy/record/ingest.h"
+#include "bzwhy/record/publishing.h"
 #include "bzwhy/serve/serve_client.h"
 #include "bzwhy/store/store.h"
 #include "container.h"
@@ -94,8 +95,11 @@ static void record(void *context) {
     if (!arrival->gap && lseek(arrival->channel->fd, 0, SEEK_SET) == 0)
         observed.log = arena_printf(&build->arena, "/dev/fd/%d", arrival->channel->fd);
     Error error;
+    int64_t started = archive_now();
     if (!ingest_build(&observed, &error))
         note(session, error.message);
+    else if (publishing_name())
+        docker_publish(session->container.id, started, session->host);
     files_write_all(session->recorded[1], "", 1);
 }
 

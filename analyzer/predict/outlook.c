@@ -42,6 +42,13 @@ static void mark_failures(Outlook *outlook, Layer layer) {
     }
 }
 
+static void mark_not_held(Outlook *outlook) {
+    PredictedCause cause = {.prospect = PREDICTED_NOT_HELD, .kind = CAUSE_SAME_KEY};
+    vec_each (node, &outlook->record->graph.nodes)
+        if (node->spawn->evicted)
+            outlook_mark(outlook, node, &cause, false);
+}
+
 static void look_at_layer(Outlook *outlook, Layer layer) {
     const Record *record = outlook->record;
     if (!memchr(record->needed + (layer.first - record->graph.nodes.items), true,
@@ -112,6 +119,8 @@ void outlook_fill(Outlook *outlook) {
             end++;
         look_at_layer(outlook, (Layer){nodes + first, nodes + end, nodes[first].run, NULL});
     }
+    if (record->request->is_fresh)
+        mark_not_held(outlook);
     if (memchr(outlook->reruns, true, count)) {
         follow_downstream(outlook);
         follow_tests(outlook);

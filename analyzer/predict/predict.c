@@ -95,7 +95,7 @@ void predict(const PredictRequest *request, Prediction *prediction) {
                        .overrides = &(Variables){0},
                        .prediction = prediction};
     outlook_fill(&outlook);
-    prediction->avoidable = is_avoidable(&outlook);
+    prediction->avoidable = !request->is_fresh && is_avoidable(&outlook);
     prediction->may_hit_cache = may_hit_cache(&outlook);
     if (prediction->avoidable)
         instead_find(&outlook);

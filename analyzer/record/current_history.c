@@ -50,7 +50,7 @@ int history_announce(void) {
     return fd;
 }
 
-static void await_announced(void) {
+void history_await_announced(void) {
     int fd = open_announcements(0);
     if (fd < 0)
         return;
@@ -60,7 +60,7 @@ static void await_announced(void) {
 }
 
 bool history_open(History *history, bool show_secrets, Error *error) {
-    await_announced();
+    history_await_announced();
     archive_init_at(history, NULL);
     Arena arena = {0};
     Strings others = {0};

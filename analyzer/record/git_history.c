@@ -100,6 +100,18 @@ bool git_revision_open(GitRevision *git, const char *workspace, const char *name
     return ok || error_set(error, "git cannot compare %s with %s", git->from, git->to);
 }
 
+void git_revision_add_edits(GitRevision *git) {
+    Text output = {0};
+    ask(git->workspace,
+        (const char *[]){"diff", "--name-only", "--no-renames", "-z", "--relative", "HEAD", NULL},
+        (Strings){0}, &output);
+    for (Str rest = text_str(&output); rest.size;) {
+        RevisedFile file = {.path = keep(&git->arena, str_cut(&rest, '\0')), .version = ""};
+        arena_push(&git->arena, &git->revision.files, file);
+    }
+    text_close(&output);
+}
+
 void git_revision_close(GitRevision *git) {
     arena_close(&git->arena);
 }

@@ -125,12 +125,16 @@ static bool describe(Call *call, History *history, Job *job, Error *error) {
 }
 
 bool prediction_for_command(const char *const *arguments, size_t count, const char *revision,
-                            PredictionReport *report, Error *error) {
+                            const char *against, PredictionReport *report, Error *error) {
     *report = (PredictionReport){0};
     Call call;
-    if (!call_open(&call, arguments, count, error) || !check_command(&call, error)) {
+    // Published builds need no Bazel here.
+    bool valid =
+        (call_open(&call, arguments, count, error) || against) && check_command(&call, error);
+    if (!valid || against) {
+        valid = valid && prediction_against(&call, against, revision, report, error);
         call_close(&call);
-        return false;
+        return valid;
     }
     History history;
     Job job = {.fd = -1};

@@ -49,6 +49,11 @@ bool publishing_send(const char *name, TeamServer server, Run *run, Text *link, 
     return ok;
 }
 
+const char *publishing_outcome(const char *link, const Error *error, Arena *arena) {
+    return link ? arena_printf(arena, "published as %s: %s", publishing_name(), link)
+                : arena_printf(arena, "this build was not published: %s", error->message);
+}
+
 const char *publishing_send_job(History *history, const char *job, const Options *options) {
     Pool pool;
     Runs runs = {0};
@@ -63,9 +68,7 @@ const char *publishing_send_job(History *history, const char *job, const Options
     history_release(history);
     ok = ok && team_server_find(options, &server, &history->arena, &error) &&
          publishing_send(publishing_name(), server, runs.items, &link, &error);
-    const char *line =
-        ok ? arena_printf(&history->arena, "published as %s: %s", publishing_name(), link.data)
-           : arena_printf(&history->arena, "this build was not published: %s", error.message);
+    const char *line = publishing_outcome(ok ? link.data : NULL, &error, &history->arena);
     text_close(&link);
     runs_close(&runs);
     pool_close(&pool);

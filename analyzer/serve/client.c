@@ -13,11 +13,14 @@
 
 enum { POLL_MILLIS = 2, START_MILLIS = 120000, RIVAL_MILLIS = 500, REPLY_LIMIT = 1 << 20 };
 
+const char *serve_socket_path(const char *directory, Arena *arena) {
+    return arena_printf(arena, "%s/" STORE_SOCKET, directory);
+}
+
 static int connect_to(const char *directory) {
     Arena arena = {0};
     int fd = os_socket(AF_UNIX);
-    if (fd >= 0 &&
-        listen_reach_unix(fd, arena_printf(&arena, "%s/" STORE_SOCKET, directory), false)) {
+    if (fd >= 0 && listen_reach_unix(fd, serve_socket_path(directory, &arena), false)) {
         close(fd);
         fd = -1;
     }

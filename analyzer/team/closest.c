@@ -106,11 +106,12 @@ static void load_candidates(const ClosestRequest *request, const Candidates *can
             closest->kinship = candidate->distance == UNRELATED ? KIN_SOURCES
                                : candidate->distance            ? KIN_ANCESTOR
                                                                 : KIN_SAME_COMMIT;
-        if (loaded && (found || is_full || runs->count == 1))
+        if (loaded && (found || is_full || runs->count == 1 || !request->run->spawns.count))
             vec_push(&closest->abstracts, abstract);
         else
             run_close(&vec_pop(runs));
-        if (loaded ? is_full || !sought : ++failures == MOST_FAILURES)
+        if (loaded ? is_full || (!sought && request->run->spawns.count)
+                   : ++failures == MOST_FAILURES)
             break;
     }
     map_close(&outputs);

@@ -37,7 +37,8 @@ class Team:
 
         def add(label, output, args, inputs, contents):
             key = key_of(args, env, inputs)
-            record = spawn(label, output, args, env, inputs, contents, start, 1000)
+            record = spawn(label, output, args, env, inputs, contents, start,
+                           10 if key in self.held else 1000)
             records.append(cached(record, key, key in self.held))
             self.held.update([key] if upload else [])
 

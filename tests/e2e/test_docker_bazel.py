@@ -197,3 +197,14 @@ def test_a_container_that_was_never_attached(host, tmp_path):
     assert "STAGE=one" in host.bzwhy("history", "box:").stdout
     host.start("empty")
     assert "found no output base" in host.bzwhy("empty:", status=2).stderr
+
+
+def test_a_container_publishes_before_the_command_returns(host, tmp_path):
+    bazel = workspace("7.7.1", tmp_path)
+    command = ["docker", "run", "--rm", "--network=none", *BORROWED, *bazel_mounts(bazel),
+               "skeleton", "bazel", "--batch", "build", "//steps"]
+    said = host.bzwhy(*command, env={"BZWHY_PUBLISH": "ci"}).stderr
+    address = re.search(r"published as ci: http://(\S+)/builds/", said)[1]
+    token = (host.home / ".cache/bzwhy/store/token").read_text().strip()
+    fleet = host.bzwhy("fleet", env={"BZWHY_SERVER": f"http://bzwhy:{token}@{address}"})
+    assert "1 build ran 3 actions" in fleet.stdout

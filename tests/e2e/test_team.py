@@ -7,6 +7,7 @@ import socket
 import subprocess
 
 import pytest
+from harness import DATA, run
 from sample_logs import field, spawn
 from serving import basic, eventually, noise, result, sha
 from team import Team, cached, key_of
@@ -242,3 +243,45 @@ def test_builds_pass_through_another_bzwhy_both_ways(team, server, serve):
     eventually(lambda: len(listed(server)) == 2)
     assert ask(team, "fleet")["causes"] == ask(team, "fleet", url=edge.url() + "/team")["causes"]
     assert ask(team, "fleet")["causes"][0]["subject"] == "PATH"
+
+
+def test_a_pull_request_is_priced_with_what_the_cache_holds(team, server):
+    def git(*args):
+        run(["git", "-c", "user.name=dev", "-c", "user.email=dev@localhost", *args],
+            team.bzwhy.env, cwd=team.folder)
+
+    def price(*args):
+        return ask(team, "predict", "--against=ci", *args, "build", "//...")
+
+    (team.folder / "lib").mkdir()
+    for name, text in {"MODULE.bazel": "", **team.sources}.items():
+        (team.folder / name).write_text(text)
+    git("init", "-q")
+    git("add", "--all")
+    git("commit", "-qm", "First")
+    team.publish()
+    assert (price()["actions"], price()["rerun"]) == (9, 9)
+    for key in team.held:
+        server.client.put(f"/team/ac/{key}", result())
+    assert price()["rerun"] == 0
+    (team.folder / "lib/1.c").write_text("edited")
+    git("commit", "-qam", "Second")
+    (team.folder / "lib/2.c").write_text("not committed")
+    assert (price()["rerun"], price("--rev=HEAD")["rerun"]) == (3, 2)
+    assert [file["path"] for file in price("--rev=HEAD")["files"]] == ["lib/1.c"]
+    (team.folder / ".bazelrc").write_text("build --copt=-DNEW\n")
+    git("add", ".bazelrc")
+    assert "may run" in price()["unpriced"][0]["title"]
+
+
+@pytest.mark.parametrize("sample", sorted((DATA / "published").iterdir()), ids=lambda s: s.name)
+def test_builds_of_every_format_still_open(team, server, sample):
+    for line in (sample / "builds.jsonl").read_bytes().splitlines():
+        parts = [(sample / name).read_bytes() for name in json.loads(line)["parts"]]
+        for part in parts:
+            server.client.put("/team/.builds/cas/" + sha(part), part)
+        server.client.put("/team/.builds/ac/" + sha(line), result(*parts) + field(5, line))
+    logs = DATA / "logs/run_after_opt_build"
+    direct = ask(team, logs / "after.compact.zst", logs / "before.compact.zst")
+    stored = ask(team, "--against=after", logs / "before.compact.zst")
+    assert [c["title"] for c in stored["causes"]] == [c["title"] for c in direct["causes"]]

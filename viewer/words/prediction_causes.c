@@ -67,6 +67,8 @@ const char *say_predicted(const Prediction *prediction, const PredictedCause *ca
         return "Coverage turned on";
     case PREDICTED_COVERAGE_OFF:
         return "Coverage turned off";
+    case PREDICTED_NOT_HELD:
+        return "Not in the cache";
     case PREDICTED_FAILED_BEFORE:
         return "Failed last time";
     case PREDICTED_OUTPUT_DELETED:
@@ -120,6 +122,9 @@ const char *say_uncounted(const PredictedCause *cause, Arena *arena) {
                             "%s. What that reaches depends on the BUILD files, and is not counted "
                             "until one such change is on record.",
                             say_setting(&cause->changes, arena));
+    case UNCOUNTED_OTHER_OPTIONS:
+        return "The options or an rc file differ from those of the published build, so every "
+               "action may run.";
     case UNCOUNTED_BAZEL:
         return arena_printf(arena, "Bazel changed from %s to %s, which may re-run anything.",
                             change->before, change->after);

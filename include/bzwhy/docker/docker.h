@@ -46,6 +46,10 @@ typedef struct {
 bool docker_session(Engine *engine, const char *container, const DockerOptions *options,
                     const DockerHost *host, Error *error);
 
+// Publishes, as BZWHY_PUBLISH asks, the container's builds that were recorded since then, in
+// milliseconds since 1970.
+void docker_publish(const char *container, int64_t since, const DockerHost *host);
+
 typedef struct {
     bool was_attached;
     const char *warm_output_base; // that detaching would invalidate; then nothing was done

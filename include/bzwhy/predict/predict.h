@@ -31,11 +31,13 @@ typedef enum {
     PREDICTED_COVERAGE_ON,
     PREDICTED_COVERAGE_OFF,
     PREDICTED_FAILED_BEFORE,
+    PREDICTED_NOT_HELD, // by the cache
     PREDICTED_OUTPUT_DELETED,
     PREDICTED_EDITS,     // the prediction's `files`
     PREDICTED_LEFT_OVER, // an input was rebuilt by a build that did not go on to this action
     // What else may happen, which cannot be counted.
     UNCOUNTED_OPTION,
+    UNCOUNTED_OTHER_OPTIONS, // than those of the published build
     UNCOUNTED_BAZEL,
     UNCOUNTED_REPLACED_COMPILER,
     UNCOUNTED_TARGET_WITHOUT_ACTION,
@@ -128,6 +130,7 @@ typedef struct {
     const Definitions *definitions; // up to date
     const Revision *revision;       // or NULL
     Refetches refetches;            // see repositories_outdated
+    bool is_fresh; // the machine has only a cache, which lacks the spawns that are `evicted`
     const ShellMarks *marks;
     Secrets *secrets; // seals as the layers and the timeline were sealed
     // Appends the Run of a build in the timeline, on the layers' pool, if that is still kept.

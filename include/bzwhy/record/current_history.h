@@ -7,6 +7,7 @@
 // Says that a build is on its way to ingest_build, so that history_open waits a while for it.
 // Returns a descriptor to close when it has been added, or -1.
 int history_announce(void);
+void history_await_announced(void);
 
 // Opens the history of the current directory, with the builds that only its output base has. For
 // want of any, it opens the one last added to: inside a workspace, only that of a container. With

@@ -18,6 +18,8 @@ typedef struct {
 // `name` is a commit, to compare with the one that is checked out; or A..B, for what B has changed
 // since it parted from A. It must not move. Close it either way.
 bool git_revision_open(GitRevision *git, const char *workspace, const char *name, Error *error);
+// Adds the tracked files that are edited and not committed. They cannot be loaded.
+void git_revision_add_edits(GitRevision *git);
 void git_revision_close(GitRevision *git);
 
 FindCommits git_find_commits;

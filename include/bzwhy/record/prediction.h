@@ -5,9 +5,14 @@
 #include "bzwhy/record/call.h"
 #include "bzwhy/viewer/prediction.h"
 
-// `arguments` follow "bazel". `revision` is what --rev names, or NULL. Close the report either way.
+// `arguments` follow "bazel". `revision` and `against` are what --rev and --against name, or NULL.
+// Close the report either way.
 bool prediction_for_command(const char *const *arguments, size_t count, const char *revision,
-                            PredictionReport *report, Error *error);
+                            const char *against, PredictionReport *report, Error *error);
+
+// For a fresh machine with the cache of the builds that are published under `name`.
+bool prediction_against(const Call *call, const char *name, const char *revision,
+                        PredictionReport *report, Error *error);
 
 // The same for a job that has been described, without asking git. The history must be locked, and
 // is released.

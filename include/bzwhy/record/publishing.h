@@ -13,7 +13,10 @@ int64_t publishing_millis(void);
 // Changes `run`, and appends the address of its page.
 bool publishing_send(const char *name, TeamServer server, Run *run, Text *link, Error *error);
 
-// The same for the build that the history took in as `job`, to the server that `options` name. It
+// A line for the user. `link` is NULL after a failure.
+const char *publishing_outcome(const char *link, const Error *error, Arena *arena);
+
+// Sends the build that the history took in as `job`, to the server that `options` name. It
 // releases the history, and returns a line for the user, which lives as long as that.
 const char *publishing_send_job(History *history, const char *job, const Options *options);
 

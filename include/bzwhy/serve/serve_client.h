@@ -7,6 +7,7 @@
 #include "bzwhy/base/error.h"
 #include "bzwhy/base/text.h"
 
+const char *serve_socket_path(const char *directory, Arena *arena);
 bool serve_is_running(const char *directory);
 
 // Unless a server runs, starts `program serve --detached` and waits until it answers. `program` is

@@ -1,0 +1,65 @@
+// Publishes the builds that were recorded in a container.
+#include "bzwhy/docker/docker.h"
+#include "bzwhy/history/archive.h"
+#include "bzwhy/record/publishing.h"
+#include "bzwhy/record/team_server.h"
+#include "bzwhy/serve/serve_client.h"
+#include "bzwhy/store/tokens.h"
+
+// A container's options are untrusted, so its server is the one that we gave it.
+static bool find_server(const Build *build, TeamServer *server, Arena *arena, Error *error) {
+    const char *named = getenv("BZWHY_SERVER");
+    if (named && *named)
+        return team_server_find(NULL, server, arena, error);
+    if (!build->own_cache)
+        return error_set(error, "it used no bzwhy cache, and BZWHY_SERVER is not set");
+    const char *store = store_default_directory(arena, error);
+    TokenSecret owner;
+    if (!store || !tokens_owner(store, &owner, error))
+        return false;
+    Text address = {0};
+    serve_address(store, &address, error);
+    *server = (TeamServer){.url = arena_printf(arena, "http://%s/%s",
+                                               address.size ? address.data : "localhost",
+                                               build->own_cache),
+                           .socket = serve_socket_path(store, arena)};
+    arena_push(arena, &server->headers,
+               arena_printf(arena, "Authorization: Bearer %s", owner.text));
+    text_close(&address);
+    return true;
+}
+
+static void publish_entry(History *history, const HistoryEntry *entry, const DockerHost *host) {
+    Pool pool;
+    Runs runs = {0};
+    TeamServer server;
+    Text link = {0};
+    Error error;
+    pool_init(&pool);
+    bool ok = history_load(history, entry, &pool, &runs, &error) &&
+              find_server(&entry->build, &server, &history->arena, &error) &&
+              publishing_send(publishing_name(), server, runs.items, &link, &error);
+    host->note(publishing_outcome(ok ? link.data : NULL, &error, &history->arena));
+    text_close(&link);
+    runs_close(&runs);
+    pool_close(&pool);
+}
+
+void docker_publish(const char *container, int64_t since, const DockerHost *host) {
+    Arena arena = {0};
+    Strings directories = {0};
+    archive_list(&arena, &directories);
+    vec_each (directory, &directories) {
+        History history;
+        Error ignored;
+        archive_init_at(&history, *directory);
+        archive_read_index(&history, &ignored);
+        vec_each (entry, &history.entries)
+            if (entry->finished >= since && entry->build.container.id &&
+                str_starts(str(container), entry->build.container.id))
+                publish_entry(&history, entry, host);
+        history_close(&history);
+    }
+    vec_close(&directories);
+    arena_close(&arena);
+}

@@ -1,0 +1,133 @@
+"""What published builds cost: room, time to publish and to answer, and the cache's speed.
+
+usage: BZWHY=build/bzwhy team_builds.py [BUILDS]
+
+The logs are TensorFlow-sized clean builds. Each is published as a later build than the last, with
+every action's time changed; one in ten edits a header that two thirds of the compiles read, or adds
+a flag to them all. 1,000 builds take about half an hour.
+"""
+
+import itertools
+import json
+import os
+import re
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import urllib.request
+from pathlib import Path
+
+from cache import build_load, disk_use, free_port, load, running, seeds, serve
+from measure import BZWHY, SHARED, medians
+
+LOGS = SHARED / "bench"
+MEBIBYTE = 1 << 20
+# A spawn's start: field 20 of its metrics, of seconds in five bytes and nanoseconds.
+START = re.compile(rb"(\xa2\x01[\x06-\x0c]\x08)([\x80-\xff]{4}[\x06\x07])(\x10[\x80-\xff]{3})?")
+
+
+class Publisher:
+    def __init__(self, scratch: Path) -> None:
+        self.scratch, self.numbers = scratch, itertools.count()
+        self.plain = {
+            name: subprocess.run(["zstd", "-dc", LOGS / f"{name}.compact.zst"],
+                                 capture_output=True, check=True).stdout
+            for name in ("base", "header", "copt")
+        }
+
+    def write_log(self) -> Path:
+        number = next(self.numbers)
+        now = int(time.time()) - 86400 + number * 60
+
+        def move(start: re.Match[bytes]) -> bytes:
+            seconds = now + start[2][0] % 60
+            digits = bytes(seconds >> 7 * i & 127 | 128 * (i < 4) for i in range(5))
+            noise = start[3] and b"\x10" + bytes(byte | 128 for byte in os.urandom(3))
+            return start[1] + digits + (noise or b"")
+
+        name = ("base", "header", "base", "copt")[number // 10 % 4]
+        path = self.scratch / f"{number % 16}.log"
+        subprocess.run(["zstd", "-1qfo", path], input=START.sub(move, self.plain[name]), check=True)
+        return path
+
+    def publish(self, log: Path) -> tuple[float, float]:
+        """Returns the wall time and the CPU time."""
+        before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
+        subprocess.run([BZWHY, "publish", "--as=ci", log], check=True, stdout=subprocess.DEVNULL)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        used = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+        return time.perf_counter() - start, used
+
+
+def fetch_seconds(url: str) -> float:
+    start = time.perf_counter()
+    urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url).read()
+    return time.perf_counter() - start
+
+
+def speed_while_publishing(publisher: Publisher, port: int) -> float:
+    """A build arrives every five seconds, from a process that yields the cores as if elsewhere."""
+    program = build_load(publisher.scratch)
+    logs = [publisher.write_log() for _ in range(12)]
+    done = threading.Event()
+
+    def arrive() -> None:
+        while logs and not done.is_set():
+            subprocess.run(["chrt", "--idle", "0", BZWHY, "publish", "--as=ci", logs.pop(0)],
+                           check=True, stdout=subprocess.DEVNULL)
+            done.wait(5)
+
+    def rate() -> float:
+        return statistics.median(load(program, port, "small", next(seeds))[1] for _ in range(5))
+
+    alone = rate()
+    thread = threading.Thread(target=arrive)
+    thread.start()
+    busy = rate()
+    done.set()
+    thread.join()
+    return busy / alone
+
+
+def measure(count: int, scratch: Path) -> int:
+    publisher, port, store = Publisher(scratch), free_port(), scratch / "store"
+    url = os.environ["BZWHY_SERVER"] = f"http://127.0.0.1:{port}"
+    os.chdir(scratch)
+    with running(serve(port, store), port):
+        empty = disk_use(store)
+        times = [publisher.publish(publisher.write_log()) for _ in range(count)]
+        room = (disk_use(store) - empty) / count / MEBIBYTE
+        wall, cpu = (statistics.median(each) for each in zip(*times[-20:]))
+        listing = subprocess.check_output(["curl", "-s", "--noproxy", "*", url + "/builds"])
+        sizes = sorted(json.loads(line)["bytes"] / MEBIBYTE for line in listing.splitlines())
+        print(f"{len(sizes)} builds take {room:.2f} MiB each; median part {sizes[count // 2]:.2f},"
+              f" largest {sizes[-1]:.2f}\npublishing one {wall:.2f} s, {cpu:.2f} s of CPU")
+        base, copt = LOGS / "base.compact.zst", LOGS / "copt.compact.zst"
+        other = base if (count - 1) // 10 % 4 == 3 else copt
+        pair, against, fleet = medians(
+            [[BZWHY, base, copt], [BZWHY, "--against=ci", other], [BZWHY, "fleet"]], 3)
+        page = statistics.median(fetch_seconds(url + "/") + fetch_seconds(url + "/overview")
+                                 for _ in range(5))
+        print(f"--against {against.seconds / pair.seconds:.2f} x two logs ({against.seconds:.2f} s,"
+              f" {against.mebibytes:.0f} MiB)\nfleet {fleet.seconds:.3f} s, the page {page:.3f} s",
+              flush=True)
+        speed = speed_while_publishing(publisher, port)
+        print(f"the cache keeps {speed:.0%} of its speed while builds arrive")
+    return int(room >= 1 or wall >= 2 or max(fleet.seconds, page) > 0.3
+               or against.seconds > 2 * pair.seconds or speed < 0.9)
+
+
+def main() -> int:
+    if not LOGS.exists():
+        print(f"skipped: there are no logs in {LOGS}")
+        return 0
+    with tempfile.TemporaryDirectory() as scratch:
+        return measure(int(sys.argv[1]) if sys.argv[1:] else 1000, Path(scratch))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
