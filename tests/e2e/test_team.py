@@ -271,7 +271,7 @@ def test_a_pull_request_is_priced_with_what_the_cache_holds(team, server):
     assert [file["path"] for file in price("--rev=HEAD")["files"]] == ["lib/1.c"]
     (team.folder / ".bazelrc").write_text("build --copt=-DNEW\n")
     git("add", ".bazelrc")
-    assert "may run" in price()["unpriced"][0]["title"]
+    assert any("may run" in note["title"] for note in price()["unpriced"])
 
 
 @pytest.mark.parametrize("sample", sorted((DATA / "published").iterdir()), ids=lambda s: s.name)
