@@ -144,8 +144,8 @@ void bazelrc_add_override(Bazelrc *rc, const char *override) {
     Str section = str_cut(&word, '=');
     if (file >= rc->files.count)
         return;
-    RcLine *last = rc->lines.count ? vec_last(&rc->lines) : NULL;
-    if (!last || last->path != rc->files.items[file] || !str_is(section, last->section)) {
+    RcLine last = rc->lines.count ? *vec_last(&rc->lines) : (RcLine){0};
+    if (!rc->lines.count || last.path != rc->files.items[file] || !str_is(section, last.section)) {
         RcLine line = {.path = rc->files.items[file],
                        .section = arena_copy(rc->arena, section.data, section.size)};
         arena_push(rc->arena, &rc->lines, line);

@@ -36,14 +36,14 @@ void build_add_variable(Build *build, Variables *list, Str name, Str value) {
 
 void build_add_phase(Build *build, Phase phase, int64_t millis) {
     Spans *phases = &build->wall.phases;
-    Span *last = phases->count ? vec_last(phases) : NULL;
+    Span last = phases->count ? *vec_last(phases) : (Span){0};
     if (millis <= 0)
         return;
-    if (last && phase_parse(last->name) == phase)
-        last->millis += millis;
+    if (phases->count && phase_parse(last.name) == phase)
+        vec_last(phases)->millis += millis;
     else
         arena_push(&build->arena, phases,
-                   (Span){phase_name(phase), last ? last->start_millis + last->millis : 0, millis});
+                   (Span){phase_name(phase), last.start_millis + last.millis, millis});
 }
 
 bool build_is_command(const Build *build, const char *command) {

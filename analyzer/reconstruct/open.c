@@ -66,6 +66,7 @@ static void name_compiler(Reconstruction *all, Build *build, Map *known, Strings
     name = name && *name ? name : "gcc";
     Str rest = str(folders && all->workspace ? folders : "");
     uint32_t *slot = map_slot(known, hash_pair(hash_str(str(name)), hash_str(rest)));
+    vec_reserve(paths, 1);
     if (!*slot) {
         const char *found = strchr(name, '/') ? name : files_search_path(&rest, name, &all->arena);
         vec_push(paths, found ? found : name);

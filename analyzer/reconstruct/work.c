@@ -182,7 +182,7 @@ static void add_messages(Finder *finder, const Run *described) {
     vec_each (spawn, &described->spawns) {
         Match match = matching_find(finder->all, finder->build, described, spawn, &none);
         uint32_t item = match.output == NONE ? 0 : map_get(&finder->item_by_output, match.output);
-        if (item)
+        if (item && finder->items.items)
             finder->items.items[item - 1].work.message =
                 message_key(run_str(described, spawn->outputs.items[0]));
     }

@@ -206,7 +206,7 @@ def test_pruning_keeps_every_baseline(user):
     assert "pruned" not in user.bzwhy().stderr
     assert len(user.runs()) == 6
     names = sorted(path.name.split("-")[0] for path in user.directory.glob("*-*"))
-    assert names == ["baseline", "baseline", "run", "version"]
+    assert names == ["baseline", "baseline", "repositories", "run", "version"]
 
 
 def test_an_older_build_reads_only_its_baselines_and_says_when_they_are_gone(user):
