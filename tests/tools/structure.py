@@ -1,4 +1,4 @@
-"""Checks that each layer uses only those before it, and that files do not call in a circle."""
+"""Checks the order of the layers, and that files neither call in a circle nor reuse a name."""
 
 import graphlib
 import re
@@ -44,10 +44,21 @@ def circles(paths: list[Path]) -> Iterator[str]:
         yield "calls in a circle: " + " -> ".join(map(str, reversed(error.args[1])))
 
 
+def clashes(paths: list[Path]) -> Iterator[str]:
+    """From a static library, the linker takes either of two functions of one name in silence."""
+    homes: dict[str, Path] = {}
+    for path in paths:
+        for name in DEFINITION.findall(COMMENT_OR_STRING.sub("", path.read_text())):
+            if homes.setdefault(name, path) != path:
+                yield f"{path}: {name} is also defined in {homes[name]}"
+
+
 def main() -> int:
     paths = sorted(path for root in ("analyzer", "include", "viewer")
                    for path in Path(root).rglob("*") if path.suffix in (".c", ".cc", ".h"))
     faults = [fault for path in paths for fault in misplaced_includes(path)]
+    faults += clashes([path for path in paths if path.suffix != ".h"
+                       and "relay" not in path.parts and path.name != "os_posix.c"])
     for layer in LAYERS:
         if layer not in MAY_CALL_IN_CIRCLES:
             faults += circles([p for p in paths if p.suffix != ".h" and layer_of(p) == layer])
