@@ -205,3 +205,10 @@ def test_a_store_that_is_too_small(user, serve):
     user(*build, "//known:huge")
     assert "too large (413" in json.dumps(misses(server)["warnings"])
     assert "refused as too large" in server.cache("status")
+
+
+def test_coverage_of_every_package_is_one_cause_too(user, tmp_path):
+    test = "test", "//tests:app_test"
+    coverage = "coverage", "--instrumentation_filter=//", "//tests:app_test"
+    for cause in both_ways(user, tmp_path, test, coverage):
+        assert cause["title"].startswith("Coverage turned on")

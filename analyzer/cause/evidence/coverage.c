@@ -44,6 +44,8 @@ static bool is_symptom(const Group *group, const Finding *finding) {
         return coverage_is_argument(finding_argument(group->inquiry, finding));
     case DIFFERENCE_SETTING:
         return test && str_is(run_str(run, what->name), "timeout");
+    case DIFFERENCE_DEPENDENCY: // a test reads the sources and notes of what it measures
+        return test;
     case DIFFERENCE_INPUT:
         return (what->before == ABSENT || what->after == ABSENT) &&
                (coverage_is_mentioned(run_str(run, what->name)) ||
