@@ -114,6 +114,11 @@ class Scene:
         """Bazel's commands go through the recorder, like every other."""
         command = re.sub("^bazel ", f"{shlex.quote(str(BZWHY))} bazel ", event)
         run(["sh", "-c", command], self.shell(state), cwd=self.workspace)
+        self.settle(state)
+
+    def settle(self, state: State) -> None:
+        """Waits until the recorder has taken in all commands."""
+        self.ask(state, "history")
 
     def build(self, state: State, recorded: bool = True) -> Built:
         command, *rest = self.arguments(state)

@@ -77,7 +77,7 @@ class Sequence:
         built = self.scene.build(state)
         assert built.green, f"step {step} does not build:\n{built.console}"
         # Once the recorder has the log, it must not lie where the output base says that it is.
-        self.scene.ask(state, "history")
+        self.scene.settle(state)
         self.scene.log.rename(kept / "log")
         if self.keep:
             self.scene.save(kept / "after.tar")
