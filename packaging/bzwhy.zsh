@@ -17,7 +17,7 @@ if [[ $command == bazel ]]; then
 elif compset -P --format= || [[ $words[CURRENT-1] == --format ]]; then
   compadd text json
   [[ $command == (history|hotspots) ]] || compadd markdown
-  [[ $command == (history|predict) ]] || compadd html
+  [[ $command == (fleet|history|predict) ]] || compadd html
   [[ $command == (fleet|history|hotspots|predict) ]] || compadd trace
 elif compset -P --rev= || [[ $words[CURRENT-1] == --rev ]]; then
   compadd -- $(git for-each-ref --format='%(refname:short)' 2>/dev/null)

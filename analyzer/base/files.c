@@ -8,8 +8,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "bzwhy/base/units.h"
-
 #include "bzwhy/base/memory.h"
 #include "bzwhy/base/units.h"
 

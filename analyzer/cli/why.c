@@ -63,11 +63,12 @@ static int explain_operands(EvidenceRequest request, ReportOptions *options) {
     progress_stop(&meter);
     int status = ok ? against_report_if_better(&operands, options) : cli_fail(&error);
     if (status < 0) {
-        operands_inform(&operands, &options->explain);
+        ReportOptions informed = *options;
+        operands_inform(&operands, &informed.explain);
         operands_note_choice(&operands);
-        options->headlines = &operands.history.headlines;
-        options->missing = operands_missing(&operands);
-        status = report_explain(operands.runs, operands.count, options);
+        informed.headlines = &operands.history.headlines;
+        informed.missing = operands_missing(&operands);
+        status = report_explain(operands.runs, operands.count, &informed);
     }
     operands_close(&operands);
     return status;

@@ -84,12 +84,11 @@ static bool is_called_local(const Request *request) {
     return str_starts(host, "[::1]") || str_is_one_of(str_cut(&host, ':'), "localhost 127.0.0.1");
 }
 
-// Reading an entry takes knowing its hash, whereas these are listed. A server that the network can
-// reach without any token has been told that this is meant.
+// Reading an entry takes knowing its hash, whereas these are listed.
 bool route_may_see_builds(const Connection *connection) {
     const Server *server = connection->server;
     return !connection->pass.is_anonymous ||
-           (server->options->no_auth && (server->exposed || is_called_local(&connection->request)));
+           (server->options->no_auth && !server->exposed && is_called_local(&connection->request));
 }
 
 static void find_usage(Connection *connection, Str prefix) {

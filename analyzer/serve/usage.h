@@ -28,7 +28,7 @@ void usage_close(Usage *usage);
 UsageRow *usage_row(Usage *usage, const char *token, Str prefix);
 void usage_note_eviction(UsageRow *row, uint64_t needed_size);
 // Has the shape of the store's on_conflict.
-void usage_note_conflict(void *usage, Str prefix, Str path);
+void usage_note_conflict(void *context, Str prefix, Str path);
 
 // Hit rates are those of the prefixes within `visible`, and the rest is of `prefix` alone.
 CacheUse usage_read(Usage *usage, Str visible, Str prefix, Arena *arena);

@@ -103,6 +103,7 @@ static StoreOutcome open_in_memory(Store *store, const Slot *slot, Reading how, 
 static StoreOutcome open_slot(Store *store, const Slot *slot, const Digest *digest, Reading how,
                               Record *record, StoreBody *body) {
     *body = (StoreBody){.fd = -1, .file = place_file(slot->place)};
+    record->head = (RecordHead){0};
     StoreOutcome outcome = file_is_large(body->file)
                                ? open_in_file(store, how, record, body)
                                : open_in_memory(store, slot, how, record, body);

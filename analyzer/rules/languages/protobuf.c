@@ -12,11 +12,14 @@ static const ActionType actions[] = {
     {0},
 };
 
+static const char aspect_targets[] =
+    "_java_proto _java_proto_lite _java_lite_proto _proto_java _java "
+    "_cc_proto _proto_cc _cc _py_proto _proto_py _py_pb2 _py";
+
 const RuleSet protobuf_rules = {
     .actions = actions,
     .lists =
         {
-            [ASPECT_TARGETS] = "_java_proto _java_proto_lite _java_lite_proto _proto_java _java "
-                               "_cc_proto _proto_cc _cc _py_proto _proto_py _py_pb2 _py",
+            [ASPECT_TARGETS] = aspect_targets,
         },
 };
