@@ -64,7 +64,7 @@ void secret_command_add(SecretCommand *command, Str word) {
     if (str_is_one_of(word, program->secret))
         command->wants = NAME_SECRET;
     else if (is_option ? may_take_value(word) : program->takes_names)
-        command->wants = secret_name_kind(word);
+        command->wants = (uint8_t)secret_name_kind(word);
     const SecretProgram *named = is_option ? NULL : find_program(word);
     if (named)
         command->program = named;

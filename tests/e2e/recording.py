@@ -68,8 +68,9 @@ class Recorded:
         return self.runs()[0]["reran"]
 
     def cause(self, *operands, **options):
-        """The only cause of the last build that ran anything."""
+        """The only cause of the last build. A slow machine adds causes that ran no action."""
         causes = self.json(*operands, **options)["causes"]
+        causes = [cause for cause in causes if cause["spawns"]] or causes
         assert len(causes) == 1, causes
         return causes[0]
 

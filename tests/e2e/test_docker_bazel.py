@@ -116,7 +116,7 @@ def test_attached_container_of_an_ordinary_user(host, tmp_path):
     assert "--copt=-DOWN" in explain(host, bazel)
     host.sh("box", "mv /tmp/own.json /tmp/old.json; ln -s old.json /tmp/link")
     inside(host, "build", "--config=own", "--copt=-DNEW", "//app")
-    assert "build --copt=-DNEW" in host.bzwhy("box:/tmp/link", "box:/tmp/own.json").stdout
+    assert "-DOWN -DNEW" in host.bzwhy("box:/tmp/link", "box:/tmp/own.json").stdout
     assert "has no /tmp/none" in host.bzwhy("box:/tmp/none", "box:/tmp/link", status=2).stderr
 
     output = inside(host, "build", "--remote_executor=grpc://127.0.0.1:1", "--nobuild", "//steps")

@@ -102,7 +102,7 @@ def test_shards_are_compared_with_the_whole_test(user):
 def test_a_renamed_source(user):
     (user.workspace / "day/two.c").rename(user.workspace / "day/second.c")
     user.bazel.edit("day/BUILD", "two.c", "second.c")
-    assert "contents that day/two.c had" in words_of(cause_after(user))
+    assert cause_after(user)["title"] == "File moved: day/two.c → day/second.c"
 
 
 def test_an_object_that_goes_is_named_by_its_source(user):
@@ -126,4 +126,5 @@ def test_one_config_is_one_cause(user):
 def test_options_that_work_through_a_variable_are_named(user):
     flags, strict = "--repo_env=BAZEL_CONLYOPTS=-DA:-DB", "--incompatible_strict_action_env"
     assert cause_after(user, flags)["subject"] == flags
+    assert "repository" not in [cause["kind"] for cause in user.json()["causes"]]
     assert cause_after(user, flags, strict)["title"] == f"Option added: {strict}"

@@ -73,10 +73,10 @@ def test_the_flag_that_run_lacks(user):
     assert user.reran("build", "-c", "opt", "//app") == 0
 
 
-def test_an_edit_gets_no_verdict_and_each_action_its_own_baseline(user):
+def test_an_edit_is_foreseen_and_each_action_has_its_own_baseline(user):
     user("build", "//app", "//gen:banner")
     user.bazel.edit("math/sum.c", "#include", "\n#include")
-    assert "bzwhy" not in user("build", "//app", env=ALWAYS_WARN).stderr
+    assert "Source edited: math/sum.c" in user("build", "//app", env=ALWAYS_WARN).stderr
     user.bazel.edit("gen/banner.in", "\n", "!\n")
     user("build", "//gen:banner")
     user("build", "//gen:banner")
@@ -156,6 +156,7 @@ def test_a_variable_that_a_link_ignored_is_not_blamed_later(user):
 
 
 def test_a_build_that_bypassed_the_recorder(user):
+    user.unrecorded("shutdown")  # the next server writes a log that can be read
     user("build", "//base:log")
     user.unrecorded("build", "--copt=-O1", "//base:log")
     user("build", "//base:log")

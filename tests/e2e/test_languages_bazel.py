@@ -4,6 +4,8 @@ import pytest
 from harness import Bzwhy
 from polyglot import DEPLOY_JAR, Polyglot
 
+pytestmark = pytest.mark.bazel
+
 ACME = "java/com/acme/"
 
 

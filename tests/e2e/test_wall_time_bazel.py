@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 from recording import Recorded, wait_until, words_of
 
+pytestmark = pytest.mark.bazel
+
 REPOSITORY = """
 def _fetch(context):
     context.execute(["sleep", "1.2"])

@@ -2,6 +2,7 @@
 // repository's actions already have, or else to one for each thing that made repositories stale.
 #include "../repositories/repositories.h"
 #include "bzwhy/bazel/changes.h"
+#include "bzwhy/bazel/option.h"
 #include "bzwhy/bazel/repository_name.h"
 #include "bzwhy/rules/file_roles.h"
 #include "wall.h"
@@ -56,10 +57,25 @@ static bool same_trigger(const Refetch *a, const Refetch *b) {
     return a->name ? strings_equal(a->name, b->name) : a->before && b->before;
 }
 
+static bool sets_variable(const BuildChanges *changes, const char *name) {
+    vec_each (change, changes)
+        if (change->kind == CHANGE_VARIABLE
+                ? strcmp(change->name, name) == 0
+                : change->kind == CHANGE_OPTION && change_option(change) &&
+                      (option_flag(change_option(change))->traits & FLAG_TAKES_VARIABLE) &&
+                      str_is(option_key(change_option(change)), name))
+            return true;
+    return false;
+}
+
 static bool is_about(const Diagnosis *diagnosis, const Fetch *fetch) {
     const Refetch *trigger = main_trigger(fetch);
     const Note *repository = diagnosis_note(diagnosis, NOTE_REPOSITORY);
     if (repository && strcmp(repository->text, fetch->repository) == 0)
+        return true;
+    if (trigger && trigger->trigger == TRIGGER_VARIABLE &&
+        (sets_variable(&diagnosis->options, trigger->name) ||
+         sets_variable(&diagnosis->changes, trigger->name)))
         return true;
     if (diagnosis->reason == REASON_BAZEL_VERSION)
         return !trigger || trigger->trigger >= TRIGGER_RULE;
