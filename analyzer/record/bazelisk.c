@@ -44,7 +44,7 @@ const char *bazelisk_setting(const char *name, const char *workspace, Arena *are
 
 void bazelisk_wrappers(const char *workspace, const char *paths[static BAZELISK_WRAPPERS],
                        Arena *arena) {
-    static const char *const names[] = {"bazel." SYSTEM "-" CPU, "bazel." CPU, "bazel"};
+    static const char *const names[] = {("bazel." SYSTEM "-" CPU), ("bazel." CPU), "bazel"};
     const char *setting = bazelisk_setting("BAZELISK_WRAPPER_DIRECTORY", workspace, arena);
     Str folder = str(setting ? setting : "tools");
     str_skip(&folder, "./");

@@ -83,6 +83,7 @@ def test_a_launcher_that_asks_for_a_log_of_another_format(user, tmp_path):
 @pytest.mark.parametrize("version", ["6.5.0", *MODERN])
 def test_a_launcher_that_asks_for_the_same_log_gets_it(user, tmp_path):
     own = tmp_path / "own"
+    user.bazel.close()  # the next server has a log, which shows that the 2 is the program's
     add_rc_to_launcher(user, tmp_path / "rc", f"common {user.bazel.log_flag(own)}")
     done = user("run", "//hazard:plain", "--", "2", status=2)
     assert done.stdout == "started\n" and "bzwhy:" not in done.stderr

@@ -69,7 +69,7 @@ def test_init_under_bazelisk_changes_no_action_key(bazel, tmp_path):
     assert "sandbox" not in user("build", "//base:log").stderr
     own_log = user.bazel.log_flag(tmp_path / "own")
     assert "sandbox" not in user("build", own_log, "//base:log").stderr
-    assert len(user.runs()) == 3
+    assert sum(each["recorded"] for each in user.runs()) == 3
 
     build("--copt=-O1")
     assert user.json("predict", "build", "--copt=-O1", "//base:log")["rerun"] == 0

@@ -123,7 +123,9 @@ def test_the_variable_or_file_that_a_rule_reads(every):
     user("build", "//probe:cuda", "//probe:locked", env=cuda)
     assert user.json("predict", "build", "//probe:cuda", env={**cuda, "UNREAD": "1"})["priced"]
     (unpriced,) = user.json("predict", "build", "//probe:cuda")["unpriced"]
-    assert unpriced["subject"] == "TF_CUDA_VERSION" and "@local_config_cuda" in unpriced["title"]
+    assert unpriced["subject"] == "TF_CUDA_VERSION"
+    # Later markers do not say which of a file's rules reads a variable.
+    assert user.bazel.major >= 8 or "@local_config_cuda" in unpriced["title"]
     user("build", "//probe:cuda", env={"TF_CUDA_VERSION": "12.2", "UNREAD": "1"})
     cause = user.cause()
     assert cause["kind"] == "repository" and "UNREAD" not in words_of(cause)

@@ -151,7 +151,7 @@ const char *say_uncounted(const PredictedCause *cause, Arena *arena) {
                "`bzwhy init` records builds.";
     case UNCOUNTED_REFETCH:
         return arena_printf(arena,
-                            "%s has changed since @%s was fetched, whose rule reads it. What "
+                            "%s has changed since @%s was fetched, whose rule may read it. What "
                             "another fetch re-runs is not counted.",
                             change->name, change[1].name);
     case UNCOUNTED_COVERAGE:

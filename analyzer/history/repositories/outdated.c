@@ -1,4 +1,5 @@
 // Which repositories a command would fetch again, for a variable that their rules read.
+#include "bzwhy/bazel/environment.h"
 #include "bzwhy/rules/file_roles.h"
 #include "watch.h"
 
@@ -17,12 +18,19 @@ static bool may_read(RepositoryWatch *watch, const Fetched *repository, const ch
     return false;
 }
 
+// Predictions follow the compiler, and the PATH on which Bazel looks for such tools, by themselves.
+static bool is_priced_otherwise(const Fetched *repository, const char *variable) {
+    return repository_is_detected_compiler(str(repository->name)) ||
+           (repository_is_probed(str(repository->name)) &&
+            environment_inherits_by_default(variable));
+}
+
 // Of the rules in a file that names the variable, the one that reads it is the last to be fetched.
 static const Fetched *find_reader(RepositoryWatch *watch, const char *variable) {
     const Fetched *latest = NULL;
     vec_each (repository, &watch->state.repositories)
         if ((!latest || repository->written_millis > latest->written_millis) &&
-            !repository_is_probed(str(repository->name)) && may_read(watch, repository, variable))
+            !is_priced_otherwise(repository, variable) && may_read(watch, repository, variable))
             latest = repository;
     return latest;
 }
