@@ -11,6 +11,8 @@ Str path_configuration(Str path) {
     Str first = str_cut(&path, '/');
     if (first.data + first.size == end)
         return (Str){first.data, 0};
+    if (str_starts(path, "bin/"))
+        return first;
     // With --experimental_sibling_repository_layout a repository's name comes first.
     Str second = str_cut(&path, '/');
     bool sibling =

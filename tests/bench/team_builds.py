@@ -22,9 +22,9 @@ import urllib.request
 from pathlib import Path
 
 from cache import build_load, disk_use, free_port, load, running, seeds, serve
-from measure import BZWHY, SHARED, medians
+from large_logs import large_log
+from measure import BZWHY, medians
 
-LOGS = SHARED / "bench"
 MEBIBYTE = 1 << 20
 # A spawn's start: field 20 of its metrics, of seconds in five bytes and nanoseconds.
 START = re.compile(rb"(\xa2\x01[\x06-\x0c]\x08)([\x80-\xff]{4}[\x06\x07])(\x10[\x80-\xff]{3})?")
@@ -34,7 +34,7 @@ class Publisher:
     def __init__(self, scratch: Path) -> None:
         self.scratch, self.numbers = scratch, itertools.count()
         self.plain = {
-            name: subprocess.run(["zstd", "-dc", LOGS / f"{name}.compact.zst"],
+            name: subprocess.run(["zstd", "-dc", large_log(name)],
                                  capture_output=True, check=True).stdout
             for name in ("base", "header", "copt")
         }
@@ -106,7 +106,7 @@ def measure(count: int, scratch: Path) -> int:
         sizes = sorted(json.loads(line)["bytes"] / MEBIBYTE for line in listing.splitlines())
         print(f"{len(sizes)} builds take {room:.2f} MiB each; median part {sizes[count // 2]:.2f},"
               f" largest {sizes[-1]:.2f}\npublishing one {wall:.2f} s, {cpu:.2f} s of CPU")
-        base, copt = LOGS / "base.compact.zst", LOGS / "copt.compact.zst"
+        base, copt = large_log("base"), large_log("copt")
         other = base if (count - 1) // 10 % 4 == 3 else copt
         pair, against, fleet = medians(
             [[BZWHY, base, copt], [BZWHY, "--against=ci", other], [BZWHY, "fleet"]], 3)
@@ -122,9 +122,6 @@ def measure(count: int, scratch: Path) -> int:
 
 
 def main() -> int:
-    if not LOGS.exists():
-        print(f"skipped: there are no logs in {LOGS}")
-        return 0
     with tempfile.TemporaryDirectory() as scratch:
         return measure(int(sys.argv[1]) if sys.argv[1:] else 1000, Path(scratch))
 
