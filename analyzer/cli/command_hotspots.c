@@ -107,9 +107,9 @@ static int answer_from_logs(Request *request, EvidenceRequest logs) {
         if (operands.runs[i].lacks & (LACKS_INPUTS | LACKS_SPAWNS))
             ok = error_set(&error, "%s does not list the actions' inputs; an execution log does",
                            operands.runs[i].name);
-    Request with_logs = *request;
-    with_logs.question.logs = &(Runs){operands.runs, operands.count, 0};
-    int status = ok ? answer(&with_logs) : cli_fail(&error);
+    request->question.logs = &(Runs){operands.runs, operands.count, 0};
+    int status = ok ? answer(request) : cli_fail(&error);
+    request->question.logs = NULL;
     operands_close(&operands);
     return status;
 }

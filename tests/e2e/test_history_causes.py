@@ -262,7 +262,9 @@ def test_a_compiler_replaced_in_place(user, tmp_path):
     user("clean")
     user("build", "//base:log")
     report = user.json()
-    assert f"Compiler replaced in place: {compiler}" in [c["title"] for c in report["causes"]]
+    (replaced,) = (cause for cause in report["causes"] if cause["kind"] == "toolchain")
+    assert replaced["title"].startswith("Compiler replaced in place")
+    assert replaced["changes"][0]["name"] == str(compiler)
     assert report["warnings"] == []
 
 

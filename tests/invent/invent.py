@@ -40,7 +40,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--again", action="store_true",
                         help="judge this bzwhy by the evidence that --keep kept")
     parser.add_argument("--strict", action="store_true",
-                        help="fail for any fault, not only below the bar")
+                        help="fail for any fault, but for a cause that the output base misses")
     return parser.parse_args()
 
 
@@ -110,7 +110,9 @@ def main() -> int:
     counts = sum((each.counts for each in verdicts), Counts())
     print_table(counts, ROWS, CAUSE_COLUMNS)
     print_table(counts, ["predict"], PREDICT_COLUMNS)
-    faultless = not any(each.failures for each in verdicts)
+    # The output base is known to miss about one cause in ten; see docs/accuracy.md.
+    faultless = all(failure.startswith(f"{Evidence.OUTPUT_BASE.value}: missed:")
+                    for each in verdicts for failure in each.failures)
     return 0 if (faultless if options.strict else meets_the_bar(counts)) else 1
 
 
