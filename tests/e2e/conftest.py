@@ -1,6 +1,7 @@
 """Fixtures for tests of the real binary, which $BZWHY names."""
 
 import pytest
+from engine import Engine, Host
 from harness import Bazel, Bzwhy
 from serving import serve  # noqa: F401
 from upstreams import mock, nginx, s3  # noqa: F401
@@ -23,3 +24,17 @@ def bazel(tmp_path):
     yield start
     for each in started:
         each.close()
+
+
+@pytest.fixture(scope="module")
+def engine():
+    engine = Engine()
+    yield engine
+    engine.close()
+
+
+@pytest.fixture
+def host(engine, tmp_path):
+    host = Host(engine, tmp_path / "home")
+    yield host
+    host.close()

@@ -9,7 +9,7 @@ import signal
 import subprocess
 
 import pytest
-from engine import BORROWED, Engine, Host, wait_until
+from engine import BORROWED, Engine, wait_until
 from harness import BZWHY, run
 
 # Sends requests of the form METHOD:PATH[:SIZE] where Bazel would, over one connection.
@@ -56,13 +56,6 @@ def engine():
                      files={"etc/bazel.bazelrc": "build --copt=-DIMAGE"})
     yield engine
     engine.close()
-
-
-@pytest.fixture
-def host(engine, tmp_path):
-    host = Host(engine, tmp_path / "home")
-    yield host
-    host.close()
 
 
 def ask(host, container, *requests):

@@ -6,7 +6,7 @@ import signal
 import subprocess
 
 import pytest
-from engine import BORROWED, Engine, Host, bazel_mounts, counts, wait_until
+from engine import BORROWED, Engine, bazel_mounts, counts, wait_until
 from harness import Bazel
 
 pytestmark = pytest.mark.bazel
@@ -37,13 +37,6 @@ def engine():
     engine.add_image("other")
     yield engine
     engine.close()
-
-
-@pytest.fixture
-def host(engine, tmp_path):
-    host = Host(engine, tmp_path / "home")
-    yield host
-    host.close()
 
 
 def workspace(version, tmp_path):

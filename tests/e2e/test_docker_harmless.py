@@ -3,25 +3,11 @@
 import json
 
 import pytest
-from engine import BORROWED, Engine, Host, bazel_mounts, wait_until
+from engine import BORROWED, bazel_mounts, wait_until
 from harness import Bazel
 from hazards import BUILD, add_package, upload_options, uploaded_log_bytes
 
 pytestmark = pytest.mark.bazel
-
-
-@pytest.fixture(scope="module")
-def engine():
-    engine = Engine()
-    yield engine
-    engine.close()
-
-
-@pytest.fixture
-def host(engine, tmp_path):
-    host = Host(engine, tmp_path / "home")
-    yield host
-    host.close()
 
 
 def inside(host, *args, **options):

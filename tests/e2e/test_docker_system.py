@@ -3,25 +3,11 @@
 import re
 
 import pytest
-from engine import BORROWED, Engine, Host, bazel_mounts, counts
+from engine import BORROWED, bazel_mounts, counts
 from harness import Bazel, run
 from system_workspace import BUILD, OUTPUT, add_package, blamed, expected, install
 
 pytestmark = pytest.mark.bazel
-
-
-@pytest.fixture(scope="module")
-def engine():
-    engine = Engine()
-    yield engine
-    engine.close()
-
-
-@pytest.fixture
-def host(engine, tmp_path):
-    host = Host(engine, tmp_path / "home")
-    yield host
-    host.close()
 
 
 @pytest.fixture
