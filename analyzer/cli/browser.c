@@ -20,7 +20,7 @@ static void make_room(const char *directory, Arena *arena) {
     vec_close(&names);
 }
 
-const char *browser_save(Str page, Arena *arena, Error *error) {
+static const char *save(Str page, Arena *arena, Error *error) {
     const char *home = files_home(FILES_CACHE, arena, error);
     const char *directory = home ? arena_printf(arena, "%s/reports", home) : NULL;
     if (!directory || !files_make_directories(directory, error))
@@ -99,4 +99,13 @@ void browser_open(const char *path) {
         cli_note("there is no display for a browser; the page is %s", page);
     free(absolute);
     arena_close(&arena);
+}
+
+bool browser_show(Str page, Error *error) {
+    Arena arena = {0};
+    const char *path = save(page, &arena, error);
+    if (path)
+        browser_open(path);
+    arena_close(&arena);
+    return path != NULL;
 }

@@ -5,8 +5,8 @@
 #include "bzwhy/base/error.h"
 #include "bzwhy/base/text.h"
 
-// Saves `page` among the last few in the user's cache directory. Returns its path, or NULL.
-const char *browser_save(Str page, Arena *arena, Error *error);
+// Saves `page` among the last few in the user's cache directory, and opens it.
+bool browser_show(Str page, Error *error);
 
 // Says where the page is, and shows it if there is a browser. Does not wait for that.
 void browser_open(const char *path);

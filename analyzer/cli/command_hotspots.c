@@ -77,13 +77,9 @@ static int show(const HotspotsReport *report, Request *request) {
     int status = strcmp(request->format, "json") == 0
                      ? print_json(report)
                      : cli_print(text_str(is_html && !request->open ? &page : &text));
-    if (status == EXIT_ANSWERED && request->open) {
-        Error error;
-        const char *path = browser_save(text_str(&page), &request->arena, &error);
-        if (path)
-            browser_open(path);
-        status = path ? status : cli_fail(&error);
-    }
+    Error error;
+    if (status == EXIT_ANSWERED && request->open && !browser_show(text_str(&page), &error))
+        status = cli_fail(&error);
     text_close(&text);
     text_close(&page);
     return status;

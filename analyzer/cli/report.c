@@ -159,15 +159,11 @@ static int write_format(const Report *report, const ReportOptions *options,
 
 static int open_page(const Report *report) {
     Text page = {0};
-    Arena arena = {0};
     Error error;
     view_html(report, &(ViewOptions){0}, &page);
-    const char *path = browser_save(text_str(&page), &arena, &error);
-    if (path)
-        browser_open(path);
-    arena_close(&arena);
+    bool shown = browser_show(text_str(&page), &error);
     text_close(&page);
-    return path ? EXIT_ANSWERED : cli_fail(&error);
+    return shown ? EXIT_ANSWERED : cli_fail(&error);
 }
 
 // The note tells a CI log why the step failed, when the report went to a file.
