@@ -127,16 +127,9 @@ static void add_labels(Walk *walk, const DeclaringFile *file, const Statement *s
         add(walk, resolve(walk->declarations, file, literal->text));
 }
 
-static bool quotes(const Statement *statement, Str text) {
-    vec_each (literal, &statement->literals)
-        if (str_equal(literal->text, text))
-            return true;
-    return false;
-}
-
 bool declaring_file_quotes(const DeclaringFile *file, Str text) {
     vec_each (statement, &file->statements)
-        if (quotes(statement, text))
+        if (statement_quotes(statement, text))
             return true;
     return false;
 }
@@ -151,7 +144,8 @@ static bool declares(const Statement *statement, RepositoryName name) {
 static void add_own_labels(Walk *walk, const DeclaringFile *file, RepositoryName name) {
     Map proxies = {0};
     vec_each (statement, &file->statements) {
-        if (str_is(statement->callee, "use_extension") && quotes(statement, name.extension))
+        if (str_is(statement->callee, "use_extension") &&
+            statement_quotes(statement, name.extension))
             *map_slot(&proxies, hash_str(statement->assigned)) = true;
         else if (declares(statement, name))
             *map_slot(&proxies, hash_str(statement->callee)) = true;

@@ -35,7 +35,7 @@ static const struct Row {
 
     {.name = "test_arg", EFFECT_ARGUMENT, OF_TESTS},
     {.name = "run_under", EFFECT_COMMAND, OF_TESTS},
-    {.name = "test_timeout", EFFECT_COMMAND, OF_TESTS, "TEST_TIMEOUT timeout"},
+    {.name = "test_timeout", EFFECT_COMMAND, OF_TESTS | FLAG_RUNS_NOTHING, "TEST_TIMEOUT timeout"},
     {.name = "test_filter", EFFECT_VARIABLE, OF_TESTS, "TESTBRIDGE_TEST_ONLY"},
     {.name = "runs_per_test", EFFECT_TEST_RUNS, OF_TESTS, "runs cacheable"},
     {.name = "test_sharding_strategy", EFFECT_TEST_RUNS, OF_TESTS, "shards"},

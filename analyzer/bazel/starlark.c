@@ -89,3 +89,10 @@ Str statement_argument(const Statement *statement, const char *keyword) {
             return literal->text;
     return str("");
 }
+
+bool statement_quotes(const Statement *statement, Str text) {
+    vec_each (literal, &statement->literals)
+        if (str_equal(literal->text, text))
+            return true;
+    return false;
+}

@@ -50,7 +50,8 @@ static bool same_options(const Diagnosis *a, const Diagnosis *b) {
 // one option may show as a changed command here and a changed environment there.
 static bool stands_in_for(const Group *group, const Diagnosis *part, const Diagnosis *whole) {
     bool named_by_others = part->reason == REASON_OPTIONS || part->reason == REASON_CARRIED_OVER ||
-                           (part->reason == REASON_VARIABLES && evidence_is_hashed(group));
+                           ((part->reason == REASON_VARIABLES || part->reason == whole->reason) &&
+                            part->changes.count && evidence_is_hashed(group));
     return named_by_others &&
            (part->fingerprint == whole->fingerprint || same_options(part, whole));
 }
@@ -86,6 +87,9 @@ static bool join(Group *part, const Group *whole) {
         into->packages.count = 0;
     else if (whole > part || !is_one_switch(from, into))
         return false;
+    // The first is coverage itself.
+    for (size_t i = 1; from->reason == REASON_COVERAGE && i < from->changes.count; i++)
+        change_add(part, into, from->changes.items[i]);
     groups_merge(part, whole);
     return true;
 }

@@ -59,7 +59,9 @@ static bool follows_switch(const Inquiry *inquiry, const Group *part, const Grou
     case CAUSE_ENV:
         return beside && all_findings(inquiry, part, is_set_by_toolchain);
     case CAUSE_SOURCE:
-        return beside && all_findings(inquiry, part, came_or_went);
+        // A test reads a toolchain's files only for coverage, which brings it no sources.
+        return beside && !(toolchain && whole->extent.tests) &&
+               all_findings(inquiry, part, came_or_went);
     case CAUSE_DEPENDENCY:
         return beside;
     case CAUSE_PARAM_FILE:

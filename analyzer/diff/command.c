@@ -110,9 +110,12 @@ static void compare_details(Commands *commands, const Spawn *before, const Spawn
 }
 
 static void compare_stand_ins(Commands *commands, const Spawn *before, const Spawn *after) {
+    // There it is no hash, and says which spawns changed alike.
+    bool is_label = commands->diff->after->lacks & LACKS_DIGESTS;
     if (before->command_digest && after->command_digest &&
         before->command_digest != after->command_digest)
-        report(commands, DIFFERENCE_COMMAND_DIGEST, 0, ABSENT, ABSENT);
+        report(commands, DIFFERENCE_COMMAND_DIGEST, is_label ? before->command_digest : 0, ABSENT,
+               ABSENT);
     if (before->command_digest && after->command_digest && before->env_digest != after->env_digest)
         report(commands, DIFFERENCE_ENV_DIGEST, 0, ABSENT, ABSENT);
 }

@@ -131,6 +131,14 @@ static void take_chosen(Diff *diff) {
                 .baseline = &before->spawns.items[chosen->items[i] - 1], .baseline_run = before};
 }
 
+// Without a cache, a variant with other side outputs overwrites the one before it.
+static bool keeps_latest_only(const Diff *diff) {
+    vec_each (spawn, &diff->after->spawns)
+        if (spawn->key)
+            return false;
+    return diff->run_count > 2;
+}
+
 void pair_spawns(Diff *diff) {
     if (diff->after->chosen_baselines.count) {
         take_chosen(diff);
@@ -150,7 +158,7 @@ void pair_spawns(Diff *diff) {
     if (chosen)
         diff->comparisons[0] = (Comparison){.baseline = candidates.items[0].spawn,
                                             .baseline_run = candidates.items[0].run};
-    for (size_t i = 0; candidates.count && i < COUNT_OF(rules); i++)
+    for (size_t i = keeps_latest_only(diff); candidates.count && i < COUNT_OF(rules); i++)
         if (apply(diff, &candidates, rules[i]) == 0)
             break;
     vec_close(&candidates);

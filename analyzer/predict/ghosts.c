@@ -1,10 +1,8 @@
 // Which recorded actions no longer exist. A log shows only what ran, so the baseline keeps them,
 // and needs to: one may come back. They must not be counted for a pattern that matches their label.
-#include "bzwhy/base/hash.h"
 #include "bzwhy/base/memory.h"
 #include "bzwhy/bazel/output_base.h"
 #include "bzwhy/read/includes.h"
-#include "bzwhy/rules/file_roles.h"
 #include "bzwhy/rules/spawn.h"
 #include "outlook.h"
 
@@ -39,42 +37,13 @@ static void mark_unmissed(const Record *record, bool *ghosts) {
     }
 }
 
-// The last build in which anything used a node's outputs, + 1; or 0.
-static uint32_t *find_last_uses(const Record *record) {
-    const Graph *graph = &record->graph;
-    uint32_t *uses = memory_alloc(graph->nodes.count, sizeof *uses);
-    for (size_t i = 0; i < graph->files.count; i++) {
-        uint32_t producer = graph->files.items[i].producer;
-        if (producer && record->readers[i].any && uses[producer - 1] <= record->readers[i].last)
-            uses[producer - 1] = record->readers[i].last + 1;
-    }
-    return uses;
-}
-
 // Nothing uses its object, and its target's other objects have been linked since.
 static void mark_orphans(const Record *record, bool *ghosts) {
-    const Graph *graph = &record->graph;
-    uint32_t *uses = find_last_uses(record);
-    Map last_use_by_target = {0};
-    for (int judging = 0; judging < 2; judging++) {
-        for (size_t i = 0; i < graph->nodes.count; i++) {
-            const Node *node = &graph->nodes.items[i];
-            if (judging ? uses[i] : !uses[i])
-                continue;
-            Str output = run_str(node->run, spawn_main_output(node->run, node->spawn));
-            if (!file_is_object(output))
-                continue;
-            uint32_t *last =
-                map_slot(&last_use_by_target,
-                         node->spawn->label
-                             ? hash_pair(node->spawn->label, hash_str(path_configuration(output)))
-                             : hash_str(path_directory(output)));
-            *last = uses[i] > *last ? uses[i] : *last ? *last : 1;
-            ghosts[i] |= judging && *last > node->spawn->run_number + 1;
-        }
+    for (size_t i = 0; i < record->graph.nodes.count; i++) {
+        const ObjectUse *use = &record->object_uses[i];
+        ghosts[i] |=
+            !use->own.any && use->siblings.last > record->graph.nodes.items[i].spawn->run_number;
     }
-    map_close(&last_use_by_target);
-    free(uses);
 }
 
 static bool *find_sets_passed_over(const Record *record, const GraphRun *part, Indexes *paths) {

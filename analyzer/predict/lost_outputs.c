@@ -1,10 +1,12 @@
 // An action whose output was deleted runs again, and writes the same.
+#include "bzwhy/base/files.h"
 #include "bzwhy/bazel/output_base.h"
 #include "bzwhy/rules/spawn.h"
 #include "outlook.h"
 #include "workspace_files.h"
 
-// If none of so many is there, the outputs are kept somewhere else, as with remote execution.
+// If none of so many is there, nor its folder, the outputs are kept somewhere else, as with remote
+// execution.
 enum { SAMPLE = 64 };
 
 void lost_outputs_predict(Outlook *outlook, Layer layer) {
@@ -25,10 +27,14 @@ void lost_outputs_predict(Outlook *outlook, Layer layer) {
         if (str_ends_one_of(run_str(node->run, output), rules_list(SIDE_OUTPUTS)))
             output = node->run->files.items[*spawn->produced.items].path;
         FileState state = workspace_file_state(execroot, run_text(node->run, output));
-        if (state.exists || state.is_link)
+        if (state.exists || state.is_link) {
             any_found = true;
-        else
-            vec_push(&lost, node);
+            continue;
+        }
+        vec_push(&lost, node);
+        Str folder = path_directory(run_str(node->run, output));
+        any_found = any_found || files_modified(arena_printf(&outlook->prediction->arena, "%s/%.*s",
+                                                             execroot, STR_ARG(folder)));
     }
     PredictedCause cause = {.prospect = PREDICTED_OUTPUT_DELETED, .kind = CAUSE_SAME_KEY};
     for (size_t i = 0; any_found && i < lost.count; i++)

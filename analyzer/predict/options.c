@@ -14,7 +14,7 @@ static BuildChanges compare_options(const Build *before, const Build *after, Are
     BuildChanges changes = changes_of_options(before, after, arena);
     size_t kept = 0;
     vec_each (change, &changes)
-        if (!(option_flag(change_option(change))->traits & FLAG_ENVIRONMENT))
+        if (!(option_flag(change_option(change))->traits & (FLAG_ENVIRONMENT | FLAG_RUNS_NOTHING)))
             changes.items[kept++] = *change;
     changes.count = kept;
     return changes;

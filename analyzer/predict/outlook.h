@@ -25,11 +25,25 @@ typedef struct {
     bool any;
 } Readers;
 
+static inline void readers_add(Readers *to, Readers from) {
+    if (!from.any)
+        return;
+    to->first = to->any && to->first < from.first ? to->first : from.first;
+    to->last = to->last > from.last ? to->last : from.last;
+    to->any = true;
+}
+
+typedef struct {
+    Readers own;      // of a node's outputs
+    Readers siblings; // if it is a compile: of all its target's objects
+} ObjectUse;
+
 // What is recorded, whatever options the command ends up with.
 typedef struct {
     const PredictRequest *request;
     Graph graph;
-    Readers *readers; // for each of the graph's files
+    Readers *readers;       // for each of the graph's files
+    ObjectUse *object_uses; // for each node
     // The last build to leave the command's targets up to date in these folders, or NULL.
     const Build *settled;
     // The oldest of the builds that last read each target's definitions, and when it began.
@@ -88,6 +102,9 @@ int64_t past_unrecorded_run(const Record *record, const Node *node, const char *
 
 // stale.c. Fills `readers`, `stale` and `passed_over`.
 void stale_find(Record *record);
+
+// objects.c. Fills `object_uses`.
+void objects_find_uses(Record *record);
 
 // ghosts.c. For each node, whether the action no longer exists. The caller frees that.
 bool *ghosts_find(const Record *record);

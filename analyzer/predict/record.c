@@ -21,6 +21,7 @@ void record_init(Record *record, const PredictRequest *request, Prediction *pred
     build_graph(record);
     past_find_settled(record);
     stale_find(record);
+    objects_find_uses(record);
     needs_find(record, prediction);
     const Graph *graph = &record->graph;
     record->millis = memory_alloc(graph->nodes.count, sizeof *record->millis);
@@ -31,6 +32,7 @@ void record_init(Record *record, const PredictRequest *request, Prediction *pred
 void record_close(Record *record) {
     graph_close(&record->graph);
     free(record->readers);
+    free(record->object_uses);
     free(record->passed_over);
     free(record->needed);
     free(record->millis);

@@ -26,32 +26,24 @@ typedef struct {
 
 #define NEW_DIGEST UINT32_MAX
 
-static void add_readers(Readers *to, Readers from) {
-    if (!from.any)
-        return;
-    to->first = to->any && to->first < from.first ? to->first : from.first;
-    to->last = to->last > from.last ? to->last : from.last;
-    to->any = true;
-}
-
 static void find_readers(Record *record, const GraphRun *part) {
     const Run *run = part->run;
     Readers *sets = memory_alloc(run->sets.count, sizeof *sets);
     vec_each (node, &record->graph.nodes)
         if (node->run == run)
-            add_readers(&sets[node->spawn->inputs],
+            readers_add(&sets[node->spawn->inputs],
                         (Readers){node->spawn->run_number, node->spawn->run_number, true});
     for (size_t i = run->sets.count; i-- > 1;) {
         const FileSet *set = &run->sets.items[i];
         vec_each (file, &set->files)
-            add_readers(&record->readers[part->first_file + *file], sets[i]);
+            readers_add(&record->readers[part->first_file + *file], sets[i]);
         vec_each (member, &set->sets)
-            add_readers(&sets[*member], sets[i]);
+            readers_add(&sets[*member], sets[i]);
         vec_each (index, &set->trees) {
             const RunfilesTree *tree = &run->trees.items[*index];
-            add_readers(&sets[tree->files], sets[i]);
-            add_readers(&sets[tree->symlinks], sets[i]);
-            add_readers(&sets[tree->root_symlinks], sets[i]);
+            readers_add(&sets[tree->files], sets[i]);
+            readers_add(&sets[tree->symlinks], sets[i]);
+            readers_add(&sets[tree->root_symlinks], sets[i]);
         }
     }
     free(sets);

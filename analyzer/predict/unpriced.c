@@ -211,6 +211,18 @@ static void read_status_command(Survey *survey) {
     }
 }
 
+// A build of other targets compiled a new file, and these have yet to link it.
+static void forget_new_sources(Survey *survey) {
+    const Record *record = survey->outlook->record;
+    for (size_t i = 0; record->checker && i < record->graph.nodes.count; i++) {
+        const Node *node = &record->graph.nodes.items[i];
+        const ObjectUse *use = &record->object_uses[i];
+        if (use->own.first > record->checker->number && use->siblings.any &&
+            use->siblings.first < use->own.first)
+            *indexes_at(&survey->is_source, spawn_main_source(node->run, node->spawn)) = false;
+    }
+}
+
 static void survey_init(Survey *survey, Outlook *outlook) {
     const Record *record = outlook->record;
     const Definitions *definitions = record->request->definitions;
@@ -221,6 +233,7 @@ static void survey_init(Survey *survey, Outlook *outlook) {
     for (size_t i = 0; i < record->graph.files.count; i++)
         *indexes_at(&survey->is_source, record->graph.files.items[i].origin) |=
             record->readers[i].any;
+    forget_new_sources(survey);
     vec_each (file, &definitions->files)
         if (build_file_kind(str(file->path)) == BUILD_FILE_MODULE)
             arena_push(&survey->arena, &survey->modules, file);

@@ -189,7 +189,8 @@ static void read_progress(LoggedCommand *command, const LogRecord *record) {
                str_skip(&message, "Found ") && log_record_take_number(&message, &count)) {
         command->execution_began = record->millis;
         // The sources are counted too.
-        command->outputs_changed = count > command->changed_sources;
+        command->changed_outputs =
+            count > command->changed_sources ? count - command->changed_sources : 0;
     }
 }
 

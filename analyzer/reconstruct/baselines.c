@@ -4,7 +4,6 @@
 #include "baselines.h"
 
 #include "bzwhy/base/files.h"
-#include "bzwhy/base/hash.h"
 #include "bzwhy/rules/spawn.h"
 
 enum { TIME_SLACK = 20 };
@@ -19,6 +18,7 @@ typedef struct {
     const Spawn *spawn;
     VEC(Earlier *) candidates; // the latest first; only the last can be sure
     Earlier *sure, *elsewhere;
+    Indexes unaccounted; // spawns that nothing is known to reach
 } Chooser;
 
 typedef enum { SUSPECT_NONE, SUSPECT_UNLISTED, SUSPECT_LISTED } Suspicion;
@@ -59,7 +59,7 @@ static bool surely_differs(const Chooser *chooser, Earlier *earlier) {
 
 static List edits_since(const Chooser *chooser, const Earlier *earlier, bool restored) {
     Comparing *comparing = chooser->comparing;
-    List all = comparing->reads[chooser->index], since = {0};
+    List all = comparing->reads[chooser->index].edits, since = {0};
     vec_each (index, &all) {
         const Edit *edit = &comparing->edits.items[*index];
         if (edit->build <= earlier->index || edit->restored != restored)
@@ -77,8 +77,8 @@ static uint32_t find_upstream(const Chooser *chooser, bool by_time_alone) {
     const Run *run = comparing->run;
     ActionRole role = spawn_type(run, chooser->spawn)->role;
     bool tool = work_builds_tool(run, chooser->spawn);
-    if (comparing->producers[chooser->index] != NONE)
-        return comparing->producers[chooser->index];
+    if (comparing->reads[chooser->index].producer != NONE)
+        return comparing->reads[chooser->index].producer;
     if (role == ROLE_LINK || (role == ROLE_ARCHIVE && by_time_alone))
         return chooser->last_part[tool];
     if (role != ROLE_TEST && !by_time_alone)
@@ -99,7 +99,9 @@ static Baseline compare_with(const Chooser *chooser, Earlier *earlier) {
     return (Baseline){.earlier = earlier,
                       .differences = differences_from(chooser, earlier) & DIFFERS_SURELY,
                       .edits = edits_since(chooser, earlier, false),
-                      .upstream = NONE};
+                      .upstream = NONE,
+                      .stamped = chooser->restamped && !earlier->lost &&
+                                 chooser->comparing->reads[chooser->index].is_stamped};
 }
 
 static bool by_inputs(const Chooser *chooser, Baseline *baseline) {
@@ -110,7 +112,7 @@ static bool by_inputs(const Chooser *chooser, Baseline *baseline) {
         *baseline = compare_with(chooser, *earlier);
         baseline->upstream = baseline->edits.count ? NONE : upstream;
         // A compile may have run for a header that nothing shows it to read.
-        if (baseline->edits.count || upstream != NONE)
+        if (baseline->edits.count || baseline->stamped || upstream != NONE)
             return true;
     }
     return false;
@@ -127,55 +129,108 @@ static bool by_settings(const Chooser *chooser, FolderAge age, Baseline *baselin
     return true;
 }
 
-static Suspicion suspect(Chooser *chooser, EditRange range, Baseline *baseline) {
+static Suspicion suspect(Chooser *chooser, Str folder, SuspectKinds kinds, Baseline *baseline) {
     const Comparing *comparing = chooser->comparing;
-    bool only_build_files = inputs_lists_headers(comparing, chooser->index);
-    uint32_t *known = map_slot(&chooser->suspects_by_key,
-                               hash_pair(map_pair(range.first, range.end),
-                                         map_pair(baseline->earlier->index, only_build_files)));
+    Suspects suspects = {inputs_below(comparing, folder), kinds, baseline->earlier->index};
+    uint32_t *known = map_slot(&chooser->suspects_by_key, suspects_key(suspects));
     if (!*known) {
         Suspicion most = SUSPECT_NONE;
-        for (uint32_t i = range.first; i < range.end && most < SUSPECT_LISTED; i++)
-            if (inputs_is_suspect(comparing, i, baseline->earlier, only_build_files))
+        for (uint32_t i = suspects.range.first; i < suspects.range.end && most < SUSPECT_LISTED;
+             i++)
+            if (inputs_is_suspect(comparing, suspects, i))
                 most = comparing->edits.items[i].unlisted ? SUSPECT_UNLISTED : SUSPECT_LISTED;
         *known = most + 1;
     }
     if (*known - 1 != SUSPECT_NONE) {
-        baseline->suspects = range;
+        baseline->suspects = suspects;
         baseline->guessed = *known - 1 == SUSPECT_UNLISTED;
     }
     return *known - 1;
 }
 
-static Str package_of(const Run *run, const Spawn *spawn) {
-    Str output = run_str(run, spawn->outputs.items[0]);
-    if (spawn->label && !label_parse(run_str(run, spawn->label)).repository.size)
-        return label_parse(run_str(run, spawn->label)).package;
-    return output_package(path_is_output(output) ? output : message_subject(output));
+// A macro may add sources of the package to those that the call quotes.
+static bool by_declaration(Chooser *chooser, Earlier *earlier, Baseline *baseline) {
+    const Comparing *comparing = chooser->comparing;
+    Str package = work_package(comparing->run, chooser->spawn);
+    *baseline = compare_with(chooser, earlier);
+    baseline->upstream = comparing->reads[chooser->index].quoted_producer;
+    if (baseline->upstream != NONE && package.size)
+        suspect(chooser, package, ONLY_SOURCES, baseline);
+    return baseline->upstream != NONE;
 }
 
 // Nothing is known to reach it.
 static bool by_circumstance(Chooser *chooser, Earlier *earlier, Baseline *baseline) {
     const Comparing *comparing = chooser->comparing;
-    Str package = package_of(comparing->run, chooser->spawn);
+    Str package = work_package(comparing->run, chooser->spawn), anywhere = str("");
+    bool lists_headers = inputs_lists_headers(comparing, chooser->index);
+    SuspectKinds kinds = lists_headers ? ONLY_BUILD_FILES : ANY_FILES;
     *baseline = compare_with(chooser, earlier);
     baseline->edits = edits_since(chooser, earlier, true);
-    if (package.size && suspect(chooser, inputs_below(comparing, package), baseline))
+    if (package.size && suspect(chooser, package, kinds, baseline))
         return true;
     if (differences_from(chooser, earlier) & DIFFERS_PERHAPS) {
-        baseline->differences = DIFFERS_IN_COMMAND;
+        baseline->differences = DIFFERS_PERHAPS;
         return true;
     }
     bool compiles = spawn_compiles_c(comparing->run, chooser->spawn);
-    if (baseline->edits.count ||
-        (compiles && suspect(chooser, inputs_below(comparing, str("")), baseline)))
+    if (baseline->edits.count || (compiles && suspect(chooser, anywhere, kinds, baseline)))
         return true;
-    if (!inputs_lists_headers(comparing, chooser->index))
+    const uint32_t *extension = &comparing->reads[chooser->index].extension;
+    if (*extension != NONE && comparing->edits.items[*extension].build > earlier->index) {
+        baseline->edits = list_copy(&chooser->comparing->arena, extension, 1);
+        return true;
+    }
+    if (!lists_headers)
         baseline->upstream = find_upstream(chooser, true);
     if (baseline->upstream != NONE)
         return true;
     baseline->stamped = chooser->restamped && !compiles;
-    return baseline->stamped || suspect(chooser, inputs_below(comparing, str("")), baseline);
+    return baseline->stamped || suspect(chooser, anywhere, kinds, baseline);
+}
+
+// The folder of another mode can be told by its name, if nothing is left in it.
+static Id in_mode(const Run *run, Str path, Str then) {
+    Str mode = configuration_mode(path_configuration(path));
+    if (!mode.size || str_equal(mode, then))
+        return 0;
+    const char *at = memmem(path.data + strlen("bazel-out/"), path.size - strlen("bazel-out/"),
+                            mode.data, mode.size);
+    Text moved = {0};
+    text_printf(&moved, "%.*s%.*s%s", (int)(at - path.data), path.data, STR_ARG(then),
+                at + mode.size);
+    Id id = pool_intern(run->pool, text_str(&moved));
+    text_close(&moved);
+    return id;
+}
+
+// Where that build had the spawn's output, if in another folder of bazel-out; or 0.
+static Id find_old_place(const Chooser *chooser, const Earlier *earlier) {
+    const Comparing *comparing = chooser->comparing;
+    Str mode = comparing->all->builds.items[earlier->index].mode;
+    uint32_t output = comparing->works.items[chooser->index].output;
+    uint32_t twin =
+        output == NONE ? NONE : matching_find_twin(comparing->all, comparing->build, output, mode);
+    Str path = twin == NONE ? str("") : output_path(comparing->all, twin);
+    if (str_equal(configuration_mode(path_configuration(path)), mode))
+        return pool_intern(comparing->run->pool, path);
+    return in_mode(comparing->run, run_str(comparing->run, chooser->spawn->outputs.items[0]), mode);
+}
+
+static bool by_move(const Chooser *chooser, Earlier *earlier, Baseline *baseline) {
+    *baseline = (Baseline){
+        .earlier = earlier, .upstream = NONE, .moved_from = find_old_place(chooser, earlier)};
+    // Of an action that is known only by its message, the engine then infers the move.
+    baseline->differences = baseline->moved_from ? 0 : DIFFERS_IN_COMMAND;
+    return baseline->moved_from;
+}
+
+// It is new to a folder that a rule's transition named, and is old in another.
+static bool by_transition(const Chooser *chooser, Baseline *baseline) {
+    const Run *run = chooser->comparing->run;
+    return configuration_has_transition(spawn_configuration(run, chooser->spawn)) &&
+           !work_builds_tool(run, chooser->spawn) && chooser->candidates.count &&
+           by_move(chooser, chooser->candidates.items[0], baseline);
 }
 
 // Its folder is new, so since any clean it has not run here. But another Bazel, or an option that a
@@ -203,24 +258,45 @@ static Baseline choose(Chooser *chooser) {
                         : output_folder_age(comparing->all, output, comparing->build);
     Baseline baseline;
     list_candidates(chooser);
-    if (age == FOLDER_NEW ? by_new_folder(chooser, &baseline)
+    if (!chooser->spawn->cacheable && chooser->sure && !chooser->sure->lost)
+        return (Baseline){.earlier = chooser->sure, .upstream = NONE};
+    if (age == FOLDER_NEW && chooser->elsewhere && !chooser->elsewhere->lost &&
+        (!chooser->sure ||
+         (!chooser->sure->lost && chooser->sure->index < chooser->elsewhere->index)) &&
+        by_move(chooser, chooser->elsewhere, &baseline))
+        return baseline;
+    if (age == FOLDER_NEW ? by_transition(chooser, &baseline) || by_new_folder(chooser, &baseline)
                           : by_inputs(chooser, &baseline) || by_settings(chooser, age, &baseline))
         return baseline;
     if (chooser->elsewhere && (!chooser->sure || age == FOLDER_NEW)) {
-        baseline = compare_with(chooser, chooser->elsewhere);
-        baseline.edits = (List){0};
+        by_move(chooser, chooser->elsewhere, &baseline);
         return baseline;
     }
     if (age == FOLDER_NEW || !chooser->candidates.count)
         return (Baseline){.upstream = NONE};
+    if (by_declaration(chooser, chooser->candidates.items[0], &baseline))
+        return baseline;
+    vec_push(&chooser->unaccounted, chooser->index);
     if (by_circumstance(chooser, chooser->candidates.items[0], &baseline) ||
         (chooser->sure && by_circumstance(chooser, chooser->sure, &baseline)))
         return baseline;
     if (!chooser->sure && age != FOLDER_OLD)
         return (Baseline){.upstream = NONE, .guessed = true};
     baseline.unexplained =
-        !command->outputs_changed && !spawn_is_test(comparing->run, chooser->spawn);
+        !command->changed_outputs && !spawn_is_test(comparing->run, chooser->spawn);
     return baseline;
+}
+
+// Bazel counts the outputs that changed behind its back. If they are enough, no guess is needed.
+static void blame_changed_outputs(const Chooser *chooser) {
+    Comparing *comparing = chooser->comparing;
+    const LoggedCommand *command = comparing->all->builds.items[comparing->build].command;
+    if ((int64_t)chooser->unaccounted.count > command->changed_outputs)
+        return;
+    vec_each (index, &chooser->unaccounted) {
+        Baseline *baseline = &comparing->baselines[*index];
+        *baseline = (Baseline){.earlier = baseline->earlier, .upstream = NONE};
+    }
 }
 
 static bool was_restamped(Comparing *comparing) {
@@ -251,6 +327,8 @@ void baselines_choose(Comparing *comparing) {
             (is_part ? chooser.last_part : chooser.last_whole)[work_builds_tool(run, spawn)] =
                 chooser.index;
     }
+    blame_changed_outputs(&chooser);
+    vec_close(&chooser.unaccounted);
     map_close(&chooser.suspects_by_key);
     vec_close(&chooser.candidates);
 }

@@ -3,6 +3,7 @@
 #include "bzwhy/bazel/cache_options.h"
 #include "bzwhy/bazel/changes.h"
 #include "bzwhy/bazel/invocation.h"
+#include "bzwhy/rules/coverage.h"
 #include "bzwhy/rules/detected_toolchain.h"
 #include "bzwhy/rules/reach.h"
 #include "bzwhy/rules/spawn.h"
@@ -99,7 +100,8 @@ static unsigned option_difference(const BuildChange *change, const Run *run, con
     ChangeReach reach;
     change_reach_init(&reach, change);
     const Flag *flag = reach.flag;
-    bool reaches = change_reaches(&reach, run, spawn) && !(flag->traits & FLAG_MOVES_OUTPUTS);
+    bool reaches = change_reaches(&reach, run, spawn) &&
+                   !(flag->traits & (FLAG_MOVES_OUTPUTS | FLAG_RUNS_NOTHING));
     change_reach_close(&reach);
     if (!reaches)
         return 0;
@@ -125,6 +127,10 @@ static unsigned find_differences(const Earlier *earlier, const Run *run, const S
         found |= spawn_compiles_c(run, spawn) && earlier->toolchain.items->kind == CHANGE_PROGRAM
                      ? DIFFERS_IN_COMMAND
                      : DIFFERS_PERHAPS;
+    ActionRole role = spawn_type(run, spawn)->role;
+    if (coverage_is_asked_for(then) != coverage_is_asked_for(now) && audience != AUDIENCE_TOOL &&
+        (role == ROLE_COMPILE || role == ROLE_TEST))
+        found |= DIFFERS_IN_COMMAND;
     if (version_number(now->bazel_version) >= VERSION_WITH_CACHE_SALT &&
         cache_options_in_use(&then->options) != cache_options_in_use(&now->options))
         found |= DIFFERS_IN_KEY;

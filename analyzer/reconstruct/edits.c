@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "bzwhy/base/units.h"
+#include "bzwhy/rules/file_roles.h"
 #include "internal.h"
 
 enum { MOST_ENTRIES = 3000000, DEEPEST = 100 };
@@ -91,6 +92,18 @@ static int compare_edits(const void *left, const void *right) {
     return order ? order : COMPARE(a->unlisted, b->unlisted);
 }
 
+// What a toolchain's repository does is worked out from the variables that it reads.
+static void add_fetches(Reconstruction *all, uint32_t build, Edits *edits) {
+    vec_each (refetch, &past_build(&all->builds.items[build])->refetches)
+        if (refetch->trigger != TRIGGER_NOTHING &&
+            !repository_is_toolchain(str(refetch->repository)))
+            vec_push(edits,
+                     (Edit){.path = arena_printf(&all->arena, "external/%s/", refetch->repository),
+                            .build = build,
+                            .restored = refetch->trigger >= TRIGGER_DEFINITION,
+                            .fetched = true});
+}
+
 Edits edits_between(Reconstruction *all, size_t from, size_t to, bool thorough) {
     Edits edits = {0};
     for (size_t i = from + 1; i <= to; i++)
@@ -101,6 +114,7 @@ Edits edits_between(Reconstruction *all, size_t from, size_t to, bool thorough) 
             git_correct_edits(all, i);
         vec_each (edit, &all->builds.items[i].edits)
             vec_push(&edits, *edit);
+        add_fetches(all, (uint32_t)i, &edits);
     }
     vec_sort(&edits, compare_edits);
     size_t kept = 0;

@@ -5,7 +5,7 @@
 //     work.c       what one build ran; matching.c ties Bazel's messages to outputs
 //     edits.c      which sources changed before each build; git.c adds to that
 //     earlier.c    how each earlier build differs, and whether it ran an action
-//     inputs.c     what each action is known to read
+//     inputs.c     what each action is known to read; declared.c asks its BUILD file
 //     baselines.c  which of them each action is compared with, and what differs
 //     layers.c     the same as Runs
 #ifndef BZWHY_RECONSTRUCT_INTERNAL_H
@@ -17,13 +17,15 @@
 #include "bzwhy/reconstruct/reconstruct.h"
 
 #define NONE UINT32_MAX
+#define STABLE_STATUS "bazel-out/stable-status.txt"
 
 typedef struct {
     const char *path;
     uint32_t build; // it had changed by this one, since the one before
     bool removed;
     bool unlisted; // the log does not name it, so it may be nothing that Bazel reads
-    bool restored; // git wrote it, and probably left it as it was
+    bool restored; // git or a fetch wrote it, and probably left it as it was
+    bool fetched;  // it is a whole repository, "external/NAME/"
 } Edit;
 
 typedef VEC(Edit) Edits;
@@ -129,6 +131,9 @@ typedef struct {
 // `taken` has the outputs that other messages were matched with, by index.
 Match matching_find(Reconstruction *all, size_t build, const Run *described, const Spawn *spawn,
                     const Map *taken);
+// The same output in another folder of bazel-out, as an earlier build left it; or NONE. A folder
+// for `mode` comes before others, and then the last that was written.
+uint32_t matching_find_twin(Reconstruction *all, size_t build, uint32_t output, Str mode);
 void matching_close(Reconstruction *all);
 
 // work.c. Fills a fresh `run`, with its spawns in the order that they ended, and a Work for each.

@@ -2,7 +2,6 @@
 // last ran. The two copies of an action differ just where its Baseline says.
 #include "baselines.h"
 
-#include "bzwhy/base/hash.h"
 #include "bzwhy/base/memory.h"
 #include "bzwhy/model/build_fields.h"
 #include "bzwhy/rules/spawn.h"
@@ -10,7 +9,8 @@
 // One Run's side of the comparison.
 typedef struct {
     Run *run;
-    Id digest;        // of whatever differs
+    // Of whatever differs. Each side has its own, so that each build's options are a cause apart.
+    Id digest, unsure_digest;
     Map file_by_path; // index
     Map set_by_key;   // index
 } Side;
@@ -46,17 +46,14 @@ static uint32_t take_set(Writer *writer, Side *side, uint32_t member) {
 static uint32_t add_suspects(Writer *writer, Side *side, uint32_t spawn) {
     const Comparing *comparing = writer->comparing;
     const Baseline *baseline = &comparing->baselines[spawn];
-    EditRange range = baseline->suspects;
+    EditRange range = baseline->suspects.range;
     if (range.first == range.end)
         return 0;
-    bool only_build_files = inputs_lists_headers(comparing, spawn);
-    uint64_t key = hash_pair(map_pair(range.first, range.end),
-                             map_pair(baseline->earlier->index, only_build_files));
-    uint32_t *known = map_slot(&side->set_by_key, key);
+    uint32_t *known = map_slot(&side->set_by_key, suspects_key(baseline->suspects));
     if (!*known) {
         // If the log names any of them, those are surely files that Bazel reads.
         for (uint32_t i = range.first; i < range.end; i++)
-            if (inputs_is_suspect(comparing, i, baseline->earlier, only_build_files) &&
+            if (inputs_is_suspect(comparing, baseline->suspects, i) &&
                 (baseline->guessed || !comparing->edits.items[i].unlisted ||
                  range.end - range.first < comparing->edits.count))
                 push_edit(writer, side, i);
@@ -96,48 +93,47 @@ static void fill_spawn(Writer *writer, Side *side, uint32_t index, Spawn *spawn)
         vec_push(&writer->files, run_add_file(run, (File){.path = path, .digest = digest}));
     }
     spawn->inputs = take_set(writer, side, suspects);
-    spawn->command_digest =
-        baseline->differences & DIFFERS_IN_COMMAND ? side->digest : writer->same;
+    spawn->command_digest = baseline->differences & DIFFERS_IN_COMMAND ? side->digest
+                            : baseline->differences & DIFFERS_PERHAPS  ? side->unsure_digest
+                                                                       : writer->same;
     spawn->env_digest = baseline->differences & DIFFERS_IN_VARIABLES ? side->digest : writer->same;
     spawn->merged_digest = baseline->differences & DIFFERS_IN_KEY ? side->digest : writer->same;
     spawn->inputs_digest = baseline->unexplained ? side->digest : writer->same;
     spawn->run_number = run->build.number;
 }
 
-// Where the output is in the mode `then`; 0 if it is another option that moved it.
-static Id moved_output(const Run *run, Str then, Id output) {
-    Str path = run_str(run, output), mode = configuration_mode(path_configuration(path));
-    if (!mode.size || str_equal(mode, then))
-        return 0;
-    const char *at = memmem(path.data + strlen("bazel-out/"), path.size - strlen("bazel-out/"),
-                            mode.data, mode.size);
-    Text moved = {0};
-    text_printf(&moved, "%.*s%.*s%s", (int)(at - path.data), path.data, STR_ARG(then),
-                at + mode.size);
-    Id id = pool_intern(run->pool, text_str(&moved));
-    text_close(&moved);
-    return id;
+// Its BUILD file or its rule's may have changed it as well, which no other reason rules out.
+static void note_edited_definitions(const Comparing *comparing, uint32_t index) {
+    Run *run = comparing->run;
+    const Earlier *earlier = comparing->baselines[index].earlier;
+    Str package = work_package(run, &run->spawns.items[index]);
+    uint32_t edits[] = {inputs_find_build_file(comparing, package),
+                        comparing->reads[index].extension};
+    for (size_t i = 0; i < COUNT_OF(edits); i++) {
+        const Edit *edit = edits[i] == NONE ? NULL : &comparing->edits.items[edits[i]];
+        if (edit && !edit->restored && (!earlier || edit->build > earlier->index))
+            arena_push(&run->arena, &run->edited_definitions,
+                       (EditedDefinition){pool_intern(run->pool, str(edit->path)), index});
+    }
 }
 
 static void write_spawn(Writer *writer, uint32_t index) {
     Comparing *comparing = writer->comparing;
-    Baseline *baseline = &comparing->baselines[index];
+    const Baseline *baseline = &comparing->baselines[index];
     Spawn *spawn = &comparing->run->spawns.items[index];
     const Earlier *earlier = baseline->earlier;
     Id output = spawn->outputs.items[0];
     spawn->guessed = baseline->guessed;
+    if (comparing->edits.count)
+        note_edited_definitions(comparing, index);
     if (!earlier) {
         spawn->miss = comparing->earliers.count ? MISS_NEW : MISS_UNSTATED;
         return;
     }
-    if (earlier->elsewhere && !work_builds_tool(comparing->run, spawn)) {
-        Id moved =
-            moved_output(comparing->run, comparing->all->builds.items[earlier->index].mode, output);
-        output = moved ? moved : output;
-        // Of an action that is known only by its message, the engine then infers the move.
-        spawn->miss = path_is_output(run_str(comparing->run, output)) ? MISS_UNSTATED : MISS_NEW;
-        baseline->differences = moved ? 0 : DIFFERS_IN_COMMAND;
-    }
+    if (earlier->elsewhere && !work_builds_tool(comparing->run, spawn) &&
+        !path_is_output(run_str(comparing->run, output)))
+        spawn->miss = MISS_NEW;
+    output = baseline->moved_from ? baseline->moved_from : output;
     Side *side = &writer->sides[earlier - comparing->earliers.items];
     Spawn copy = {.label = spawn->label,
                   .mnemonic = spawn->mnemonic,
@@ -150,6 +146,13 @@ static void write_spawn(Writer *writer, uint32_t index) {
     vec_push(&side->run->spawns, copy);
 }
 
+static Side side_named(Comparing *comparing, const char *name) {
+    Pool *pool = comparing->run->pool;
+    return (Side){.digest = pool_intern(pool, str(name)),
+                  .unsure_digest =
+                      pool_intern(pool, str(arena_printf(&comparing->arena, "%s?", name)))};
+}
+
 static void side_close(Side *side) {
     map_close(&side->file_by_path);
     map_close(&side->set_by_key);
@@ -160,12 +163,13 @@ static void add_layers(Writer *writer, Runs *runs) {
     Comparing *comparing = writer->comparing;
     size_t count = comparing->earliers.count;
     Pool *pool = comparing->run->pool;
-    Id digest = pool_intern(pool, str("before"));
     writer->sides = memory_alloc(count, sizeof *writer->sides);
-    for (size_t i = 0; i < comparing->works.count; i++)
-        if (comparing->baselines[i].earlier)
-            writer->sides[comparing->baselines[i].earlier - comparing->earliers.items].digest =
-                digest;
+    for (size_t i = 0; i < comparing->works.count; i++) {
+        const Earlier *earlier = comparing->baselines[i].earlier;
+        Side *side = earlier ? &writer->sides[earlier - comparing->earliers.items] : NULL;
+        if (side && !side->digest)
+            *side = side_named(comparing, arena_printf(&comparing->arena, "@%u", earlier->index));
+    }
     vec_reserve(runs, count + 1);
     for (size_t i = count; i-- > 0;) {
         if (i && !writer->sides[i].digest)
@@ -180,8 +184,9 @@ static void add_layers(Writer *writer, Runs *runs) {
 static void write_layers(Comparing *comparing, Runs *runs) {
     Pool *pool = comparing->run->pool;
     Writer writer = {.comparing = comparing,
-                     .after = {.run = comparing->run, .digest = pool_intern(pool, str("after"))},
+                     .after = side_named(comparing, "after"),
                      .same = pool_intern(pool, str("same"))};
+    writer.after.run = comparing->run;
     add_layers(&writer, runs);
     for (uint32_t i = 0; i < comparing->works.count; i++)
         write_spawn(&writer, i);

@@ -101,9 +101,13 @@ static int score(const Search *search, bool exact, uint32_t index) {
     bool own = output->build == search->build;
     if ((!own && !exact) || map_get(search->taken, index))
         return 0;
+    // Of a package's outputs, a target's own mostly bears its name.
+    bool is_namesake = !exact && str_equal(file_stem(output_path(search->all, index)),
+                                           label_parse(search->subject).name);
     if (own)
-        return 2 + (spawn->start_millis && output->written >= spawn->start_millis - TIME_SLACK &&
-                    output->written <= spawn->start_millis + spawn->millis + TIME_SLACK);
+        return 2 + 2 * is_namesake +
+               (spawn->start_millis && output->written >= spawn->start_millis - TIME_SLACK &&
+                output->written <= spawn->start_millis + spawn->millis + TIME_SLACK);
     Str mode = configuration_mode(path_configuration(output_path(search->all, index)));
     return search->tool || !mode.size || str_equal(mode, search->mode);
 }
@@ -147,10 +151,35 @@ static Match find_object(const Search *search) {
     return follow_chain(search, key_of(BY_STEM, file_stem(search->subject), search->tool), false);
 }
 
-Match matching_find(Reconstruction *all, size_t build, const Run *described, const Spawn *spawn,
-                    const Map *taken) {
+static void prepare(Reconstruction *all) {
     if (!all->matching)
         all->matching = index_outputs(all);
+}
+
+uint32_t matching_find_twin(Reconstruction *all, size_t build, uint32_t output, Str mode) {
+    prepare(all);
+    Str path = output_path(all, output);
+    uint32_t twin = NONE,
+             link = map_get(&all->matching->first_by_key, key_of(BY_PATH, path_short(path), false));
+    int best = -1;
+    for (size_t steps = 0; link && steps < LONGEST_CHAIN; steps++) {
+        uint32_t index = all->matching->links.items[link - 1].output;
+        link = all->matching->links.items[link - 1].next;
+        const Output *other = &all->outputs[index];
+        if (!other->written || other->written >= all->builds.items[build].command->began)
+            continue;
+        Str folder = path_configuration(output_path(all, index));
+        int points =
+            2 * str_equal(configuration_mode(folder), mode) + !configuration_has_transition(folder);
+        if (points > best || (points == best && other->written > all->outputs[twin].written))
+            twin = index, best = points;
+    }
+    return twin;
+}
+
+Match matching_find(Reconstruction *all, size_t build, const Run *described, const Spawn *spawn,
+                    const Map *taken) {
+    prepare(all);
     Str message = run_str(described, spawn->outputs.items[0]), subject = message_subject(message);
     bool tool = str_ends_one_of(message, "tool] host]");
     Search search = {all, build, spawn, taken, subject, all->builds.items[build].mode, tool};

@@ -141,7 +141,12 @@ static void add_all_described(Finder *finder, const Run *described, bool all_ran
     Unmatched unmatched = {0};
     int64_t least = all_ran ? 0 : least_run_millis(finder, described);
     bool traceless = may_have_left_nothing(finder->all, finder->build);
-    vec_each (spawn, &described->spawns) {
+    // A message that names only a target gets what the others leave.
+    for (size_t turn = 0; turn < 2 * described->spawns.count; turn++) {
+        const Spawn *spawn = &described->spawns.items[turn % described->spawns.count];
+        Str subject = message_subject(run_str(described, spawn->outputs.items[0]));
+        if (str_starts_one_of(subject, "// @") != (turn >= described->spawns.count))
+            continue;
         Match match =
             matching_find(finder->all, finder->build, described, spawn, &finder->item_by_output);
         bool own =
@@ -237,8 +242,11 @@ static void conclude(Finder *finder, bool exact, Works *works) {
     const LoggedCommand *command = finder->past->command;
     size_t timed = 0;
     int64_t first = 0;
-    vec_each (item, &finder->items)
+    bool keeps_tests = option_is_on(options_find(&run->build.options, "cache_test_results"), true);
+    vec_each (item, &finder->items) {
         item->stage = stage_of(run, &item->spawn);
+        item->spawn.cacheable = keeps_tests || !spawn_is_test(run, &item->spawn);
+    }
     vec_sort(&finder->items, compare_items);
     vec_each (item, &finder->items) {
         int64_t start =

@@ -1,6 +1,12 @@
 #include "bzwhy/rules/coverage.h"
 
+#include "bzwhy/bazel/option.h"
 #include "bzwhy/rules/c_flags.h"
+
+bool coverage_is_asked_for(const Build *build) {
+    return build_is_command(build, "coverage") ||
+           option_is_on(options_find(&build->options, "collect_code_coverage"), false);
+}
 
 bool coverage_is_collected(const Run *run, const Spawn *spawn) {
     vec_each (output, &spawn->outputs)

@@ -95,7 +95,12 @@ class Sequence:
         for cause in answer.get("causes", []):
             if not (cause["fix"] and cause["fix"]["bazelrc"]):
                 continue
-            names = [each.name for each in case.true if case.describes(cause, each)]
+            # A BUILD file that is only mentioned beside the cause is not what its fix is for.
+            alone = {**cause, "details": [each for each in cause["details"] if "edited too" not in each]}
+            names = [each.name for each in case.true if case.describes(alone, each)]
+            # One that holds in both builds, as --nocache_test_results may, is not what it is for.
+            names = [name for name in names if not self.scene.catalogue[name].forces
+                     or self.scene.catalogue[name].place is Place.EVENT] or names
             start = max((each.past.step for each in case.blames
                          if each.past and each.costly & set(names)), default=step - 1)
             back_to_usual = case.evidence is not Evidence.TWO_LOGS and any(

@@ -93,6 +93,10 @@ static void say_evidence_note(Wording *w, const Note *note) {
     case NOTE_COMPARED_WITH:
         say_detail(w, "They were last built by %s.", say_build(w, note->build));
         break;
+    case NOTE_DEFINITIONS_EDITED:
+        say_detail(w, "%s %s edited too, which may be a reason for some of these.",
+                   say_list(w, note->names, 3), note->names.count == 1 ? "was" : "were");
+        break;
     case NOTE_CONTAINER_MISSED:
         say_detail(w, "The cache did not have them: the earlier build used another cache or "
                       "prefix, or they were evicted.");

@@ -1,14 +1,12 @@
 // `bazel coverage` instruments compiles and links, wraps each test in a script, and gives it other
 // variables, inputs and timeouts. All of that is one cause.
 #include "bzwhy/rules/coverage.h"
+#include "../shown/shown.h"
+#include "bzwhy/bazel/environment.h"
 #include "bzwhy/bazel/option.h"
+#include "bzwhy/rules/c_flags.h"
 #include "bzwhy/rules/spawn.h"
 #include "option_ties.h"
-
-static bool collects(const Build *build) {
-    return build_is_command(build, "coverage") ||
-           option_is_on(options_find(&build->options, "collect_code_coverage"), false);
-}
 
 // +1 if the finding shows that coverage was turned on, -1 if off, else 0.
 static int direction_shown(const Inquiry *inquiry, const Finding *finding) {
@@ -24,8 +22,8 @@ static int direction_shown(const Inquiry *inquiry, const Finding *finding) {
 static int find_direction(const Inquiry *inquiry, const Run *before) {
     const Build *now = &inquiry->after->build;
     if (before && before->build.command && now->command &&
-        collects(now) != collects(&before->build))
-        return collects(now) ? 1 : -1;
+        coverage_is_asked_for(now) != coverage_is_asked_for(&before->build))
+        return coverage_is_asked_for(now) ? 1 : -1;
     int direction = 0;
     for (size_t i = 0; i < inquiry->findings.count && !direction; i++)
         direction = direction_shown(inquiry, &inquiry->findings.items[i]);
@@ -69,6 +67,20 @@ static bool follows_coverage(const Group *group, const Diagnosis *shown, bool ti
     return each;
 }
 
+// A flag or a variable that reaches just the same actions is in the same group.
+static void add_bystanders(const Group *group, Diagnosis *proposal) {
+    vec_each (each, &group->findings) {
+        const Finding *finding = *each;
+        Str name = run_str(group->inquiry->after, finding->what.name);
+        bool is_chosen =
+            finding->what.kind == DIFFERENCE_ENV
+                ? !str_contains_one_of(name, "COV LLVM") && !environment_is_set_by_bazel(name.data)
+                : c_flag_is_choice(finding_argument(group->inquiry, finding));
+        if (is_chosen && !is_symptom(group, finding))
+            change_add(group, proposal, finding_change(group, finding));
+    }
+}
+
 static void advise(const Group *group, const Build *covering, Diagnosis *proposal) {
     if (group->kind == CAUSE_CONFIGURATION) {
         proposal->remedy.kind = REMEDY_BOTH_KEPT;
@@ -103,6 +115,8 @@ Support coverage_propose(const Group *group, const Diagnosis *shown, Diagnosis *
     if (by_others && group->kind != CAUSE_CONFIGURATION) {
         vec_each (change, &options)
             change_add(group, proposal, *change);
+    } else {
+        add_bystanders(group, proposal);
     }
     advise(group, covering, proposal);
     return SUPPORT_MATCHED;

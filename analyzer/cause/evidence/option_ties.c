@@ -163,7 +163,9 @@ static Tie tie_variable(const Symptoms *seen, const Option *option) {
                           option_names_change(option, &seen->shown->changes),
                       TIE_SURE);
     // A variable with a fixed value counts as part of the command.
-    return tie_if(seen->kind == CAUSE_ENV || (seen->hidden && seen->kind != CAUSE_INPUTS),
+    bool is_from_shell = seen->group->inquiry->after->lacks & LACKS_DIGESTS;
+    return tie_if((seen->kind == CAUSE_ENV && !is_from_shell) ||
+                      (seen->hidden && seen->kind != CAUSE_INPUTS),
                   TIE_LIKELY);
 }
 
@@ -200,6 +202,9 @@ static Tie tie_by_effect(const Symptoms *seen, const BuildChange *change) {
     case EFFECT_ARGUMENT:
         return tie_if(seen->hidden, TIE_LIKELY);
     case EFFECT_COMMAND:
+        if ((option_flag(option)->traits & FLAG_RUNS_NOTHING) &&
+            !seen->group->inquiry->explanation->uses_cache)
+            return TIE_NONE;
         return seen->hidden ? TIE_LIKELY : tie_if(kind == CAUSE_FLAG, TIE_POSSIBLE);
     case EFFECT_TEST_RUNS:
         return tie_if(kind == CAUSE_SAME_KEY && change->after, TIE_LIKELY);

@@ -52,6 +52,7 @@ Support remaining_options_propose(const Group *group, const Diagnosis *shown, Di
     const BuildChanges *changes = evidence_changes(group, shown->before);
     vec_each (change, changes)
         if ((change->kind == CHANGE_OPTION || change->kind == CHANGE_OPTION_ORDER) &&
+            !(option_flag(change_option(change))->traits & FLAG_RUNS_NOTHING) &&
             option_ties_count_unreached(group, &(BuildChanges){change, 1, 0}) < group->spawns.count)
             arena_push(group->inquiry->arena, &reaching, *change);
     if (!reaching.count)
@@ -68,9 +69,27 @@ static bool is_guess(const Group *group) {
     return true;
 }
 
+// Those that are blamed outright need no mention.
+static void note_edited_definitions(const Group *group, Diagnosis *winner) {
+    const Inquiry *inquiry = group->inquiry;
+    Note note = {.kind = NOTE_DEFINITIONS_EDITED};
+    Indexes told = {0};
+    vec_each (finding, &inquiry->findings)
+        if (finding->what.kind == DIFFERENCE_INPUT)
+            *indexes_at(&told, finding->what.name) = true;
+    vec_each (edited, &inquiry->after->edited_definitions)
+        if ((inquiry->reach[edited->spawn].total & group_bit(group)) &&
+            indexes_visit(&told, edited->path, true))
+            arena_push(inquiry->arena, &note.names, run_text(inquiry->after, edited->path));
+    if (note.names.count)
+        note_add(group, winner, note);
+    vec_close(&told);
+}
+
 void reconstruction_remark(const Group *group, Diagnosis *winner) {
     if (!is_reconstructed(group))
         return;
+    note_edited_definitions(group, winner);
     Confidence most = is_guess(group) ? CONFIDENCE_POSSIBLE : CONFIDENCE_LIKELY;
     if (winner->reason != REASON_CLEANED && winner->confidence > most)
         winner->confidence = most;

@@ -22,15 +22,16 @@ static bool is_strict_on_one_side(const Run *run, const Difference *what) {
 }
 
 // A log does not name its Bazel, but shows the files that ship with it. Those that it writes for
-// the compiler tell too, if the default PATH changed with them.
+// the compiler tell too, if the default PATH changed with them and the compiler did not.
 static BuildChanges find_bazels_files(const Group *group) {
     enum { MOST_FILES = 20 };
     const Inquiry *inquiry = group->inquiry;
     BuildChanges shipped = {0}, probed = {0};
-    bool new_path = false;
+    bool new_path = false, new_compiler = false;
     vec_each (finding, &inquiry->findings) {
         const Difference *what = &finding->what;
         new_path |= is_strict_on_one_side(inquiry->after, what);
+        new_compiler |= finding->kind == CAUSE_TOOLCHAIN && what->kind == DIFFERENCE_PROGRAM;
         if (finding->kind != CAUSE_TOOLCHAIN || what->kind != DIFFERENCE_INPUT)
             continue;
         Str repository = path_repository(run_str(inquiry->after, what->name));
@@ -41,7 +42,7 @@ static BuildChanges find_bazels_files(const Group *group) {
         if (list && list->count < MOST_FILES)
             arena_push(inquiry->arena, list, finding_change(group, finding));
     }
-    return shipped.count || !new_path ? shipped : probed;
+    return shipped.count || !new_path || new_compiler ? shipped : probed;
 }
 
 // With no versions on record, only what no user would have chosen is put down to one.

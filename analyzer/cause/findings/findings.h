@@ -96,5 +96,7 @@ void inferred_links_follow(Inquiry *inquiry);
 
 // history_findings.c. What changed about a spawn's surroundings, which no spawn shows.
 void history_findings_collect(Collector *collector);
+// Whether it had to run because its last result was gone.
+bool history_has_lost(const Inquiry *inquiry, const Action *action);
 
 #endif

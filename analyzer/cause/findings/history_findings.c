@@ -46,6 +46,11 @@ static void find_losses(Collector *collector) {
     }
 }
 
+bool history_has_lost(const Inquiry *inquiry, const Action *action) {
+    return past_is_known(inquiry) && !inquiry->explanation->uses_cache &&
+           past_loss(inquiry, &action->baseline_run->build);
+}
+
 void history_findings_collect(Collector *collector) {
     Inquiry *inquiry = collector->inquiry;
     if (!past_is_known(inquiry))

@@ -195,7 +195,7 @@ static unsigned judge_paired(Judge *judge, const Action *action, const Compariso
     unsigned holds = judge->holds[comparison->delta];
     bool broad = add_own(judge, action->spawn, comparison, false);
     unsigned counted = holds & (HOLDS_STRONG | (broad ? 0 : HOLDS_PARAMS));
-    if (!judge->own.count && !counted)
+    if (!judge->own.count && !counted && !history_has_lost(judge->inquiry, action))
         add_own(judge, action->spawn, comparison, true);
     if (judge->own.count || counted)
         return counted;

@@ -73,7 +73,7 @@ Diagnosis updates_diagnose(const Group *group) {
         if (indexes_visit(&seen, (*finding)->update, true))
             add_update(group, *finding, &diagnosis);
     vec_close(&seen);
-    if (!renamed)
+    if (!renamed && !(group->inquiry->after->lacks & LACKS_DIGESTS))
         add_files(group, &diagnosis);
     diagnosis.fingerprint = repositories_fingerprint(&diagnosis);
     return diagnosis;

@@ -40,6 +40,8 @@ typedef enum {
     FLAG_FILTERED = 1 << 8,       // its value is "FILTER@ARGUMENTS"
     FLAG_TAKES_VARIABLE = 1 << 9, // its value is NAME or NAME=VALUE
     FLAG_BARE_FROM_10 = 1 << 10,  // from Bazel 10 on it is written like a boolean
+    FLAG_RUNS_NOTHING =
+        1 << 11, // it is in a cache's key, but not in the one that Bazel checks first
 } FlagTraits;
 
 typedef struct {

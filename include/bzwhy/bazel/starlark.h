@@ -26,5 +26,6 @@ Statements starlark_scan(Str source, Arena *arena);
 
 // The first literal given for `keyword`; empty if there is none.
 Str statement_argument(const Statement *statement, const char *keyword);
+bool statement_quotes(const Statement *statement, Str text);
 
 #endif

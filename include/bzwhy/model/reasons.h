@@ -170,7 +170,8 @@ typedef enum {
     NOTE_OTHER_HOST_NAME,
     NOTE_CONTAINER_UNCACHED,
     NOTE_CONTAINER_MISSED,
-    NOTE_COMPARED_WITH, // build
+    NOTE_COMPARED_WITH,      // build
+    NOTE_DEFINITIONS_EDITED, // names
 } NoteKind;
 
 typedef enum {

@@ -103,6 +103,12 @@ typedef struct {
     Id path, target;
 } Symlink;
 
+// A BUILD or .bzl file that was edited, and a spawn that it defines.
+typedef struct {
+    Id path;
+    uint32_t spawn;
+} EditedDefinition;
+
 // Entry 0 of `files` is an empty file with no path, and of `sets` the empty set.
 typedef struct {
     Pool *pool;         // borrowed; Runs that are compared share one
@@ -123,6 +129,8 @@ typedef struct {
     // Only where it stands for several builds, which each wrote the same outputs: for each spawn,
     // the index plus one of its baseline in the Run before, or 0.
     List chosen_baselines;
+    // With LACKS_DIGESTS, where nothing shows what an edit did. In the arena.
+    VEC(EditedDefinition) edited_definitions;
     Id runfiles_workspace; // the main repository's folder in runfiles trees
     bool sibling_layout;
     Arena arena;

@@ -39,7 +39,7 @@ typedef struct {
     Strings edits;
     bool lists_all_edits;
     int64_t changed_sources;
-    bool outputs_changed; // behind Bazel's back
+    int64_t changed_outputs; // behind Bazel's back
     VEC(LoggedAction) slowest;
 } LoggedCommand;
 

@@ -4,6 +4,9 @@
 
 #include "bzwhy/model/run.h"
 
+// By the command, or by an option.
+bool coverage_is_asked_for(const Build *build);
+
 // Whether Bazel itself instruments the compile, or collects coverage from the test.
 bool coverage_is_collected(const Run *run, const Spawn *spawn);
 
