@@ -3,6 +3,7 @@
 #include "fold.h"
 #include "bzwhy/base/memory.h"
 #include "bzwhy/rules/c_flags.h"
+#include "bzwhy/rules/coverage.h"
 #include "bzwhy/rules/spawn.h"
 
 static void find_company(const Inquiry *inquiry, Company *company) {
@@ -59,9 +60,7 @@ static bool follows_switch(const Inquiry *inquiry, const Group *part, const Grou
     case CAUSE_ENV:
         return beside && all_findings(inquiry, part, is_set_by_toolchain);
     case CAUSE_SOURCE:
-        // A test reads a toolchain's files only for coverage, which brings it no sources.
-        return beside && !(toolchain && whole->extent.tests) &&
-               all_findings(inquiry, part, came_or_went);
+        return beside && all_findings(inquiry, part, came_or_went);
     case CAUSE_DEPENDENCY:
         return beside;
     case CAUSE_PARAM_FILE:
@@ -80,6 +79,14 @@ static bool follows_switch(const Inquiry *inquiry, const Group *part, const Grou
     }
 }
 
+// A test reads the C toolchain's files only when it collects coverage, so they are no switch.
+static bool came_with_coverage(const Group *group) {
+    const Action *action = group_action(group, 0);
+    return group->kind == CAUSE_TOOLCHAIN && group->extent.tests && action->baseline &&
+           coverage_is_collected(group->inquiry->after, action->spawn) !=
+               coverage_is_collected(action->baseline_run, action->baseline);
+}
+
 static bool is_side_effect(const Inquiry *inquiry, const Company *company, const Group *part,
                            const Group *whole) {
     size_t index = group_index(part);
@@ -90,7 +97,7 @@ static bool is_side_effect(const Inquiry *inquiry, const Company *company, const
     case CAUSE_TOOLCHAIN:
     case CAUSE_CONFIGURATION:
         return group_difference(whole)->kind != DIFFERENCE_SYSTEM_FILE &&
-               follows_switch(inquiry, part, whole, beside, behind);
+               !came_with_coverage(whole) && follows_switch(inquiry, part, whole, beside, behind);
     case CAUSE_STAMP:
         // Only a stamped link is told which variables to fill.
         return kind == CAUSE_FLAG && beside && all_findings(inquiry, whole, came_or_went) &&

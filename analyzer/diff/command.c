@@ -100,13 +100,14 @@ static void compare_details(Commands *commands, const Spawn *before, const Spawn
                   : moved          ? "TEST_TMPDIR"
                                    : "");
     compare_pairs(commands, DIFFERENCE_PLATFORM, before->platform, after->platform, "");
-    if (timeout)
-        compare_setting(commands, "timeout", units_duration(before->timeout_millis).text,
-                        units_duration(after->timeout_millis).text);
     compare_setting(commands, "remotable", yes_or_no(before->remotable),
                     yes_or_no(after->remotable));
     compare_setting(commands, "cacheable", yes_or_no(before->remote_cacheable),
                     yes_or_no(after->remote_cacheable));
+    // Last, since it is the least sure to have run anything.
+    if (timeout)
+        compare_setting(commands, "timeout", units_duration(before->timeout_millis).text,
+                        units_duration(after->timeout_millis).text);
 }
 
 static void compare_stand_ins(Commands *commands, const Spawn *before, const Spawn *after) {

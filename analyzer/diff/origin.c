@@ -2,6 +2,7 @@
 // tree artifacts and symlink actions by path, and by digest through the links that no log records.
 #include "bzwhy/base/hash.h"
 #include "bzwhy/bazel/paths.h"
+#include "bzwhy/rules/spawn.h"
 #include "tables.h"
 
 enum { MOST_LINKS = 64 };
@@ -10,7 +11,8 @@ typedef struct {
     Diff *diff;
     Indexes target_by_link;
     Map path_by_digest; // of sources and spawns' outputs; built when first needed
-    Map run_by_file;    // the last earlier Run, + 1, with this path and digest
+    // The last earlier Run, + 1, with this path and digest: of all, and of those in AFTER's mode.
+    Map run_by_file, run_in_mode_by_file;
 } Origins;
 
 static uint64_t named_digest(const Run *run, Id digest, Id path) {
@@ -119,8 +121,16 @@ static void trace(Origins *origins, InputChange *change) {
                             change->producer != change->consumer &&
                             !(*diff_roles(diff, change->origin) & PATH_SAME_OUTPUT);
     }
-    uint32_t last = map_get(&origins->run_by_file, map_pair(change->path, change->after));
+    uint32_t last = map_get(&origins->run_in_mode_by_file, map_pair(change->path, change->after));
     change->stale = last > (uint32_t)(change->baseline_run - diff->runs) + 1;
+}
+
+// Empty if it built only tools.
+static Str mode_of(const Run *run) {
+    vec_each (spawn, &run->spawns)
+        if (!spawn_builds_tool(run, spawn))
+            return configuration_mode(spawn_configuration(run, spawn));
+    return str("");
 }
 
 // Only the digests that some change has are indexed.
@@ -130,11 +140,19 @@ static void index_earlier_files(Origins *origins) {
     vec_each (change, &diff->changes)
         if (change->after != ABSENT)
             *indexes_at(&wanted, change->after) = true;
-    for (const Run *run = diff->runs; run < diff->after; run++)
-        vec_each (file, &run->files)
-            if (file->digest < wanted.count && wanted.items[file->digest])
-                *map_slot(&origins->run_by_file, map_pair(file->path, file->digest)) =
-                    (uint32_t)(run - diff->runs) + 1;
+    Str mode = mode_of(diff->after);
+    for (const Run *run = diff->runs; run < diff->after; run++) {
+        uint32_t number = (uint32_t)(run - diff->runs) + 1;
+        bool in_mode = !mode.size || str_equal(mode_of(run), mode);
+        vec_each (file, &run->files) {
+            if (file->digest >= wanted.count || !wanted.items[file->digest])
+                continue;
+            *map_slot(&origins->run_by_file, map_pair(file->path, file->digest)) = number;
+            if (in_mode && number > 1)
+                *map_slot(&origins->run_in_mode_by_file, map_pair(file->path, file->digest)) =
+                    number;
+        }
+    }
     vec_close(&wanted);
 }
 
@@ -148,4 +166,5 @@ void find_origins(Diff *diff) {
     vec_close(&origins.target_by_link);
     map_close(&origins.path_by_digest);
     map_close(&origins.run_by_file);
+    map_close(&origins.run_in_mode_by_file);
 }

@@ -7,15 +7,24 @@
 
 enum { MOST_SYMLINK_HOPS = 64 };
 
-uint64_t graph_key(Str path) {
+static uint64_t hash_output(Str path, bool keeps_transition) {
     if (!str_skip(&path, "bazel-out/"))
         return 0;
     Str directory = str_cut(&path, '/');
-    const char *transition = memmem(directory.data, directory.size, "-ST-", 4);
+    const char *transition =
+        keeps_transition ? memmem(directory.data, directory.size, "-ST-", 4) : NULL;
     if (!configuration_is_tool(directory))
         directory = str_from(directory,
                              transition ? (size_t)(transition - directory.data) : directory.size);
     return hash_pair(hash_bytes(directory.data, directory.size), hash_bytes(path.data, path.size));
+}
+
+uint64_t graph_key(Str path) {
+    return hash_output(path, true);
+}
+
+uint64_t graph_plain_key(Str path) {
+    return hash_output(path, false);
 }
 
 static uint64_t key_of(const Graph *graph, const Run *run, Id path) {

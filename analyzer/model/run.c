@@ -56,7 +56,8 @@ static void renumber_pairs(Pairs pairs, const Id *ids) {
 static void renumber_spawn(Spawn *spawn, const Id *ids) {
     Id *fields[] = {&spawn->label,      &spawn->mnemonic,      &spawn->key,
                     &spawn->runner,     &spawn->status,        &spawn->command_digest,
-                    &spawn->env_digest, &spawn->inputs_digest, &spawn->merged_digest};
+                    &spawn->env_digest, &spawn->inputs_digest, &spawn->merged_digest,
+                    &spawn->source};
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
         *fields[i] = ids[*fields[i]];
     renumber_list(spawn->args, ids);

@@ -85,6 +85,19 @@ static bool may_alter(const Node *node, const char *name) {
     return node->audience == AUDIENCE_TEST;
 }
 
+// A later build left these targets up to date with the same value, so what still has another does
+// not exist any more.
+static bool was_settled(const VariableFate *variable, Audience audience, Layer layer) {
+    const Build *settled = layer.options;
+    EnvRule rule = environment_rule(settled, audience, variable->name);
+    if (settled == &layer.run->build || !settled->shell.known || rule.kind != variable->now.kind)
+        return false;
+    const char *value = variables_get(&settled->shell, variable->name);
+    return rule.kind == ENV_INHERITED
+               ? strings_equal(value, variable->value) || strings_equal(value, variable->sealed)
+               : strings_equal(rule.value, variable->now.value);
+}
+
 static void compare_variable(Outlook *outlook, const char *name, Layer layer) {
     const Build *then = &layer.run->build;
     const Variable *override = find_variable(outlook->overrides, name);
@@ -100,6 +113,8 @@ static void compare_variable(Outlook *outlook, const char *name, Layer layer) {
                                  sealed,
                                  from_shell_path && environment_rule(then, audience, "PATH").kind ==
                                                         ENV_INHERITED};
+        if (was_settled(&variable, audience, layer))
+            continue;
         bool from_shell = variable.then.kind == ENV_INHERITED && variable.now.kind == ENV_INHERITED;
         PredictedCause cause = cause_of(
             outlook->prediction, from_shell ? PREDICTED_SHELL_VARIABLE : PREDICTED_OPTION_VARIABLE,

@@ -114,3 +114,38 @@ bool *ghosts_find(const Record *record) {
     mark_orphans(record, ghosts);
     return ghosts;
 }
+
+// When a BUILD file that has lost targets was last edited; or 0.
+static int64_t last_retirement(const Record *record) {
+    int64_t last = 0;
+    vec_each (file, &record->request->definitions->files)
+        last = file->retired.count && file->since > last ? file->since : last;
+    return last;
+}
+
+// A copy that a transition made has its original's label. If no action uses it, the rule that
+// asked for it had no actions, and may be one that was deleted since.
+void ghosts_doubt(Outlook *outlook) {
+    const Record *record = outlook->record;
+    const Graph *graph = &record->graph;
+    int64_t retired = last_retirement(record);
+    if (!retired)
+        return;
+    bool *sure = memory_alloc(graph->nodes.count, sizeof *sure);
+    bool *used = memory_alloc(graph->vertex_count, sizeof *used);
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        const Node *node = &graph->nodes.items[i];
+        const PastCommand *command = past_command(record, node->spawn->run_number);
+        uint32_t original = map_get(
+            &graph->producers, graph_plain_key(run_str(node->run, node->spawn->outputs.items[0])));
+        sure[i] = record->needed[i] &&
+                  (!original || original == i + 1 || (command && command->started > retired));
+    }
+    graph_spread(graph, &graph->inputs, sure, false, used);
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        outlook->certain[i] &= sure[i] || used[i];
+        outlook->likely[i] &= sure[i] || used[i];
+    }
+    free(sure);
+    free(used);
+}

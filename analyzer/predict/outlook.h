@@ -109,6 +109,9 @@ void objects_find_uses(Record *record);
 // ghosts.c. For each node, whether the action no longer exists. The caller frees that.
 bool *ghosts_find(const Record *record);
 
+// Takes from `certain` and `likely` the actions that may no longer exist.
+void ghosts_doubt(Outlook *outlook);
+
 // needs.c. Fills `needed`.
 void needs_find(Record *record, Prediction *prediction);
 

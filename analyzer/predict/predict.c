@@ -75,6 +75,7 @@ static void sum_up(Outlook *outlook) {
     Prediction *prediction = outlook->prediction;
     allow_for_unknown_inputs(outlook);
     doubt_cacheable(outlook);
+    ghosts_doubt(outlook);
     prediction->actions = outlook_cost(outlook, outlook->record->needed).spawns;
     prediction->certain = outlook_cost(outlook, outlook->certain);
     prediction->likely = outlook_cost(outlook, outlook->likely);

@@ -3,6 +3,7 @@
 #include "bzwhy/bazel/cache_options.h"
 #include "bzwhy/bazel/changes.h"
 #include "bzwhy/bazel/invocation.h"
+#include "bzwhy/rules/c_flags.h"
 #include "bzwhy/rules/coverage.h"
 #include "bzwhy/rules/detected_toolchain.h"
 #include "bzwhy/rules/reach.h"
@@ -100,12 +101,14 @@ static unsigned option_difference(const BuildChange *change, const Run *run, con
     ChangeReach reach;
     change_reach_init(&reach, change);
     const Flag *flag = reach.flag;
-    bool reaches = change_reaches(&reach, run, spawn) &&
+    // What is found holds for all spawns of a kind, so a filter cannot go by this one's source.
+    Spawn kind = *spawn;
+    kind.source = flag->traits & FLAG_FILTERED ? 0 : spawn->source;
+    bool reaches = change_reaches(&reach, run, &kind) &&
                    !(flag->traits & (FLAG_MOVES_OUTPUTS | FLAG_RUNS_NOTHING));
     change_reach_close(&reach);
     if (!reaches)
         return 0;
-    // Without the source's name, a flag for some files may not be for this one.
     return flag->traits & (FLAG_CONDITIONAL | FLAG_FILTERED) ? DIFFERS_PERHAPS : DIFFERS_IN_COMMAND;
 }
 
@@ -141,8 +144,9 @@ unsigned earlier_differences(Earlier *earlier, const Run *run, const Spawn *spaw
     Str output = run_str(run, spawn->outputs.items[0]);
     uint32_t variant =
         (uint32_t)work_builds_tool(run, spawn) * 2 + str_ends_one_of(output, ".a .lo");
+    variant = variant * 4 + (spawn->source ? 1 + c_source_kind(run_str(run, spawn->source)) : 0);
     uint64_t type = spawn->mnemonic ? spawn->mnemonic : (uintptr_t)action_type_of_output(output);
-    uint32_t *known = map_slot(&earlier->differences_by_type, type * 4 + variant);
+    uint32_t *known = map_slot(&earlier->differences_by_type, type * 16 + variant);
     if (!*known)
         *known = find_differences(earlier, run, spawn) + 1;
     return *known - 1;

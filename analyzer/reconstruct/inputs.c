@@ -90,11 +90,11 @@ static void add_found(Reader *reader, uint32_t edit) {
         vec_push(&reader->found, edit);
 }
 
-static void find_source(Reader *reader, const Spawn *spawn, const Work *work) {
+static void find_source(Reader *reader, const Spawn *spawn) {
     const Comparing *comparing = reader->comparing;
     const Edits *edits = &comparing->edits;
-    if (work->source) {
-        add_found(reader, inputs_find_edit(comparing, run_text(comparing->run, work->source)));
+    if (spawn->source) {
+        add_found(reader, inputs_find_edit(comparing, run_text(comparing->run, spawn->source)));
         return;
     }
     Str output = work_subject(comparing->run, spawn);
@@ -118,9 +118,13 @@ static void find_globbed(Reader *reader, Str package, const char *pattern) {
     }
 }
 
+static void find_fetch(Reader *reader, Str repository) {
+    add_found(reader, map_get(&reader->edit_by_repository, hash_str(repository)) - 1);
+}
+
 static void find_quoted(Reader *reader, Str package, Str name) {
     if (str_skip(&name, "@"))
-        add_found(reader, map_get(&reader->edit_by_repository, hash_str(name)) - 1);
+        find_fetch(reader, name);
     else if (str_contains(name, "*"))
         find_globbed(reader, package, name.data);
     else
@@ -187,11 +191,14 @@ static void read_spawn(Reader *reader, uint32_t index) {
             producer = writer;
     }
     const Spawn *spawn = &comparing->run->spawns.items[index];
-    find_source(reader, spawn, work);
+    find_source(reader, spawn);
     vec_each (edit, &reader->found)
         comparing->is_compiled[*edit] = !c_file_is_header(str(comparing->edits.items[*edit].path));
     Reads *reads = &comparing->reads[index];
     *reads = (Reads){.producer = producer - 1, .quoted_producer = NONE, .extension = NONE};
+    Str repository = path_repository(work_subject(comparing->run, spawn));
+    if (repository.size)
+        find_fetch(reader, repository_short_name(repository));
     read_declared(reader, index, reads);
     note_names(reader, spawn, index);
     indexes_sort_unique(&reader->found);

@@ -81,7 +81,6 @@ struct Reconstruction {
 typedef struct {
     uint32_t output;  // or NONE
     uint64_t message; // see message_key; 0 if unknown
-    Id source;        // that its message names, or 0
     int64_t ended;    // 0 if unknown
 } Work;
 

@@ -78,7 +78,7 @@ static void add_described(Finder *finder, const Run *described, const Spawn *spa
         item->spawn.label = spawn->label ? carry(finder, described, spawn->label)
                                          : pool_intern(finder->run->pool, subject);
     if (str_starts(message, "Compiling "))
-        item->work.source = pool_intern(finder->run->pool, subject);
+        item->spawn.source = pool_intern(finder->run->pool, subject);
     item->work.message = message_key(message);
 }
 
@@ -177,7 +177,7 @@ static void add_recorded(Finder *finder, const Run *recorded) {
         Item *item = add_item(finder, recorded, spawn, output - 1);
         take_times(item, spawn);
         item->spawn.exit_code = spawn->exit_code;
-        item->work.source = carry(finder, recorded, spawn_main_source(recorded, spawn));
+        item->spawn.source = carry(finder, recorded, spawn_main_source(recorded, spawn));
     }
 }
 

@@ -16,6 +16,8 @@ Id spawn_main_output(const Run *run, const Spawn *spawn) {
 }
 
 Id spawn_main_source(const Run *run, const Spawn *spawn) {
+    if (spawn->source)
+        return spawn->source;
     const char *options = spawn_type(run, spawn)->source_options;
     // It comes near the end of a command of hundreds of arguments.
     for (uint32_t i = spawn->args.count; options && i-- > 2;) {

@@ -1,5 +1,6 @@
 """Short fixed runs of the test that invents rebuilds. `./dev invent` makes long ones."""
 
+import json
 import os
 import sys
 
@@ -8,9 +9,44 @@ from harness import BAZEL_ROOT, ROOT, require, run
 
 pytestmark = pytest.mark.bazel
 
+TRANSITION = 'variant(name = "quiet", of = "//base:units")'
+# Changes that come together, or in an order, that chance seldom finds.
+HARD_STEPS = [
+    {"warning": "--copt=-Wall", "repository_variable": "GPU_ARCH=sm_80",
+     "label": "--embed_label=rc1"},
+    {"cxxopt": "--cxxopt=-DONLY_CXX", "copt": "--copt=-DLEVEL=1",
+     "starlark_flag": "--//rules:tone=loud"},
+    {"configured_variable": "python3.11", "library_path": "LD_LIBRARY_PATH=/opt/cuda/lib"},
+    {"deleted_output": "1", "touched": "1"},
+    {"test_timeout": "--test_timeout=77"},
+    {"renamed_target": "averages", "host_action_env": "--host_action_env=TOOL_MODE=1"},
+    {"uncached_tests": "--nocache_test_results"},
+    {"revision": "r2"},
+    {"uncached_tests": ""},
+    {"test_data": "slots", "transition": TRANSITION},
+    {"transition": "", "command": "run //app", "globbed_file": "extra.c"},
+    {"command": "test //..."},
+    {"build_number": "BUILD_NUMBER=42"},
+    {"clean": "1"},
+    {"coverage": "coverage", "copt": "--copt=-DLEVEL=2"},
+    {"coverage": "", "test_data_list": ', "fixture.txt"'},
+    {"coverage": "coverage"},
+    {"coverage": "", "suffix": "--platform_suffix=ci", "test_filter": "--test_filter=Quick"},
+]
 
-@pytest.mark.parametrize("steps, seed, version", [(6, 41, "7.7.1"), (10, 541, "9.0.0")])
-def test_invented_rebuilds(tmp_path, steps, seed, version):
+
+def invent(folder, steps, seed, version, *options):
     require((BAZEL_ROOT / version / "installed").exists(), f"tests/install-bazel {version}")
     run([sys.executable, "-B", ROOT / "tests/invent/invent.py", steps, seed, version, "--strict",
-         "--folder", tmp_path], dict(os.environ))
+         "--folder", folder, *options], dict(os.environ))
+
+
+@pytest.mark.parametrize("steps, seed, version, workspace", [
+    (6, 41, "7.7.1", "c"), (10, 541, "9.0.0", "c"), (8, 500, "7.7.1", "polyglot")])
+def test_invented_rebuilds(tmp_path, steps, seed, version, workspace):
+    invent(tmp_path, steps, seed, version, "--workspace", workspace)
+
+
+def test_hard_steps(tmp_path):
+    (tmp_path / "steps.json").write_text(json.dumps(HARD_STEPS))
+    invent(tmp_path, 1, 0, "7.7.1", "--play", tmp_path / "steps.json")

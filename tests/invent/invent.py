@@ -5,6 +5,8 @@ import json
 import random
 import sys
 from collections import Counter
+from itertools import accumulate
+from operator import or_
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "e2e"))
@@ -39,8 +41,9 @@ def parse_arguments() -> argparse.Namespace:
                         help="keep every step's workspace, output base and history too")
     parser.add_argument("--again", action="store_true",
                         help="judge this bzwhy by the evidence that --keep kept")
-    parser.add_argument("--strict", action="store_true",
-                        help="fail for any fault, but for a cause that the output base misses")
+    parser.add_argument("--play", type=Path,
+                        help="a JSON list of each step's new values, in place of random ones")
+    parser.add_argument("--strict", action="store_true", help="fail for any fault")
     return parser.parse_args()
 
 
@@ -81,10 +84,12 @@ def play_all(options: argparse.Namespace, scene: Scene, folder: Path) -> list[Ve
     for seed, done in enumerate(range(0, options.steps, SEQUENCE_STEPS), options.seed):
         steps = min(SEQUENCE_STEPS, options.steps - done)
         states = invent(seed, steps, scene.catalogue, scene.bazel.major)
+        if options.play:
+            states = list(accumulate(json.loads(options.play.read_text()), or_, initial=states[0]))
         if not options.again:
             remove(folder / str(seed))
         sequence = Sequence(scene, states, folder / str(seed), options.keep, options.again)
-        verdicts = [sequence.play(step) for step in range(steps + 1)]
+        verdicts = [sequence.play(step) for step in range(len(states))]
         kept = sequence.folder / "fixes.json"
         outcomes.update(json.loads(kept.read_text()) if options.again else {})
         sequence.try_fixes(outcomes, verdicts)
@@ -110,9 +115,7 @@ def main() -> int:
     counts = sum((each.counts for each in verdicts), Counts())
     print_table(counts, ROWS, CAUSE_COLUMNS)
     print_table(counts, ["predict"], PREDICT_COLUMNS)
-    # The output base is known to miss about one cause in ten; see docs/accuracy.md.
-    faultless = all(failure.startswith(f"{Evidence.OUTPUT_BASE.value}: missed:")
-                    for each in verdicts for failure in each.failures)
+    faultless = not any(each.failures for each in verdicts)
     return 0 if (faultless if options.strict else meets_the_bar(counts)) else 1
 
 

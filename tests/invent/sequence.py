@@ -96,8 +96,9 @@ class Sequence:
             if not (cause["fix"] and cause["fix"]["bazelrc"]):
                 continue
             # A BUILD file that is only mentioned beside the cause is not what its fix is for.
-            alone = {**cause, "details": [each for each in cause["details"] if "edited too" not in each]}
-            names = [each.name for each in case.true if case.describes(alone, each)]
+            own = [each for each in cause["details"] if "edited too" not in each]
+            names = [each.name for each in case.true
+                     if case.describes({**cause, "details": own}, each)]
             # One that holds in both builds, as --nocache_test_results may, is not what it is for.
             names = [name for name in names if not self.scene.catalogue[name].forces
                      or self.scene.catalogue[name].place is Place.EVENT] or names

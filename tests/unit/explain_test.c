@@ -179,9 +179,12 @@ TEST(a_change_that_an_older_build_did_not_rerun_for_is_discounted) {
 
 TEST(a_variable_that_an_older_build_did_not_rerun_for_is_discounted) {
     story_init(&story, 3);
-    story_add(&story, 0, (SpawnText){.inputs = "in=1", .outputs = BIN "link=1"});
+    story_add(&story, 0,
+              (SpawnText){.mnemonic = "CppLink", .inputs = "in=1", .outputs = BIN "link=1"});
     story_add(&story, 1, (SpawnText){.env = "A=1", .outputs = BIN "other=1"});
-    story_add(&story, 2, (SpawnText){.env = "A=1", .inputs = "in=2", .outputs = BIN "link=2"});
+    story_add(&story, 2,
+              (SpawnText){
+                  .mnemonic = "CppLink", .env = "A=1", .inputs = "in=2", .outputs = BIN "link=2"});
     tell_only_cause(CAUSE_SOURCE);
     story_close(&story);
 }

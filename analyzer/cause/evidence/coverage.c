@@ -67,18 +67,22 @@ static bool follows_coverage(const Group *group, const Diagnosis *shown, bool ti
     return each;
 }
 
-// A flag or a variable that reaches just the same actions is in the same group.
+static bool is_chosen(const Inquiry *inquiry, const Finding *finding) {
+    const Difference *what = &finding->what;
+    Str name = run_str(inquiry->after, what->name);
+    if (what->kind == DIFFERENCE_CONFIGURATION)
+        return !coverage_is_mentioned(run_str(inquiry->after, what->before)) &&
+               !coverage_is_mentioned(run_str(inquiry->after, what->after));
+    if (what->kind == DIFFERENCE_ENV)
+        return !str_contains_one_of(name, "COV LLVM") && !environment_is_set_by_bazel(name.data);
+    return c_flag_is_choice(finding_argument(inquiry, finding));
+}
+
+// Whatever else reaches just the same actions is in the same group.
 static void add_bystanders(const Group *group, Diagnosis *proposal) {
-    vec_each (each, &group->findings) {
-        const Finding *finding = *each;
-        Str name = run_str(group->inquiry->after, finding->what.name);
-        bool is_chosen =
-            finding->what.kind == DIFFERENCE_ENV
-                ? !str_contains_one_of(name, "COV LLVM") && !environment_is_set_by_bazel(name.data)
-                : c_flag_is_choice(finding_argument(group->inquiry, finding));
-        if (is_chosen && !is_symptom(group, finding))
-            change_add(group, proposal, finding_change(group, finding));
-    }
+    vec_each (finding, &group->findings)
+        if (is_chosen(group->inquiry, *finding) && !is_symptom(group, *finding))
+            change_add(group, proposal, finding_change(group, *finding));
 }
 
 static void advise(const Group *group, const Build *covering, Diagnosis *proposal) {
@@ -112,7 +116,7 @@ Support coverage_propose(const Group *group, const Diagnosis *shown, Diagnosis *
                              .name = "collect_code_coverage",
                              .before = direction > 0 ? "0" : "1",
                              .after = direction > 0 ? "1" : "0"});
-    if (by_others && group->kind != CAUSE_CONFIGURATION) {
+    if (by_others) {
         vec_each (change, &options)
             change_add(group, proposal, *change);
     } else {

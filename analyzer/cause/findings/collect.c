@@ -19,6 +19,7 @@ void findings_collect(Inquiry *inquiry) {
 
     free(collector.freshness);
     free(collector.env_was_passed_over);
+    map_close(&collector.run_by_variable);
     map_close(&collector.finding_by_hash);
     vec_close(&collector.is_new);
     vec_close(&collector.new_reader_by_path);

@@ -7,6 +7,8 @@
 #include "../past.h"
 #include "bzwhy/base/memory.h"
 #include "bzwhy/bazel/changes.h"
+#include "bzwhy/bazel/option.h"
+#include "bzwhy/rules/spawn.h"
 #include "findings.h"
 
 // By path: the last recorded build to read the file, and the digest that it found.
@@ -94,8 +96,18 @@ static void mark_environments(Collector *collector) {
     }
 }
 
+static void index_variables(Collector *collector) {
+    const Diff *diff = collector->inquiry->diff;
+    for (const Run *run = diff->runs + 1; run < diff->after; run++)
+        vec_each (spawn, &run->spawns)
+            vec_each (pair, &spawn->env)
+                *map_slot(&collector->run_by_variable, map_pair(pair->name, pair->value)) =
+                    (uint32_t)(run - diff->runs) + 1;
+}
+
 void passed_over_find(Collector *collector) {
     const Diff *diff = collector->inquiry->diff;
+    index_variables(collector);
     if (past_is_known(collector->inquiry)) {
         mark_inputs(collector);
         mark_environments(collector);
@@ -104,4 +116,42 @@ void passed_over_find(Collector *collector) {
     for (size_t i = 0; i < diff->changes.count; i++)
         if (diff->changes.items[i].stale)
             collector->freshness[i] = CHANGE_WAS_PASSED_OVER;
+}
+
+// To Bazel a test's result holds whatever --test_timeout says, and although it was once not to be
+// kept. Only a cache minds either.
+static bool is_idle_setting(const Inquiry *inquiry, const Action *action, const Difference *what) {
+    const Run *before = action->baseline_run;
+    if (inquiry->explanation->uses_cache || !spawn_is_test(inquiry->after, action->spawn))
+        return false;
+    if (str_is(run_str(before, what->name), "cacheable"))
+        return action->spawn->remote_cacheable;
+    return str_is(run_str(before, what->name), "timeout") &&
+           (options_find(&before->build.options, "test_timeout") ||
+            options_find(&inquiry->after->build.options, "test_timeout"));
+}
+
+// As against one that comes from the shell, which Bazel never passes over.
+static bool has_fixed_value(const Run *run, Id variable) {
+    vec_each (option, &run->build.options)
+        if (option_flag(option)->effect == EFFECT_VARIABLE && option_value(option) &&
+            strchr(option_value(option), '=') &&
+            str_equal(option_key(option), run_str(run, variable)))
+            return true;
+    return false;
+}
+
+bool passed_over_difference(const Collector *collector, uint32_t spawn, const Difference *what) {
+    const Inquiry *inquiry = collector->inquiry;
+    const Action *action = &inquiry->actions[spawn];
+    if (what->kind != DIFFERENCE_ENV)
+        return what->kind == DIFFERENCE_SETTING && is_idle_setting(inquiry, action, what);
+    if (collector->env_was_passed_over[spawn] &&
+        (has_fixed_value(action->baseline_run, what->name) ||
+         has_fixed_value(inquiry->after, what->name)))
+        return true;
+    // So a link's baseline can lack a variable that later builds have long had.
+    return (spawn_type(inquiry->after, action->spawn)->traits & ACTION_IGNORES_FIXED_ENV) &&
+           map_get(&collector->run_by_variable, map_pair(what->name, what->after)) >
+               (uint32_t)(action->baseline_run - inquiry->diff->runs) + 1;
 }

@@ -22,8 +22,7 @@ typedef struct {
     Indexes known_labels;
     Map known_actions; // by label and mnemonic
     Indexes attempt_before;
-    Map run_by_variable; // the last earlier Run, + 1, in which a spawn has this name and value
-    Indexes own;         // of the current spawn
+    Indexes own; // of the current spawn
     uint32_t spawn;
 } Judge;
 
@@ -82,39 +81,6 @@ static CauseKind kind_of(const Run *run, const Spawn *spawn, const Difference *w
     }
 }
 
-// To Bazel a test's result holds whatever --test_timeout says. Only a cache's key has the seconds.
-static bool is_idle_timeout(const Inquiry *inquiry, const Run *before, const Difference *what) {
-    return what->kind == DIFFERENCE_SETTING && str_is(run_str(before, what->name), "timeout") &&
-           !inquiry->explanation->uses_cache &&
-           (options_find(&before->build.options, "test_timeout") ||
-            options_find(&inquiry->after->build.options, "test_timeout"));
-}
-
-// As against one that comes from the shell, which Bazel never passes over.
-static bool has_fixed_value(const Run *run, Id variable) {
-    vec_each (option, &run->build.options)
-        if (option_flag(option)->effect == EFFECT_VARIABLE && option_value(option) &&
-            strchr(option_value(option), '=') &&
-            str_equal(option_key(option), run_str(run, variable)))
-            return true;
-    return false;
-}
-
-// Bazel does not run a link again for a new --action_env, so its baseline can lack a variable that
-// later builds have long had.
-static bool is_stale(const Judge *judge, const Comparison *comparison, const Difference *what) {
-    const Run *first = judge->inquiry->diff->runs;
-    if (is_idle_timeout(judge->inquiry, comparison->baseline_run, what))
-        return true;
-    if (what->kind == DIFFERENCE_ENV && judge->collector->env_was_passed_over[judge->spawn] &&
-        (has_fixed_value(comparison->baseline_run, what->name) ||
-         has_fixed_value(judge->inquiry->after, what->name)))
-        return true;
-    return what->kind == DIFFERENCE_ENV &&
-           map_get(&judge->run_by_variable, map_pair(what->name, what->after)) >
-               (uint32_t)(comparison->baseline_run - first) + 1;
-}
-
 // With path mapping the directory is no part of the key, so a cache does not miss for it.
 static bool only_moved(const Inquiry *inquiry, const Spawn *spawn, const Comparison *comparison) {
     const List *own = &comparison->differences;
@@ -135,7 +101,8 @@ static bool add_own(Judge *judge, const Spawn *spawn, const Comparison *comparis
     vec_each (index, &comparison->differences) {
         const Difference *what = &inquiry->diff->differences.items[*index];
         broad |= what->kind == DIFFERENCE_CONFIGURATION || what->kind == DIFFERENCE_PROGRAM;
-        if (!(what->names_inputs && new_paths) && is_stale(judge, comparison, what) == stale)
+        if (!(what->names_inputs && new_paths) &&
+            passed_over_difference(judge->collector, judge->spawn, what) == stale)
             add(judge, kind_of(inquiry->after, spawn, what), *what);
     }
     return broad;
@@ -300,10 +267,6 @@ static void index_context(Judge *judge) {
         vec_each (spawn, &run->spawns) {
             *indexes_at(&judge->known_labels, spawn->label) = true;
             *map_slot(&judge->known_actions, map_pair(spawn->label, spawn->mnemonic)) = true;
-            for (uint32_t i = 0; run > diff->runs && i < spawn->env.count; i++)
-                *map_slot(&judge->run_by_variable,
-                          map_pair(spawn->env.items[i].name, spawn->env.items[i].value)) =
-                    (uint32_t)(run - diff->runs) + 1;
         }
 }
 
@@ -338,6 +301,5 @@ void spawn_findings_collect(Collector *collector) {
     vec_close(&judge.known_labels);
     map_close(&judge.known_actions);
     vec_close(&judge.attempt_before);
-    map_close(&judge.run_by_variable);
     vec_close(&judge.own);
 }

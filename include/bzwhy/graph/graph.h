@@ -49,6 +49,8 @@ typedef struct {
 
 // Equal for one output under different compilation modes.
 uint64_t graph_key(Str path);
+// That of the same output where no transition moved it.
+uint64_t graph_plain_key(Str path);
 
 // The Runs share a pool. Where there are several, an action that more than one has, in whatever
 // mode, is taken from the first.

@@ -70,6 +70,7 @@ typedef struct {
     Id key;          // the remote action key, or 0
     // Stand-ins from sources that hold a hash in place of the thing itself, or 0.
     Id command_digest, env_digest, inputs_digest, merged_digest;
+    Id source;         // that it compiles, where there is no command to tell by; or 0
     Id runner, status; // status is 0 on success
     // Paths for which our own cache refused its result, each with "added", "changed" or "removed".
     // For a hit, those for which it last did so.
