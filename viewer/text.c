@@ -73,7 +73,7 @@ static void put_change(Page *page, const ChangeRow *change, bool is_flag) {
     Text row = {0};
     const char *value = change->after ? change->after : change->before;
     if (!change->before || !change->after)
-        text_add(&row, str(change->after ? "+ " : "- "));
+        text_add(&row, str(change->after ? "+ " : change->before ? "- " : ""));
     // A flag spells its own name.
     if (!value || !is_flag || !str_starts(str(value), change->name)) {
         add_excerpt(page, &row, change->name, NULL);

@@ -105,6 +105,9 @@ void groups_diagnose(Inquiry *inquiry) {
             joined |= whole != part && group_is_live(whole) && join(part, whole);
     if (joined)
         groups_tally(inquiry);
+    for (const Group *group = first; group < end; group++)
+        if (group_is_live(group))
+            definitions_remark(group, &inquiry->diagnoses[group_index(group)]);
     if (inquiry->after->lacks & LACKS_SPAWNS)
         diagnose_without_spawns(inquiry);
 }

@@ -37,15 +37,6 @@ static void mark_unmissed(const Record *record, bool *ghosts) {
     }
 }
 
-// Nothing uses its object, and its target's other objects have been linked since.
-static void mark_orphans(const Record *record, bool *ghosts) {
-    for (size_t i = 0; i < record->graph.nodes.count; i++) {
-        const ObjectUse *use = &record->object_uses[i];
-        ghosts[i] |=
-            !use->own.any && use->siblings.last > record->graph.nodes.items[i].spawn->run_number;
-    }
-}
-
 static bool *find_sets_passed_over(const Record *record, const GraphRun *part, Indexes *paths) {
     const Run *run = part->run;
     bool *sets = memory_alloc(run->sets.count, sizeof *sets);
@@ -111,7 +102,8 @@ bool *ghosts_find(const Record *record) {
         arena_close(&scratch);
     }
     mark_retired(record, ghosts);
-    mark_orphans(record, ghosts);
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        ghosts[i] |= object_is_orphan(record, i);
     return ghosts;
 }
 

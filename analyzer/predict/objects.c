@@ -38,3 +38,8 @@ void objects_find_uses(Record *record) {
     map_close(&first_by_target);
     vec_close(&firsts);
 }
+
+bool object_is_orphan(const Record *record, size_t node) {
+    const ObjectUse *use = &record->object_uses[node];
+    return !use->own.any && use->siblings.last > record->graph.nodes.items[node].spawn->run_number;
+}

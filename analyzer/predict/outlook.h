@@ -105,6 +105,8 @@ void stale_find(Record *record);
 
 // objects.c. Fills `object_uses`.
 void objects_find_uses(Record *record);
+// Whether nothing uses the node's object, and its target's others have been linked since.
+bool object_is_orphan(const Record *record, size_t node);
 
 // ghosts.c. For each node, whether the action no longer exists. The caller frees that.
 bool *ghosts_find(const Record *record);

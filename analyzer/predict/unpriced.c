@@ -211,14 +211,15 @@ static void read_status_command(Survey *survey) {
     }
 }
 
-// A build of other targets compiled a new file, and these have yet to link it.
+// A file is new to these targets if it had gone, or if only a build of others has linked it.
 static void forget_new_sources(Survey *survey) {
     const Record *record = survey->outlook->record;
     for (size_t i = 0; record->checker && i < record->graph.nodes.count; i++) {
         const Node *node = &record->graph.nodes.items[i];
         const ObjectUse *use = &record->object_uses[i];
-        if (use->own.first > record->checker->number && use->siblings.any &&
-            use->siblings.first < use->own.first)
+        if (object_is_orphan(record, i) ||
+            (use->own.first > record->checker->number && use->siblings.any &&
+             use->siblings.first < use->own.first))
             *indexes_at(&survey->is_source, spawn_main_source(node->run, node->spawn)) = false;
     }
 }

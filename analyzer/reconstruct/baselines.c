@@ -12,16 +12,13 @@ typedef struct {
     Comparing *comparing;
     // The spawns that ended last, by whether they build tools: compiles and archives, and the rest.
     uint32_t last_part[2], last_whole[2];
-    bool restamped;
-    Map suspects_by_key; // a Suspicion + 1
-    uint32_t index;      // of the current spawn
+    int64_t restamped; // when the stable status last changed; 0 if that was after this build
+    uint32_t index;    // of the current spawn
     const Spawn *spawn;
     VEC(Earlier *) candidates; // the latest first; only the last can be sure
     Earlier *sure, *elsewhere;
     Indexes unaccounted; // spawns that nothing is known to reach
 } Chooser;
-
-typedef enum { SUSPECT_NONE, SUSPECT_UNLISTED, SUSPECT_LISTED } Suspicion;
 
 static void list_candidates(Chooser *chooser) {
     Comparing *comparing = chooser->comparing;
@@ -95,13 +92,32 @@ static uint32_t find_upstream(const Chooser *chooser, bool by_time_alone) {
     return found;
 }
 
+static bool is_restamped(const Chooser *chooser, const Earlier *earlier) {
+    return !earlier->lost &&
+           chooser->restamped >=
+               chooser->comparing->all->builds.items[earlier->index + 1].command->began;
+}
+
+// A flag of the project's own is a label, which the rules that read it quote.
+static bool quotes_changed_flag(const Reads *reads, const Earlier *earlier) {
+    vec_each (change, &earlier->changes) {
+        Label flag = label_parse(str(change->name));
+        for (size_t i = 0; str_starts(str(change->name), "//") && i < reads->quoted.count; i++)
+            if (str_equal(path_directory(str(reads->quoted.items[i])), flag.package) &&
+                str_equal(path_base(str(reads->quoted.items[i])), flag.name))
+                return true;
+    }
+    return false;
+}
+
 static Baseline compare_with(const Chooser *chooser, Earlier *earlier) {
+    const Reads *reads = &chooser->comparing->reads[chooser->index];
     return (Baseline){.earlier = earlier,
-                      .differences = differences_from(chooser, earlier) & DIFFERS_SURELY,
+                      .differences = (differences_from(chooser, earlier) & DIFFERS_SURELY) |
+                                     (quotes_changed_flag(reads, earlier) ? DIFFERS_PERHAPS : 0),
                       .edits = edits_since(chooser, earlier, false),
                       .upstream = NONE,
-                      .stamped = chooser->restamped && !earlier->lost &&
-                                 chooser->comparing->reads[chooser->index].is_stamped};
+                      .stamped = reads->is_stamped && is_restamped(chooser, earlier)};
 }
 
 static bool by_inputs(const Chooser *chooser, Baseline *baseline) {
@@ -112,7 +128,7 @@ static bool by_inputs(const Chooser *chooser, Baseline *baseline) {
         *baseline = compare_with(chooser, *earlier);
         baseline->upstream = baseline->edits.count ? NONE : upstream;
         // A compile may have run for a header that nothing shows it to read.
-        if (baseline->edits.count || baseline->stamped || upstream != NONE)
+        if (baseline->edits.count || baseline->differences || baseline->stamped || upstream != NONE)
             return true;
     }
     return false;
@@ -129,25 +145,6 @@ static bool by_settings(const Chooser *chooser, FolderAge age, Baseline *baselin
     return true;
 }
 
-static Suspicion suspect(Chooser *chooser, Str folder, SuspectKinds kinds, Baseline *baseline) {
-    const Comparing *comparing = chooser->comparing;
-    Suspects suspects = {inputs_below(comparing, folder), kinds, baseline->earlier->index};
-    uint32_t *known = map_slot(&chooser->suspects_by_key, suspects_key(suspects));
-    if (!*known) {
-        Suspicion most = SUSPECT_NONE;
-        for (uint32_t i = suspects.range.first; i < suspects.range.end && most < SUSPECT_LISTED;
-             i++)
-            if (inputs_is_suspect(comparing, suspects, i))
-                most = comparing->edits.items[i].unlisted ? SUSPECT_UNLISTED : SUSPECT_LISTED;
-        *known = most + 1;
-    }
-    if (*known - 1 != SUSPECT_NONE) {
-        baseline->suspects = suspects;
-        baseline->guessed = *known - 1 == SUSPECT_UNLISTED;
-    }
-    return *known - 1;
-}
-
 // A macro may add sources of the package to those that the call quotes.
 static bool by_declaration(Chooser *chooser, Earlier *earlier, Baseline *baseline) {
     const Comparing *comparing = chooser->comparing;
@@ -155,7 +152,7 @@ static bool by_declaration(Chooser *chooser, Earlier *earlier, Baseline *baselin
     *baseline = compare_with(chooser, earlier);
     baseline->upstream = comparing->reads[chooser->index].quoted_producer;
     if (baseline->upstream != NONE && package.size)
-        suspect(chooser, package, ONLY_SOURCES, baseline);
+        suspects_add(chooser->comparing, package, ONLY_SOURCES, baseline);
     return baseline->upstream != NONE;
 }
 
@@ -167,59 +164,35 @@ static bool by_circumstance(Chooser *chooser, Earlier *earlier, Baseline *baseli
     SuspectKinds kinds = lists_headers ? ONLY_BUILD_FILES : ANY_FILES;
     *baseline = compare_with(chooser, earlier);
     baseline->edits = edits_since(chooser, earlier, true);
-    if (package.size && suspect(chooser, package, kinds, baseline))
+    if (package.size && suspects_add(chooser->comparing, package, kinds, baseline))
         return true;
+    const uint32_t *extension = &comparing->reads[chooser->index].extension;
+    if (!lists_headers && *extension != NONE &&
+        comparing->edits.items[*extension].build > earlier->index) {
+        baseline->edits = list_copy(&chooser->comparing->arena, extension, 1);
+        return true;
+    }
     if (differences_from(chooser, earlier) & DIFFERS_PERHAPS) {
         baseline->differences = DIFFERS_PERHAPS;
         return true;
     }
     bool compiles = spawn_compiles_c(comparing->run, chooser->spawn);
-    if (baseline->edits.count || (compiles && suspect(chooser, anywhere, kinds, baseline)))
+    if (baseline->edits.count ||
+        (compiles && suspects_add(chooser->comparing, anywhere, kinds, baseline)))
         return true;
-    const uint32_t *extension = &comparing->reads[chooser->index].extension;
-    if (*extension != NONE && comparing->edits.items[*extension].build > earlier->index) {
-        baseline->edits = list_copy(&chooser->comparing->arena, extension, 1);
-        return true;
-    }
     if (!lists_headers)
         baseline->upstream = find_upstream(chooser, true);
     if (baseline->upstream != NONE)
         return true;
-    baseline->stamped = chooser->restamped && !compiles;
-    return baseline->stamped || suspect(chooser, anywhere, kinds, baseline);
-}
-
-// The folder of another mode can be told by its name, if nothing is left in it.
-static Id in_mode(const Run *run, Str path, Str then) {
-    Str mode = configuration_mode(path_configuration(path));
-    if (!mode.size || str_equal(mode, then))
-        return 0;
-    const char *at = memmem(path.data + strlen("bazel-out/"), path.size - strlen("bazel-out/"),
-                            mode.data, mode.size);
-    Text moved = {0};
-    text_printf(&moved, "%.*s%.*s%s", (int)(at - path.data), path.data, STR_ARG(then),
-                at + mode.size);
-    Id id = pool_intern(run->pool, text_str(&moved));
-    text_close(&moved);
-    return id;
-}
-
-// Where that build had the spawn's output, if in another folder of bazel-out; or 0.
-static Id find_old_place(const Chooser *chooser, const Earlier *earlier) {
-    const Comparing *comparing = chooser->comparing;
-    Str mode = comparing->all->builds.items[earlier->index].mode;
-    uint32_t output = comparing->works.items[chooser->index].output;
-    uint32_t twin =
-        output == NONE ? NONE : matching_find_twin(comparing->all, comparing->build, output, mode);
-    Str path = twin == NONE ? str("") : output_path(comparing->all, twin);
-    if (str_equal(configuration_mode(path_configuration(path)), mode))
-        return pool_intern(comparing->run->pool, path);
-    return in_mode(comparing->run, run_str(comparing->run, chooser->spawn->outputs.items[0]), mode);
+    baseline->stamped = is_restamped(chooser, earlier) && !compiles;
+    return baseline->stamped || suspects_add(chooser->comparing, anywhere, kinds, baseline);
 }
 
 static bool by_move(const Chooser *chooser, Earlier *earlier, Baseline *baseline) {
-    *baseline = (Baseline){
-        .earlier = earlier, .upstream = NONE, .moved_from = find_old_place(chooser, earlier)};
+    *baseline =
+        (Baseline){.earlier = earlier,
+                   .upstream = NONE,
+                   .moved_from = moves_find_old_place(chooser->comparing, chooser->index, earlier)};
     // Of an action that is known only by its message, the engine then infers the move.
     baseline->differences = baseline->moved_from ? 0 : DIFFERS_IN_COMMAND;
     return baseline->moved_from;
@@ -244,8 +217,10 @@ static bool by_new_folder(const Chooser *chooser, Baseline *baseline) {
     *baseline = compare_with(chooser, found);
     if (found->lost)
         return true;
-    baseline->differences =
-        differences_from(chooser, found) & ~DIFFERS_IN_VARIABLES ? DIFFERS_IN_COMMAND : 0;
+    bool has_hash =
+        configuration_has_transition(spawn_configuration(chooser->comparing->run, chooser->spawn));
+    unsigned moving = DIFFERS_IN_COMMAND | DIFFERS_IN_KEY | (has_hash ? DIFFERS_PERHAPS : 0);
+    baseline->differences = differences_from(chooser, found) & moving ? DIFFERS_IN_COMMAND : 0;
     return baseline->differences || baseline->edits.count;
 }
 
@@ -299,21 +274,21 @@ static void blame_changed_outputs(const Chooser *chooser) {
     }
 }
 
-static bool was_restamped(Comparing *comparing) {
+static int64_t find_restamping(Comparing *comparing) {
     const Reconstruction *all = comparing->all;
     const PastBuild *past = &all->builds.items[comparing->build];
     int64_t written =
         all->execroot
             ? files_modified(arena_printf(&comparing->arena, "%s/%s", all->execroot, STABLE_STATUS))
             : 0;
-    return written >= past->command->began && written < past->end;
+    return written < past->end ? written : 0;
 }
 
 void baselines_choose(Comparing *comparing) {
     Chooser chooser = {.comparing = comparing,
                        .last_part = {NONE, NONE},
                        .last_whole = {NONE, NONE},
-                       .restamped = was_restamped(comparing)};
+                       .restamped = find_restamping(comparing)};
     const Run *run = comparing->run;
     comparing->baselines = arena_alloc(&comparing->arena, run->spawns.count * sizeof(Baseline));
     for (; chooser.index < run->spawns.count; chooser.index++) {
@@ -329,6 +304,5 @@ void baselines_choose(Comparing *comparing) {
     }
     blame_changed_outputs(&chooser);
     vec_close(&chooser.unaccounted);
-    map_close(&chooser.suspects_by_key);
     vec_close(&chooser.candidates);
 }

@@ -26,6 +26,7 @@ typedef struct {
     uint32_t producer;        // as the action cache shows
     uint32_t quoted_producer; // as its BUILD file does
     uint32_t extension;       // the edit of the .bzl file that defines its rule, or NONE
+    Strings quoted;           // see Declared
     bool is_stamped;
 } Reads;
 
@@ -50,6 +51,8 @@ typedef struct {
     Edits edits;
     bool *is_compiled; // for each edit: whether it is the one source of a compile
     Reads *reads;      // for each spawn
+    BuildFiles build_files;
+    Map suspicion_by_key;
     Baseline *baselines;
     Arena arena;
 } Comparing;
@@ -62,13 +65,19 @@ EditRange inputs_below(const Comparing *comparing, Str folder);
 // NONE if the file was not edited.
 uint32_t inputs_find_edit(const Comparing *comparing, const char *path);
 uint32_t inputs_find_build_file(const Comparing *comparing, Str package);
-// Whether an edit in their range can be an input that nothing shows.
-bool inputs_is_suspect(const Comparing *comparing, Suspects suspects, uint32_t edit);
+
+// suspects.c. Gives the baseline those below a folder, unless there are none.
+bool suspects_add(Comparing *comparing, Str folder, SuspectKinds kinds, Baseline *baseline);
+// For an edit in their range.
+bool suspects_include(const Comparing *comparing, Suspects suspects, uint32_t edit);
 
 static inline uint64_t suspects_key(Suspects suspects) {
     return hash_pair(map_pair(suspects.range.first, suspects.range.end),
                      map_pair(suspects.since, suspects.kinds));
 }
+
+// moves.c. Where that build had the spawn's output, if in another folder of bazel-out; or 0.
+Id moves_find_old_place(const Comparing *comparing, uint32_t spawn, const Earlier *earlier);
 
 // baselines.c
 void baselines_choose(Comparing *comparing);

@@ -14,9 +14,8 @@ enum { MOST_READS = 32, MOST_SEARCHED = 500 };
 
 typedef struct {
     Comparing *comparing;
-    Indexes edit_by_path, spawn_by_path; // + 1, by the action cache's Ids
-    List *changed_by_set;                // the paths in it that were edited or written
-    BuildFiles build_files;
+    Indexes edit_by_path, spawn_by_path;   // + 1, by the action cache's Ids
+    List *changed_by_set;                  // the paths in it that were edited or written
     Map edit_by_repository, spawn_by_name; // + 1, by the hash of what a BUILD file would quote
     bool any_extension;                    // was edited
     Indexes found;
@@ -144,8 +143,9 @@ static void read_declared(Reader *reader, uint32_t index, Reads *reads) {
                              !spawn_compiles_c(comparing->run, spawn));
     if (is_known && !reader->any_extension)
         return;
-    Declared declared = declared_find(&reader->build_files, comparing->run, spawn);
+    Declared declared = declared_find(&reader->comparing->build_files, comparing->run, spawn);
     reads->extension = inputs_find_edit(comparing, declared.extension);
+    reads->quoted = declared.quoted;
     reads->is_stamped = declared.is_stamped;
     uint32_t producer = 0;
     for (size_t i = 0; !is_known && i < declared.quoted.count; i++) {
@@ -206,7 +206,7 @@ static void read_spawn(Reader *reader, uint32_t index) {
 }
 
 void inputs_find(Comparing *comparing) {
-    Reader reader = {.comparing = comparing, .build_files.workspace = comparing->all->workspace};
+    Reader reader = {.comparing = comparing};
     Arena *arena = &comparing->arena;
     size_t count = comparing->works.count;
     comparing->is_compiled =
@@ -218,7 +218,6 @@ void inputs_find(Comparing *comparing) {
         read_spawn(&reader, i);
     vec_close(&reader.edit_by_path);
     vec_close(&reader.spawn_by_path);
-    build_files_close(&reader.build_files);
     map_close(&reader.edit_by_repository);
     map_close(&reader.spawn_by_name);
     vec_close(&reader.found);
@@ -250,12 +249,4 @@ EditRange inputs_below(const Comparing *comparing, Str folder) {
     if (!folder.size)
         return (EditRange){0, (uint32_t)edits->count};
     return (EditRange){find_bound(edits, folder, '/'), find_bound(edits, folder, '/' + 1)};
-}
-
-bool inputs_is_suspect(const Comparing *comparing, Suspects suspects, uint32_t edit) {
-    const Edit *each = &comparing->edits.items[edit];
-    return each->build > suspects.since && !each->restored && !each->fetched &&
-           !comparing->is_compiled[edit] &&
-           suspects.kinds !=
-               (path_is_build_file(str(each->path)) ? ONLY_SOURCES : ONLY_BUILD_FILES);
 }

@@ -6,7 +6,8 @@
 //     edits.c      which sources changed before each build; git.c adds to that
 //     earlier.c    how each earlier build differs, and whether it ran an action
 //     inputs.c     what each action is known to read; declared.c asks its BUILD file
-//     baselines.c  which of them each action is compared with, and what differs
+//     baselines.c  which of them each action is compared with, and what differs; see also
+//                  suspects.c and moves.c
 //     layers.c     the same as Runs
 #ifndef BZWHY_RECONSTRUCT_INTERNAL_H
 #define BZWHY_RECONSTRUCT_INTERNAL_H
@@ -134,6 +135,9 @@ Match matching_find(Reconstruction *all, size_t build, const Run *described, con
 // for `mode` comes before others, and then the last that was written.
 uint32_t matching_find_twin(Reconstruction *all, size_t build, uint32_t output, Str mode);
 void matching_close(Reconstruction *all);
+
+// profiles.c
+bool profiles_read(const Reconstruction *all, const LoggedCommand *command, Run *run);
 
 // work.c. Fills a fresh `run`, with its spawns in the order that they ended, and a Work for each.
 void work_find(Reconstruction *all, size_t build, const Run *recorded, Run *run, Works *works);

@@ -53,7 +53,7 @@ static uint32_t add_suspects(Writer *writer, Side *side, uint32_t spawn) {
     if (!*known) {
         // If the log names any of them, those are surely files that Bazel reads.
         for (uint32_t i = range.first; i < range.end; i++)
-            if (inputs_is_suspect(comparing, baseline->suspects, i) &&
+            if (suspects_include(comparing, baseline->suspects, i) &&
                 (baseline->guessed || !comparing->edits.items[i].unlisted ||
                  range.end - range.first < comparing->edits.count))
                 push_edit(writer, side, i);
@@ -201,7 +201,8 @@ void reconstruction_recall(Reconstruction *all, size_t index, const Run *recorde
                            Pool *pool, Runs *runs) {
     Run run;
     run_init(&run, pool, all->path);
-    Comparing comparing = {.all = all, .build = index, .run = &run};
+    Comparing comparing = {
+        .all = all, .build = index, .run = &run, .build_files.workspace = all->workspace};
     work_find(all, index, recorded, &run, &comparing.works);
     comparing.earliers = earliers_find(all, index, &comparing.arena);
     if (run.spawns.count && comparing.earliers.count)
@@ -217,5 +218,7 @@ void reconstruction_recall(Reconstruction *all, size_t index, const Run *recorde
     vec_close(&comparing.works);
     earliers_close(&comparing.earliers);
     vec_close(&comparing.edits);
+    map_close(&comparing.suspicion_by_key);
+    build_files_close(&comparing.build_files);
     arena_close(&comparing.arena);
 }

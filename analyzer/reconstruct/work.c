@@ -1,11 +1,8 @@
 // What one build ran. The outputs that it was the last to write are sure. Its profile, or else its
 // list of slowest actions, adds their times, and the actions whose outputs are gone.
-#include "bzwhy/base/files.h"
-#include "bzwhy/bazel/bazelrc.h"
 #include "bzwhy/bazel/cache_options.h"
 #include "bzwhy/bazel/option.h"
 #include "bzwhy/model/build_fields.h"
-#include "bzwhy/read/profile.h"
 #include "bzwhy/rules/spawn.h"
 #include "internal.h"
 
@@ -193,36 +190,6 @@ static void add_messages(Finder *finder, const Run *described) {
     }
 }
 
-static bool read_profile_at(const char *path, const char *id, Run *run) {
-    Error ignored;
-    Build header = {0};
-    Stream *stream = files_plain_modified(path) ? stream_open(path, NULL, &ignored) : NULL;
-    bool ok = stream && profile_read_header(stream, &header, &ignored) &&
-              strings_equal(header.invocation_id, id);
-    build_close(&header);
-    if (stream)
-        stream_close(stream);
-    stream = ok ? stream_open(path, NULL, &ignored) : NULL;
-    ok = stream && profile_read(stream, run, &ignored);
-    if (stream)
-        stream_close(stream);
-    return ok;
-}
-
-static bool read_profile(const Reconstruction *all, const LoggedCommand *command, Run *run) {
-    const char *id = command->build.invocation_id;
-    const char *named = option_value(options_find(&command->build.options, "profile"));
-    Arena *arena = &run->arena;
-    if (!id || strchr(id, '/'))
-        return false;
-    if (named && *named && all->workspace && command->directory)
-        return read_profile_at(bazelrc_resolve(named, all->workspace, command->directory, arena),
-                               id, run);
-    return read_profile_at(arena_printf(arena, "%s/command-%s.profile.gz", all->path, id), id,
-                           run) ||
-           read_profile_at(arena_printf(arena, "%s/command.profile.gz", all->path), id, run);
-}
-
 // What an action can only follow comes earlier.
 static uint32_t stage_of(const Run *run, const Spawn *spawn) {
     static const uint32_t stages[] = {
@@ -281,7 +248,7 @@ void work_find(Reconstruction *all, size_t build, const Run *recorded, Run *run,
     Run described;
     outputs_load(all);
     run_init(&described, run->pool, run->name);
-    bool profiled = read_profile(all, command, &described);
+    bool profiled = profiles_read(all, command, &described);
     bool exact = recorded || (profiled && !described.partial);
     build_merge(&run->build, &command->build);
     if (profiled)

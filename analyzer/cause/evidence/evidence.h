@@ -27,6 +27,8 @@ typedef void Remark(const Group *group, Diagnosis *winner);
 
 Remark entries_remark, turns_remark, interruption_remark, container_remark, reconstruction_remark;
 Remark standing_option_remark;
+// This one comes after groups are joined.
+Remark definitions_remark;
 
 // proposal.c
 

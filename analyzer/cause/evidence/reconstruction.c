@@ -70,8 +70,10 @@ static bool is_guess(const Group *group) {
 }
 
 // Those that are blamed outright need no mention.
-static void note_edited_definitions(const Group *group, Diagnosis *winner) {
+void definitions_remark(const Group *group, Diagnosis *winner) {
     const Inquiry *inquiry = group->inquiry;
+    if (!inquiry->after->edited_definitions.count)
+        return;
     Note note = {.kind = NOTE_DEFINITIONS_EDITED};
     Indexes told = {0};
     vec_each (finding, &inquiry->findings)
@@ -89,7 +91,6 @@ static void note_edited_definitions(const Group *group, Diagnosis *winner) {
 void reconstruction_remark(const Group *group, Diagnosis *winner) {
     if (!is_reconstructed(group))
         return;
-    note_edited_definitions(group, winner);
     Confidence most = is_guess(group) ? CONFIDENCE_POSSIBLE : CONFIDENCE_LIKELY;
     if (winner->reason != REASON_CLEANED && winner->confidence > most)
         winner->confidence = most;
