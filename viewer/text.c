@@ -72,12 +72,12 @@ static void add_excerpt(const Page *page, Text *row, const char *value, const ch
 static void put_change(Page *page, const ChangeRow *change, bool is_flag) {
     Text row = {0};
     const char *value = change->after ? change->after : change->before;
-    if (!change->before || !change->after)
-        text_add(&row, str(change->after ? "+ " : change->before ? "- " : ""));
+    if (value && (!change->before || !change->after))
+        text_add(&row, str(change->after ? "+ " : "- "));
     // A flag spells its own name.
     if (!value || !is_flag || !str_starts(str(value), change->name)) {
         add_excerpt(page, &row, change->name, NULL);
-        text_add(&row, str(": "));
+        text_add(&row, str(value ? ": " : ""));
     }
     if (change->before)
         add_excerpt(page, &row, change->before, change->after);

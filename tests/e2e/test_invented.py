@@ -14,6 +14,7 @@ TRANSITION = 'variant(name = "quiet", of = "//base:units")'
 HARD_STEPS = [
     {"warning": "--copt=-Wall", "repository_variable": "GPU_ARCH=sm_80",
      "label": "--embed_label=rc1"},
+    {"repository_variable": ""},
     {"cxxopt": "--cxxopt=-DONLY_CXX", "copt": "--copt=-DLEVEL=1",
      "starlark_flag": "--//rules:tone=loud"},
     {"configured_variable": "python3.11", "library_path": "LD_LIBRARY_PATH=/opt/cuda/lib"},
@@ -29,9 +30,12 @@ HARD_STEPS = [
     {"build_number": "BUILD_NUMBER=42"},
     {"clean": "1"},
     {"coverage": "coverage", "copt": "--copt=-DLEVEL=2"},
+    {"param_file": "Handbook"},
     {"coverage": "", "test_data_list": ', "fixture.txt"'},
     {"coverage": "coverage"},
     {"coverage": "", "suffix": "--platform_suffix=ci", "test_filter": "--test_filter=Quick"},
+    {"mode": "-c opt"},
+    {"mode": "", "suffix": ""},
 ]
 
 

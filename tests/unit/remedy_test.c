@@ -49,6 +49,19 @@ TEST(an_option_that_run_lacks_is_pinned_at_a_price) {
            "build --copt=-DX");
 }
 
+TEST(a_flag_that_only_tests_had_is_not_pinned_from_logs) {
+    two_logs("-s|-DX", "-s");
+    story_add(&story, 0, (SpawnText){.mnemonic = "TestRunner", .outputs = BIN "test.log=1"});
+    expect("-DX", NULL);
+}
+
+TEST(a_deleted_rc_line_is_not_pinned_with_a_forgotten_option) {
+    story_init(&story, 2);
+    build(0, "build", "build:--copt=-DA --copt=-DX", "-s|-DA|-DX");
+    build(1, "run", "", "-s");
+    expect("-DA", NULL);
+}
+
 TEST(a_one_off_is_not_pinned_when_it_comes_or_goes) {
     story_init(&story, 2);
     build(0, "build", "", "-s");
@@ -289,6 +302,8 @@ TEST(a_config_is_pinned_only_if_it_does_nothing_else) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_option_that_run_lacks_is_pinned_at_a_price),
+        cmocka_unit_test(a_flag_that_only_tests_had_is_not_pinned_from_logs),
+        cmocka_unit_test(a_deleted_rc_line_is_not_pinned_with_a_forgotten_option),
         cmocka_unit_test(a_one_off_is_not_pinned_when_it_comes_or_goes),
         cmocka_unit_test(logs_alone_pin_only_what_tunes_the_code),
         cmocka_unit_test(a_debugging_aid_is_not_pinned_even_if_run_lacks_it),

@@ -54,7 +54,9 @@ static bool is_symptom(const Group *group, const Finding *finding) {
 }
 
 static bool follows_coverage(const Group *group, const Diagnosis *shown, bool tied) {
-    if (group->kind == CAUSE_PARAM_FILE || evidence_is_hashed(group))
+    if (group->kind == CAUSE_PARAM_FILE)
+        return !tied && spawn_type(group->inquiry->after, group->extent.sample)->role != ROLE_OTHER;
+    if (evidence_is_hashed(group))
         return !tied;
     if (shown->reason == REASON_BUILD_MODE || shown->reason == REASON_COMPILER)
         return false;

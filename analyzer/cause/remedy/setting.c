@@ -2,6 +2,7 @@
 #include "bzwhy/bazel/option.h"
 #include "bzwhy/bazel/paths.h"
 #include "bzwhy/rules/c_flags.h"
+#include "bzwhy/rules/spawn.h"
 #include "remedy.h"
 
 static void add_purpose(Setting *setting, Purpose purpose) {
@@ -57,6 +58,7 @@ static void add_config(const Group *group, const Diagnosis *diagnosis, const Opt
 static void describe_options(const Group *group, const Diagnosis *diagnosis, Setting *setting) {
     bool same_command =
         strings_equal(diagnosis->before->build.command, group->inquiry->after->build.command);
+    bool any_in_rc = false;
     setting->for_tests = true;
     vec_each (change, &diagnosis->options) {
         const Option *option = change_option(change), *root = change->origin.root;
@@ -65,6 +67,8 @@ static void describe_options(const Group *group, const Diagnosis *diagnosis, Set
         setting->accumulates |= option_accumulates(root);
         add_purpose(setting, purpose_of_option(option));
         add_given(setting, root, same_command);
+        // A line that was deleted is not brought back along with what is no longer typed.
+        any_in_rc |= find_given(root, same_command) == GIVEN_IN_RC;
         // What it replaced may have been typed over the rc file's value.
         if (change->before && change->after && option_was_typed(change->origin.before))
             setting->given = GIVEN_TYPED;
@@ -72,6 +76,8 @@ static void describe_options(const Group *group, const Diagnosis *diagnosis, Set
             add_config(group, diagnosis, root, setting);
         add_pin(group, setting, "", root->text);
     }
+    if (any_in_rc)
+        setting->pins.count = 0;
 }
 
 // An option with its value, as in "-include a.h", is two arguments.
@@ -95,6 +101,13 @@ static void add_argument(const Group *group, Setting *setting, const char *optio
         pin_argument(group, setting, option, flag);
 }
 
+static bool runs_tests(const Run *run) {
+    vec_each (spawn, &run->spawns)
+        if (spawn_is_test(run, spawn))
+            return true;
+    return false;
+}
+
 static void infer_from_flags(const Group *group, const Diagnosis *diagnosis, Setting *setting) {
     const char *option = diagnosis->inferred_option;
     setting->for_tests = option && (flag_find(str(option))->traits & FLAG_FOR_TESTS);
@@ -106,6 +119,17 @@ static void infer_from_flags(const Group *group, const Diagnosis *diagnosis, Set
         if ((*finding)->spawns * 2 <= group->spawns.count)
             add_purpose(setting, PURPOSE_UNKNOWN);
     }
+    // It may be on a `test` line, and be meant for tests alone.
+    const Run *with = setting->shift == SHIFT_ADDED ? group->inquiry->after : diagnosis->before;
+    const Run *without = setting->shift == SHIFT_ADDED ? diagnosis->before : group->inquiry->after;
+    if (runs_tests(with) && !runs_tests(without))
+        setting->pins.count = 0;
+}
+
+// What --platform_suffix put after the mode, which points into the directory's name.
+static Str suffix_of(Str mode) {
+    const char *suffix = mode.data + mode.size, *hash = strstr(suffix, "-ST-");
+    return (Str){suffix, hash ? (size_t)(hash - suffix) : strlen(suffix)};
 }
 
 // Nobody asks for the default mode, so going to it is dropping the other.
@@ -118,6 +142,9 @@ static void infer_from_mode(const Group *group, const Diagnosis *diagnosis, Sett
     bool debugs = str_is(before, "dbg") || str_is(after, "dbg");
     add_purpose(setting, debugs ? PURPOSE_DEBUGGING : PURPOSE_TUNING);
     add_pin(group, setting, "--compilation_mode=", debugs ? "dbg" : "opt");
+    // Another option has renamed the directory too, so the mode alone would not bring it back.
+    if (!str_equal(suffix_of(before), suffix_of(after)))
+        add_purpose(setting, PURPOSE_UNKNOWN);
     // The most widespread flag is in every compile. One in far fewer is a target's own.
     uint32_t compiles = 0;
     vec_each (finding, &group->findings) {

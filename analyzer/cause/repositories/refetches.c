@@ -84,7 +84,7 @@ static bool was_on_trial(const Inquiry *inquiry, const char *name) {
     vec_each (build, &past)
         vec_each (refetch, &build->refetches)
             if (refetch->trigger == TRIGGER_VARIABLE && strings_equal(refetch->name, name) &&
-                !refetch->before && refetch->after)
+                ((!refetch->before && refetch->after) || refetch->is_return))
                 return true;
     return false;
 }

@@ -77,11 +77,16 @@ bool conditions_differ(const Conditions *a, const Conditions *b, const char *var
 static void infer_variable(Search *search, const char *name) {
     Sighting old = find_variable(search->then, name), new = find_variable(search->conditions, name);
     bool values_kept = (old.value || !old.digest) && (new.value || !new.digest);
+    bool is_return = false;
+    for (const Conditions *each = search->watch->state.conditions.items; each < search->then;
+         each++)
+        is_return |= !conditions_differ(each, search->conditions, name);
     add(search, (Refetch){.trigger = TRIGGER_VARIABLE,
                           .name = name,
                           .before = values_kept ? old.value : NULL,
                           .after = values_kept ? new.value : NULL,
-                          .inferred = true});
+                          .inferred = true,
+                          .is_return = is_return});
 }
 
 static int64_t end_of(const Conditions *conditions) {

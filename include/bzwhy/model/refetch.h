@@ -27,8 +27,9 @@ typedef struct {
     Trigger trigger;
     const char *name;
     const char *before,
-        *after;    // NULL for a variable that was not set; both are if neither is known
-    bool inferred; // it changed in time, but Bazel's marker does not show it
+        *after;     // NULL for a variable that was not set; both are if neither is known
+    bool inferred;  // it changed in time, but Bazel's marker does not show it
+    bool is_return; // to the value that some earlier command had. This is not stored
 } Refetch;
 
 // In an arena.
