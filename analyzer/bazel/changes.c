@@ -36,8 +36,12 @@ static void add_side(Origins *pairs, Map *places, const Build *build, bool after
     map_close(&copies);
 }
 
-static const char *meaning_or_default(const Option *option, const Flag *flag) {
-    return option ? option_meaning(option) : flag->default_value;
+// `build` is the later one, whose mode decides what --strip=sometimes comes to.
+static const char *meaning_or_default(const Option *option, const Flag *flag, const Build *build) {
+    const char *meaning = option ? option_meaning(option) : flag->default_value;
+    if (!strings_equal(flag->name, "strip") || strcmp(meaning, "sometimes") != 0)
+        return meaning;
+    return str_is(options_mode(&build->options), "fastbuild") ? "always" : "never";
 }
 
 static const Option *find_config(const Build *build, const char *name) {
@@ -109,8 +113,8 @@ BuildChanges changes_of_options(const Build *before, const Build *after, Arena *
     vec_each (pair, &pairs) {
         const Option *option = pair->after ? pair->after : pair->before;
         const Flag *flag = option_flag(option);
-        if (strings_equal(meaning_or_default(pair->before, flag),
-                          meaning_or_default(pair->after, flag)))
+        if (strings_equal(meaning_or_default(pair->before, flag, after),
+                          meaning_or_default(pair->after, flag, after)))
             continue;
         arena_push(arena, &changes, change_of(CHANGE_OPTION, *pair, before, after));
         *map_slot(&told, hash_str(str(option->name))) = true;

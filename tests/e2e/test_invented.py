@@ -12,6 +12,11 @@ pytestmark = pytest.mark.bazel
 TRANSITION = 'variant(name = "quiet", of = "//base:units")'
 # Changes that come together, or in an order, that chance seldom finds.
 HARD_STEPS = [
+    {"mode": "-c opt"},
+    {"mode": "", "suffix": "--platform_suffix=ci"},
+    {"mode": "-c dbg", "suffix": "", "virtualenv": "PATH=~/venv/bin"},
+    {"strip": "--strip=never"},
+    {"virtualenv": ""},
     {"warning": "--copt=-Wall", "repository_variable": "GPU_ARCH=sm_80",
      "label": "--embed_label=rc1"},
     {"repository_variable": ""},
@@ -29,13 +34,12 @@ HARD_STEPS = [
     {"command": "test //..."},
     {"build_number": "BUILD_NUMBER=42"},
     {"clean": "1"},
-    {"coverage": "coverage", "copt": "--copt=-DLEVEL=2"},
+    {"command": "build //...", "rc_for_tests": "test --copt=-DONLY_IN_TESTS"},
+    {"command": "test //...", "coverage": "coverage", "copt": "--copt=-DLEVEL=2"},
     {"param_file": "Handbook"},
     {"coverage": "", "test_data_list": ', "fixture.txt"'},
     {"coverage": "coverage"},
     {"coverage": "", "suffix": "--platform_suffix=ci", "test_filter": "--test_filter=Quick"},
-    {"mode": "-c opt"},
-    {"mode": "", "suffix": ""},
 ]
 
 

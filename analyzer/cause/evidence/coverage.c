@@ -54,10 +54,12 @@ static bool is_symptom(const Group *group, const Finding *finding) {
 }
 
 static bool follows_coverage(const Group *group, const Diagnosis *shown, bool tied) {
+    const Run *run = group->inquiry->after;
+    bool reaches = spawn_type(run, group->extent.sample)->role != ROLE_OTHER;
     if (group->kind == CAUSE_PARAM_FILE)
-        return !tied && spawn_type(group->inquiry->after, group->extent.sample)->role != ROLE_OTHER;
+        return !tied && reaches;
     if (evidence_is_hashed(group))
-        return !tied;
+        return !tied || (reaches && group->kind == CAUSE_FLAG && (run->lacks & LACKS_DIGESTS));
     if (shown->reason == REASON_BUILD_MODE || shown->reason == REASON_COMPILER)
         return false;
     // Flags and variables that change together share a cause. Files need not.

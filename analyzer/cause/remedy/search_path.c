@@ -39,9 +39,13 @@ static Strings find_tool_directories(const Group *group, const Diagnosis *diagno
     Arena *arena = group->inquiry->arena;
     const char *path = value_in(run, group->extent.sample, "PATH");
     bool libraries = value_in(run, group->extent.sample, "LD_LIBRARY_PATH") != NULL;
+    // Without outputs to compare, nothing shows that what PATH lost was not used.
+    bool is_unseen = run->lacks & LACKS_COMMANDS;
     vec_each (change, &diagnosis->changes)
         if (strcmp(change->name, "PATH") == 0)
-            path = change_value(change);
+            path = change->before && environment_path_find_tools(change->before).size && is_unseen
+                       ? change->before
+                       : change_value(change);
         else if (strcmp(change->name, "LD_LIBRARY_PATH") == 0)
             libraries = change->before && change->after;
     path = path ? path : variables_get(&run->build.shell, "PATH");

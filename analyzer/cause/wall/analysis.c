@@ -47,8 +47,16 @@ static bool is_behind(const Account *account, const Diagnosis *diagnosis,
             if (own->kind == option->kind && changes_same_setting(own, option))
                 return true;
     }
-    return diagnosis->inferred_option &&
-           is_named(account->build->analysis_discarded, diagnosis->inferred_option);
+    const char *implied =
+        diagnosis->reason == REASON_COVERAGE ? "collect_code_coverage" : diagnosis->inferred_option;
+    return implied && is_named(account->build->analysis_discarded, implied);
+}
+
+// Whether every command could have it without building anything differently.
+static bool is_idle(const Account *account, const Flag *flag) {
+    if ((flag->traits & FLAG_FOR_TESTS) || strcmp(flag->name, "test_env") == 0)
+        return true;
+    return flag->effect != EFFECT_ARGUMENT && !account->inquiry->explanation->reran.spawns;
 }
 
 // A `test` or `run` line is read by that command alone.
@@ -57,6 +65,7 @@ static void move_to_build_line(Account *account, Diagnosis *delay) {
         const Option *root = change->origin.root;
         if ((change->before && change->after) || !root->section || strchr(root->section, ':') ||
             option_is_permanent(root) || strcmp(change->name, "run_under") == 0 ||
+            !is_idle(account, option_flag(root)) ||
             strings_equal(delay->before->build.command, account->build->command))
             return;
     }
