@@ -28,9 +28,12 @@ static bool same_word(Diff *diff, Id a, Id b) {
 }
 
 static uint32_t common_prefix(Diff *diff, List before, List after) {
-    uint32_t size = 0;
-    while (size < before.count && size < after.count &&
-           same_word(diff, before.items[size], after.items[size]))
+    enum { BLOCK = 16 };
+    uint32_t size = 0, most = before.count < after.count ? before.count : after.count;
+    while (size + BLOCK <= most &&
+           !memcmp(before.items + size, after.items + size, BLOCK * sizeof(Id)))
+        size += BLOCK;
+    while (size < most && same_word(diff, before.items[size], after.items[size]))
         size++;
     return size;
 }
@@ -111,8 +114,9 @@ static bool is_repeated(Arguments *arguments, const Side *side, Id argument) {
     Id first = value.size ? pool_find(arguments->diff->after->pool, option) : 0;
     uint32_t copies = 0;
     for (uint32_t i = 1; i < all.count; i++)
-        copies += all.items[i] == argument || (first && all.items[i - 1] == first &&
-                                               str_equal(text_of(arguments, all.items[i]), value));
+        copies += all.items[i] == argument;
+    for (uint32_t i = 1; first && i < all.count; i++)
+        copies += all.items[i - 1] == first && str_equal(text_of(arguments, all.items[i]), value);
     return copies > 1;
 }
 

@@ -88,12 +88,11 @@ static bool compare_split(Commands *commands, const Spawn *before, const Spawn *
     return compare_parts(commands, before, after, "run", "runs") || shards;
 }
 
-static void compare_details(Commands *commands, const Spawn *before, const Spawn *after) {
+static void compare_details(Commands *commands, const Spawn *before, const Spawn *after,
+                            bool moved) {
     arguments_compare(commands->arguments, before, after, &commands->found);
     bool timeout = before->timeout_millis != after->timeout_millis;
     // A test's temporary directory is named after a hash of its path.
-    const Run *run = commands->diff->after;
-    bool moved = !str_equal(spawn_configuration(run, before), spawn_configuration(run, after));
     compare_pairs(commands, DIFFERENCE_ENV, before->env, after->env,
                   timeout && moved ? "TEST_SIZE TEST_TIMEOUT TEST_TMPDIR"
                   : timeout        ? "TEST_SIZE TEST_TIMEOUT"
@@ -121,17 +120,19 @@ static void compare_stand_ins(Commands *commands, const Spawn *before, const Spa
         report(commands, DIFFERENCE_ENV_DIGEST, 0, ABSENT, ABSENT);
 }
 
-static void compare_configurations(Commands *commands, const Spawn *before, const Spawn *after) {
+// Returns whether they differ.
+static bool compare_configurations(Commands *commands, const Spawn *before, const Spawn *after) {
     if (!before->outputs.count || !after->outputs.count ||
         before->outputs.items[0] == after->outputs.items[0])
-        return;
+        return false;
     Str from = spawn_configuration(commands->diff->after, before);
     Str to = spawn_configuration(commands->diff->after, after);
     if (str_equal(from, to))
-        return;
+        return false;
     Id old = intern(commands, from);
     report(commands, DIFFERENCE_CONFIGURATION, 0, old, intern(commands, to));
     commands->diff->tables->any_moved = true;
+    return true;
 }
 
 static void compare_spawn(Commands *commands, size_t index) {
@@ -139,14 +140,14 @@ static void compare_spawn(Commands *commands, size_t index) {
     const Spawn *after = &diff->after->spawns.items[index];
     const Spawn *before = diff->comparisons[index].baseline;
     const Run *before_run = diff->comparisons[index].baseline_run;
-    compare_configurations(commands, before, after);
+    bool moved = compare_configurations(commands, before, after);
     if (!diff_same_hash_function(before_run, diff->after))
         compare_setting(commands, "hash function", before_run->build.hash_function,
                         diff->after->build.hash_function);
     if (!diff_needs_detail(diff, index) || compare_split(commands, before, after))
         return;
     if (!((before_run->lacks | diff->after->lacks) & LACKS_COMMANDS))
-        compare_details(commands, before, after);
+        compare_details(commands, before, after, moved);
     else
         compare_stand_ins(commands, before, after);
 }

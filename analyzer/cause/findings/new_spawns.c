@@ -73,7 +73,7 @@ static bool baseline_is_complete(Inquiry *inquiry) {
         // Tests run in most incremental builds too.
         paired += diff->comparisons[i].baseline && !spawn_is_test(diff->after, spawn);
     }
-    return paired > unpaired && !began_midway(diff) && !stopped_midway(diff);
+    return unpaired && paired > unpaired && !began_midway(diff) && !stopped_midway(diff);
 }
 
 static void mark_new(Collector *collector, uint32_t spawn, Indexes *pending) {
