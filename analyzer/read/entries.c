@@ -3,12 +3,20 @@
 #include <time.h>
 
 #include "bzwhy/base/hash.h"
+#include "bzwhy/base/parallel.h"
 #include "bzwhy/base/units.h"
 #include "bzwhy/read/entry.h"
 #include "entries_closest.h"
 #include "infer.h"
 
-enum { MOST_BYSTANDERS = 200 };
+// Entries are read on all cores, a batch at a time, and then taken in order.
+enum { MOST_BYSTANDERS = 200, BATCH = 512 };
+
+typedef struct {
+    const Stored *stored;
+    Entry entry, old;
+    uint32_t baseline; // among the older results, plus one
+} Loaded;
 
 typedef struct {
     const EntriesIndex *older;
@@ -19,7 +27,9 @@ typedef struct {
     uint32_t build;     // counts the builds in `after`, if it holds more than one
     Map rerun;          // the `names` of what is in `after`
     Run *before, *after;
-    Arena scratch;
+    const EntrySource *newer;
+    VEC(Loaded) batch;
+    Arena scratch[PARALLEL_MOST_WORKERS];
 } Pairing;
 
 static void describe_run(Run *run) {
@@ -31,7 +41,7 @@ static uint32_t same_key(const Pairing *pairing, const Stored *stored) {
     return map_get(&pairing->by_key, hash_bytes(stored->key, strlen(stored->key)));
 }
 
-static uint32_t find_baseline(Pairing *pairing, const Stored *stored, const Entry *entry) {
+static uint32_t find_baseline(const Pairing *pairing, const Stored *stored, const Entry *entry) {
     const EntriesIndex *older = pairing->older;
     uint32_t at = same_key(pairing, stored);
     if (at)
@@ -47,31 +57,53 @@ static uint32_t find_baseline(Pairing *pairing, const Stored *stored, const Entr
     return at;
 }
 
-static void add_pair(Pairing *pairing, const EntrySource *cache, const Stored *stored) {
-    arena_reset(&pairing->scratch);
-    Entry entry = entry_load(cache, str(stored->key), &pairing->scratch);
-    uint32_t at = find_baseline(pairing, stored, &entry);
-    if (at) {
-        Entry old = entry_load(pairing->older->cache,
-                               str(pairing->older->results.items[at - 1].key), &pairing->scratch);
-        // Garbage collection takes Actions and Commands first. Compare only what both still have.
-        if (!old.command || !entry.command)
-            old.command = entry.command = NULL;
-        if (!old.action || !entry.action)
-            old.action = entry.action = NULL;
-        if (!map_get(&pairing->taken, at)) {
-            entry_add_spawn(pairing->before, old);
-            *map_slot(&pairing->taken, at) = (uint32_t)pairing->before->spawns.count;
-        }
+static void load_pair(void *context, size_t worker, size_t index) {
+    Pairing *pairing = context;
+    Loaded *pair = &pairing->batch.items[index];
+    Arena *scratch = &pairing->scratch[worker];
+    pair->entry = entry_load(pairing->newer, str(pair->stored->key), scratch);
+    pair->baseline = find_baseline(pairing, pair->stored, &pair->entry);
+    if (!pair->baseline)
+        return;
+    const char *key = pairing->older->results.items[pair->baseline - 1].key;
+    pair->old = entry_load(pairing->older->cache, str(key), scratch);
+    // Garbage collection takes Actions and Commands first. Compare only what both still have.
+    if (!pair->old.command || !pair->entry.command)
+        pair->old.command = pair->entry.command = NULL;
+    if (!pair->old.action || !pair->entry.action)
+        pair->old.action = pair->entry.action = NULL;
+}
+
+static void take_pair(Pairing *pairing, const Loaded *pair) {
+    const Stored *stored = pair->stored;
+    uint32_t at = pair->baseline;
+    if (at && !map_get(&pairing->taken, at)) {
+        entry_add_spawn(pairing->before, pair->old);
+        *map_slot(&pairing->taken, at) = (uint32_t)pairing->before->spawns.count;
     }
     vec_push(&pairing->chosen, map_get(&pairing->taken, at));
     *map_slot(&pairing->rerun, stored->names) = true;
-    Spawn *spawn = entry_add_spawn(pairing->after, entry);
+    Spawn *spawn = entry_add_spawn(pairing->after, pair->entry);
     spawn->evicted = stored->evicted;
     spawn->run_number = pairing->build;
     // A later build's baseline may be this very result, so its absence from `before` cannot tell.
     if (pairing->build && !at && !stored->evicted)
         spawn->miss = MISS_NEW;
+}
+
+static void finish_batch(Pairing *pairing) {
+    parallel_for(pairing->batch.count, load_pair, pairing);
+    vec_each (pair, &pairing->batch)
+        take_pair(pairing, pair);
+    pairing->batch.count = 0;
+    for (size_t i = 0; i < PARALLEL_MOST_WORKERS; i++)
+        arena_reset(&pairing->scratch[i]);
+}
+
+static void add_pair(Pairing *pairing, const Stored *stored) {
+    vec_push(&pairing->batch, (Loaded){.stored = stored});
+    if (pairing->batch.count == BATCH)
+        finish_batch(pairing);
 }
 
 // Some actions that did not run. Without them, a change to one target's flags would seem to have
@@ -85,8 +117,8 @@ static void add_bystanders(Pairing *pairing) {
             map_get(&pairing->rerun, stored->names))
             continue;
         added++;
-        arena_reset(&pairing->scratch);
-        Entry entry = entry_load(older->cache, str(stored->key), &pairing->scratch);
+        arena_reset(pairing->scratch);
+        Entry entry = entry_load(older->cache, str(stored->key), pairing->scratch);
         if (entry.command)
             entry_add_spawn(pairing->before, entry);
     }
@@ -105,8 +137,9 @@ static void pair_latest(Pairing *pairing, const EntriesIndex *newer, size_t firs
         uint32_t twin = same_key(pairing, stored);
         if (map_get(&newer->by_paths, stored->paths) == i + 1 &&
             (!twin || pairing->older->results.items[twin - 1].contents != stored->contents))
-            add_pair(pairing, newer->cache, stored);
+            add_pair(pairing, stored);
     }
+    finish_batch(pairing);
 }
 
 static bool repeats_outputs(const EntriesIndex *index, size_t first) {
@@ -122,17 +155,20 @@ static void pair_each_build(Pairing *pairing, size_t first) {
     pairing->build = 1;
     for (size_t i = first; i < index->results.count; i++) {
         if (i > first && entries_index_starts_build(index, i, pairing->older_count)) {
+            finish_batch(pairing);
             pairing->build++;
             pairing->older_count = i;
         }
-        add_pair(pairing, index->cache, &index->results.items[i]);
+        add_pair(pairing, &index->results.items[i]);
     }
+    finish_batch(pairing);
     pairing->older_count = first;
     pairing->after->chosen_baselines =
         run_list(pairing->after, pairing->chosen.items, pairing->chosen.count);
 }
 
 static void pair_all(Pairing *pairing, const EntriesIndex *newer, size_t first) {
+    pairing->newer = newer->cache;
     describe_run(pairing->before);
     describe_run(pairing->after);
     // It stands for all that the cache held, so what it lacks was never built there.
@@ -148,7 +184,9 @@ static void pair_all(Pairing *pairing, const EntriesIndex *newer, size_t first) 
     map_close(&pairing->taken);
     map_close(&pairing->rerun);
     vec_close(&pairing->chosen);
-    arena_close(&pairing->scratch);
+    vec_close(&pairing->batch);
+    for (size_t i = 0; i < PARALLEL_MOST_WORKERS; i++)
+        arena_close(&pairing->scratch[i]);
 }
 
 static void name_window(const EntrySource *cache, int64_t start_millis, Run *before, Run *after) {

@@ -1,12 +1,13 @@
 #include "entries_index.h"
 
 #include "bzwhy/base/hash.h"
+#include "bzwhy/base/parallel.h"
 #include "bzwhy/base/proto.h"
 #include "bzwhy/read/entry.h"
 #include "infer.h"
 
-// Within a build some cacheable action is nearly always running.
-enum { LONGEST_PAUSE_MILLIS = 2 * 60 * 1000 };
+// Within a build some cacheable action is nearly always running, and Bazel takes time to start.
+enum { LONGEST_PAUSE_MILLIS = 2 * 60 * 1000, SHORTEST_PAUSE_MILLIS = 50 };
 
 // -c opt writes source.o where other modes write source.pic.o.
 static uint64_t hash_name(Str path) {
@@ -34,13 +35,24 @@ static void add_declared_outputs(Stored *stored, const EntrySource *cache, Arena
         add_output(stored, command->output_files[i], NULL);
 }
 
-static void add_result(EntriesIndex *index, const EntryListing *listing, Arena *scratch) {
+typedef struct {
+    EntriesIndex *index;
+    EntryListings listings;
+    Arena scratch[PARALLEL_MOST_WORKERS];
+} Reading;
+
+// One that cannot be read is left without a key.
+static void read_result(void *context, size_t worker, size_t at) {
+    Reading *reading = context;
+    EntriesIndex *index = reading->index;
+    const EntryListing *listing = &reading->listings.items[at];
+    Arena *scratch = &reading->scratch[worker];
+    arena_reset(scratch);
+    index->results.items[at] = (Stored){0};
     const Reapi__ActionResult *result = entry_load_message(
         index->cache, ENTRY_RESULT, str(listing->key), &reapi__action_result__descriptor, scratch);
-    if (!result) {
-        index->unreadable++;
+    if (!result)
         return;
-    }
     Stored stored = {.key = listing->key,
                      .evicted = listing->evicted,
                      .build = listing->build,
@@ -56,8 +68,7 @@ static void add_result(EntriesIndex *index, const EntryListing *listing, Arena *
     // Copying a cache, or a hit, changes the time of a file but not the times inside it.
     if (!entry_times(result, &stored.start, &stored.end))
         stored.start = stored.end = listing->stored_micros / 1000;
-    if (stored.paths)
-        vec_push(&index->results, stored);
+    index->results.items[at] = stored;
 }
 
 static int compare_starts(const void *left, const void *right) {
@@ -75,15 +86,19 @@ static uint32_t replace(Map *map, uint64_t key, uint32_t value) {
 
 bool entries_index_open(EntriesIndex *index, const EntrySource *cache, Error *error) {
     *index = (EntriesIndex){.cache = cache};
-    EntryListings listings = {0};
-    Arena scratch = {0};
-    bool ok = cache->list(cache->context, &index->arena, &listings, error);
-    for (size_t i = 0; ok && i < listings.count; i++) {
-        arena_reset(&scratch);
-        add_result(index, &listings.items[i], &scratch);
+    Reading reading = {.index = index};
+    bool ok = cache->list(cache->context, &index->arena, &reading.listings, error);
+    size_t count = ok ? reading.listings.count : 0;
+    vec_reserve(&index->results, count);
+    parallel_for(count, read_result, &reading);
+    for (size_t i = 0; i < count; i++) {
+        index->unreadable += !index->results.items[i].key;
+        if (index->results.items[i].paths)
+            index->results.items[index->results.count++] = index->results.items[i];
     }
-    arena_close(&scratch);
-    vec_close(&listings);
+    for (size_t i = 0; i < PARALLEL_MOST_WORKERS; i++)
+        arena_close(&reading.scratch[i]);
+    vec_close(&reading.listings);
 
     vec_sort(&index->results, compare_starts);
     for (uint32_t i = 0; i < index->results.count; i++) {
@@ -124,14 +139,14 @@ size_t entries_index_latest_build(const EntriesIndex *index) {
     size_t first = stated_start(index);
     if (first != SIZE_MAX && first >= repeated)
         return first;
-    first = 0;
-    int64_t busy_until = INT64_MIN / 2, longest = INT64_MIN;
+    first = repeated;
+    int64_t busy_until = INT64_MIN / 2, longest = SHORTEST_PAUSE_MILLIS;
     for (size_t i = 0; i < index->results.count; i++) {
         int64_t pause = results[i].start - busy_until;
         bool likelier = repeated && i >= repeated && i <= repeat && pause > longest;
         if (likelier)
             longest = pause;
-        if (likelier || pause > LONGEST_PAUSE_MILLIS)
+        if (likelier || (i >= repeated && pause > LONGEST_PAUSE_MILLIS))
             first = i;
         busy_until = results[i].end > busy_until ? results[i].end : busy_until;
     }

@@ -3,16 +3,21 @@
 #include "bzwhy/base/proto.h"
 #include "bzwhy/base/utf8.h"
 
-void *entry_load_message(const EntrySource *cache, EntryKind kind, Str hash,
-                         const ProtobufCMessageDescriptor *type, Arena *arena) {
+static void *load_message(const EntrySource *cache, EntryKind kind, Str hash, int64_t least_size,
+                          const ProtobufCMessageDescriptor *type, Arena *arena) {
     Text bytes = {0};
     Str checked;
     bool found = entry_parse_key(hash, &checked) &&
                  cache->load(cache->context, kind, checked, ENTRY_SIZE_LIMIT, &bytes) &&
-                 bytes.size < ENTRY_SIZE_LIMIT;
+                 bytes.size < ENTRY_SIZE_LIMIT && (int64_t)bytes.size >= least_size;
     void *message = found ? proto_unpack(type, text_str(&bytes), arena) : NULL;
     text_close(&bytes);
     return message;
+}
+
+void *entry_load_message(const EntrySource *cache, EntryKind kind, Str hash,
+                         const ProtobufCMessageDescriptor *type, Arena *arena) {
+    return load_message(cache, kind, hash, 0, type, arena);
 }
 
 const Reapi__Action *entry_load_action(const EntrySource *cache, Str key, Arena *arena) {
@@ -25,29 +30,27 @@ Entry entry_load(const EntrySource *cache, Str key, Arena *arena) {
     Entry entry = {.key = key, .action = entry_load_action(cache, key, arena)};
     entry.result =
         entry_load_message(cache, ENTRY_RESULT, key, &reapi__action_result__descriptor, arena);
+    // A torn Command would read as one that lost its last arguments.
     if (entry.action)
         entry.command =
-            entry_load_message(cache, ENTRY_BLOB, proto_str(entry.action->command->hash),
-                               &reapi__command__descriptor, arena);
-    // A torn Command would read as one that lost its last arguments.
-    if (entry.command &&
-        (int64_t)reapi__command__get_packed_size(entry.command) < entry.action->command->size)
-        entry.command = NULL;
+            load_message(cache, ENTRY_BLOB, proto_str(entry.action->command->hash),
+                         entry.action->command->size, &reapi__command__descriptor, arena);
     return entry;
 }
 
-static bool consists_of(Str s, const char *allowed) {
+static bool is_number(Str s, bool hex) {
+    bool is = true;
     for (size_t i = 0; i < s.size; i++)
-        if (!s.data[i] || !strchr(allowed, s.data[i]))
-            return false;
-    return true;
+        is &= ((unsigned char)(s.data[i] - '0') < 10) |
+              (hex & ((unsigned char)(s.data[i] - 'a') < 6));
+    return is;
 }
 
 bool entry_parse_key(Str text, Str *hash) {
     *hash = str_cut(&text, '/');
     // From MD5 to SHA-512.
-    return hash->size >= 32 && hash->size <= 128 && hash->size % 8 == 0 &&
-           consists_of(*hash, "0123456789abcdef") && consists_of(text, "0123456789");
+    return hash->size >= 32 && hash->size <= 128 && hash->size % 8 == 0 && is_number(*hash, true) &&
+           is_number(text, false);
 }
 
 static int64_t to_millis(const Reapi__Time *time) {
@@ -85,11 +88,22 @@ static Pairs to_pairs(Run *run, Reapi__Pair *const *items, size_t count) {
     return pairs;
 }
 
+// Most are the previous command's, in the same place.
+static List to_arguments(Run *run, const Reapi__Command *command) {
+    List last = run->spawns.count ? vec_last(&run->spawns)->args : (List){0};
+    List args = {arena_alloc(&run->arena, command->n_arguments * sizeof(Id)),
+                 (uint32_t)command->n_arguments};
+    for (uint32_t i = 0; i < args.count; i++) {
+        ProtobufCBinaryData text = command->arguments[i];
+        bool is_same = i < last.count && str_equal(run_str(run, last.items[i]), proto_str(text));
+        args.items[i] = is_same ? last.items[i] : intern(run, text);
+    }
+    return args;
+}
+
 static void read_command(Run *run, const Reapi__Command *command, Spawn *spawn) {
     Indexes ids = {0};
-    add_texts(run, command->arguments, command->n_arguments, &ids);
-    spawn->args = run_list(run, ids.items, ids.count);
-    ids.count = 0;
+    spawn->args = to_arguments(run, command);
     add_texts(run, command->output_paths, command->n_output_paths, &ids);
     if (!ids.count) {
         add_texts(run, command->output_files, command->n_output_files, &ids);

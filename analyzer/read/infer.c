@@ -20,6 +20,7 @@ typedef struct {
     Map by_name;         // to a target's index plus one
     Map by_path;         // to a produced file
     const Map *readable; // the only paths, without their configuration, to infer as inputs; or NULL
+    Indexes is_plain;    // by argument: it is known to name no output
     Text text;
 } Inference;
 
@@ -144,7 +145,12 @@ static void add_named_inputs(Inference *inference, Spawn *spawn, Indexes *files)
     Run *run = inference->run;
     files->count = 0;
     vec_each (arg, &spawn->args) {
+        uint32_t *is_plain = indexes_at(&inference->is_plain, *arg);
+        if (*is_plain)
+            continue;
+        *is_plain = true;
         for (const char *at = run_text(run, *arg); (at = strstr(at, "bazel-out/"));) {
+            *is_plain = false;
             Str path = {at, strcspn(at, " \t\n\"';:,)|&<>")};
             uint32_t file = map_get(&inference->by_path, pool_find(run->pool, path));
             if (file && !produces(spawn, file))
@@ -184,6 +190,7 @@ static void infer(Run *run, const Map *readable) {
     vec_each (target, &inference.targets)
         vec_close(&target->objects);
     vec_close(&inference.targets);
+    vec_close(&inference.is_plain);
     map_close(&inference.by_name);
     map_close(&inference.by_path);
     text_close(&inference.text);

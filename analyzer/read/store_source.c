@@ -16,10 +16,9 @@ typedef struct {
 } Source;
 
 typedef struct {
-    Source *source;
-    const Digest *key; // or NULL for any
-    int64_t latest;
-} Search;
+    VEC(StoreResult) results;
+    Pool prefixes;
+} Results;
 
 static void set_prefix(Source *source, Str prefix) {
     snprintf(source->prefix, sizeof source->prefix, "%.*s", STR_ARG(prefix));
@@ -27,58 +26,62 @@ static void set_prefix(Source *source, Str prefix) {
              prefix.size ? ", prefix " : "", source->prefix);
 }
 
-static void take_prefix_if_later(void *context, const StoreResult *result) {
-    Search *search = context;
-    if (result->stored <= search->latest ||
-        (search->key ? memcmp(search->key, &result->key, sizeof result->key) != 0
-                     : result->fetched))
-        return;
-    search->latest = result->stored;
-    set_prefix(search->source, result->prefix);
+static void keep_result(void *context, const StoreResult *result) {
+    Results *all = context;
+    vec_push(&all->results, *result);
+    vec_last(&all->results)->prefix =
+        pool_str(&all->prefixes, pool_intern(&all->prefixes, result->prefix));
 }
 
-static void find_prefix(Source *source, const Digest *key) {
-    store_each_result(source->store, take_prefix_if_later, &(Search){source, key, INT64_MIN});
+static void results_read(Results *all, Store *store) {
+    *all = (Results){0};
+    pool_init(&all->prefixes);
+    store_each_result(store, keep_result, all);
 }
 
-typedef struct {
-    Str prefix;
-    int64_t last_build; // what was fetched before it can be a baseline; anything later was a hit
-    Arena *arena;
-    EntryListings *listings;
-    int64_t until;
-} Listing;
-
-static void find_last_build(void *context, const StoreResult *result) {
-    Listing *listing = context;
-    if (str_equal(result->prefix, listing->prefix) && result->stored <= listing->until &&
-        result->build > listing->last_build)
-        listing->last_build = result->build;
+static void results_close(Results *all) {
+    vec_close(&all->results);
+    pool_close(&all->prefixes);
 }
 
-static void add_listing(void *context, const StoreResult *result) {
-    const Listing *listing = context;
-    if (str_equal(result->prefix, listing->prefix) && result->stored <= listing->until &&
-        (!result->fetched || result->stored < listing->last_build))
-        vec_push(listing->listings,
-                 (EntryListing){.key = arena_strdup(listing->arena, digest_hex(&result->key).text),
-                                .stored_micros = result->stored,
-                                .build = result->build,
-                                .evicted = result->stored_again});
+// That of the latest result with this key or, without one, of the latest that was uploaded.
+static void choose_prefix(Source *source, const Results *all, const Digest *key) {
+    const StoreResult *latest = NULL;
+    vec_each (result, &all->results)
+        if ((key ? memcmp(key, &result->key, sizeof *key) == 0 : !result->fetched) &&
+            (!latest || result->stored > latest->stored))
+            latest = result;
+    if (latest)
+        set_prefix(source, latest->prefix);
+}
+
+static bool is_wanted(const Source *source, const StoreResult *result) {
+    return str_is(result->prefix, source->prefix) &&
+           (!source->until || result->stored <= source->until);
 }
 
 static bool list(void *context, Arena *arena, EntryListings *listings, Error *error) {
     Source *source = context;
+    Results all;
+    results_read(&all, source->store);
     if (!source->has_prefix)
-        find_prefix(source, NULL);
+        choose_prefix(source, &all, NULL);
     source->has_prefix = true;
-    Listing listing = {str(source->prefix), 0, arena, listings,
-                       source->until ? source->until : INT64_MAX};
+    // What was fetched before the last build can be a baseline; anything later was a hit.
+    int64_t last_build = 0;
+    vec_each (result, &all.results)
+        if (is_wanted(source, result) && result->build > last_build)
+            last_build = result->build;
+    vec_each (result, &all.results)
+        if (is_wanted(source, result) && (!result->fetched || result->stored < last_build))
+            vec_push(listings,
+                     (EntryListing){.key = arena_strdup(arena, digest_hex(&result->key).text),
+                                    .stored_micros = result->stored,
+                                    .build = result->build,
+                                    .evicted = result->stored_again});
+    results_close(&all);
     StoreStats stats;
     store_stats(source->store, &stats);
-    if (stats.counts[COUNT_UPSTREAM_HITS] > 0)
-        store_each_result(source->store, find_last_build, &listing);
-    store_each_result(source->store, add_listing, &listing);
     return listings->count > 0 || stats.counts[COUNT_UPSTREAM_HITS] == 0 ||
            error_set(error, "no build has uploaded to %s, so there is no miss to explain",
                      source->name);
@@ -92,8 +95,12 @@ static bool load(void *context, EntryKind kind, Str hash, size_t limit, Text *by
     if (kind == ENTRY_BLOB)
         return store_load_blob(source->store, str(source->prefix), &digest, limit, bytes);
     if (!source->has_prefix &&
-        store_presence(source->store, str(source->prefix), &digest) == STORE_NEVER_STORED)
-        find_prefix(source, &digest);
+        store_presence(source->store, str(source->prefix), &digest) == STORE_NEVER_STORED) {
+        Results all;
+        results_read(&all, source->store);
+        choose_prefix(source, &all, &digest);
+        results_close(&all);
+    }
     return store_load_result(source->store, str(source->prefix), &digest, limit, bytes);
 }
 

@@ -192,8 +192,10 @@ StoreOutcome store_get_blob(Store *store, const StoreSpace *space, const Digest 
 
 // Readers do not know which digest function a build used.
 static Key find_key(Store *store, Str prefix, Kind kind, const Digest *digest) {
-    StoreSpace space;
-    store_space_init(&space, store, prefix, false);
+    // All prefixes share their contents, so that key needs no space.
+    StoreSpace space = {0};
+    if (kind != KIND_CONTENT)
+        store_space_init(&space, store, prefix, false);
     Key key = lookup_key(store, &space, kind, digest);
     Slot slot;
     if (index_get(&store->index, key, &slot))

@@ -25,6 +25,7 @@ typedef struct {
     // Appends every result, in any order. Keys go into `arena`.
     bool (*list)(void *context, Arena *arena, EntryListings *listings, Error *error);
     // Appends `limit` bytes at most. False if the cache lacks the entry; may be if it is larger.
+    // After `list`, several threads may call it at once.
     bool (*load)(void *context, EntryKind kind, Str hash, size_t limit, Text *bytes);
     void *context;
 } EntrySource;
