@@ -132,22 +132,21 @@ static void keep_stale(Search *search, StaleFile file, Current now, bool was_set
         vec_push(&record->stale, file);
 }
 
-static void check_source(Search *search, Id id) {
+// A log on its own may be of any checkout, and compiles list the system's headers too.
+static bool is_checked(Search *search, Id id) {
+    const PredictRequest *request = search->record->request;
+    Str path = run_str(search->run, id);
+    return request->timeline.count && !path_is_output(path) && !str_starts(path, "/") &&
+           (!request->revision || !request->revision->alone || *indexes_at(&search->revised, id));
+}
+
+static void check_source(Search *search, Id id, const char *root, FileState state) {
     const Record *record = search->record;
     const PredictRequest *request = record->request;
     const char *path = run_text(search->run, id);
     uint32_t revised = *indexes_at(&search->revised, id);
-    // A log on its own may be of any checkout.
-    if (!request->timeline.count || (!revised && request->revision && request->revision->alone))
-        return;
-    // Compiles list the system's headers too.
-    if (*path == '/')
-        return;
-    bool is_external = path_repository(str(path)).size;
-    const char *root = is_external ? request->build->output_base : request->surroundings->workspace;
-    FileState state = root ? workspace_file_state(root, path) : (FileState){0};
     // Bazel fetches it again.
-    if (is_external && !state.exists)
+    if (!state.exists && path_repository(str(path)).size)
         return;
     Current now = state.exists ? examine(search, root, path, state) : (Current){true, NEW_DIGEST};
     if (revised) {
@@ -196,26 +195,47 @@ static void prepare(Search *search) {
                     pool_find(nearest->pool, str(revision->files.items[i].path))) = i + 1;
 }
 
+static void list_versions(Search *search, Id path) {
+    search->versions.count = 0;
+    for (uint32_t at = search->last.items[path]; at; at = *indexes_at(&search->next, at - 1))
+        vec_push(&search->versions, at - 1);
+}
+
+static void check_sources(Search *search, const Indexes *paths, const char *root) {
+    FileQueries queries = {0};
+    vec_each (path, paths)
+        vec_push(&queries, (FileQuery){.path = run_text(search->run, *path)});
+    if (root)
+        workspace_file_states(root, &queries);
+    for (size_t i = 0; i < queries.count; i++) {
+        list_versions(search, paths->items[i]);
+        check_source(search, paths->items[i], root, queries.items[i].state);
+    }
+    vec_close(&queries);
+}
+
 void stale_find(Record *record) {
     const Graph *graph = &record->graph;
     record->readers = memory_alloc(graph->files.count, sizeof *record->readers);
     record->passed_over = memory_alloc(graph->files.count, sizeof *record->passed_over);
     Search search = {.record = record, .run = graph->runs.items->run};
+    Indexes own = {0}, external = {0};
     prepare(&search);
     for (Id path = 1; path < search.last.count; path++) {
-        search.versions.count = 0;
-        for (uint32_t at = search.last.items[path]; at; at = *indexes_at(&search.next, at - 1))
-            vec_push(&search.versions, at - 1);
-        if (!search.versions.count)
+        if (!search.last.items[path])
             continue;
-        uint32_t producer = graph->files.items[search.versions.items[0]].producer;
-        if (producer)
+        uint32_t producer = graph->files.items[search.last.items[path] - 1].producer;
+        if (producer) {
+            list_versions(&search, path);
             check_generated(&search, path, producer);
-        else if (!path_is_output(run_str(search.run, path)))
-            check_source(&search, path);
+        } else if (is_checked(&search, path)) {
+            vec_push(path_repository(run_str(search.run, path)).size ? &external : &own, path);
+        }
     }
-    Indexes *tables[] = {&search.last, &search.next, &search.produced, &search.revised,
-                         &search.versions};
+    check_sources(&search, &own, record->request->surroundings->workspace);
+    check_sources(&search, &external, record->request->build->output_base);
+    Indexes *tables[] = {&search.last,     &search.next, &search.produced, &search.revised,
+                         &search.versions, &own,         &external};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         vec_close(tables[i]);
 }

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <openssl/evp.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,6 +11,7 @@
 #include "bzwhy/base/hash.h"
 #include "bzwhy/base/map.h"
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/parallel.h"
 #include "bzwhy/base/units.h"
 
 enum { MOST_FILES = 3000000, IGNORE_LIMIT = 1 << 20 };
@@ -20,15 +20,12 @@ static int64_t changed_millis(const struct stat *status) {
     return units_micros(status->st_ctim) / 1000;
 }
 
-FileState workspace_file_state(const char *root, const char *path) {
-    char whole[PATH_MAX];
+// `whole` is cut short if the file is missing.
+static FileState state_at(int folder, char *whole) {
     struct stat status;
-    FileState state = {0};
-    if (snprintf(whole, sizeof whole, "%s/%s", root, path) >= (int)sizeof whole)
-        return state;
-    state.exists = lstat(whole, &status) == 0;
+    FileState state = {.exists = fstatat(folder, whole, &status, AT_SYMLINK_NOFOLLOW) == 0};
     state.is_link = state.exists && S_ISLNK(status.st_mode);
-    state.exists = state.exists && (!state.is_link || stat(whole, &status) == 0);
+    state.exists = state.exists && (!state.is_link || fstatat(folder, whole, &status, 0) == 0);
     if (state.exists) {
         state.size = (uint64_t)status.st_size;
         state.changed = changed_millis(&status);
@@ -39,9 +36,43 @@ FileState workspace_file_state(const char *root, const char *path) {
     }
     for (char *slash; !state.changed && (slash = strrchr(whole, '/'));) {
         *slash = '\0';
-        state.changed = stat(whole, &status) == 0 ? changed_millis(&status) : 0;
+        state.changed = fstatat(folder, whole, &status, 0) == 0 ? changed_millis(&status) : 0;
     }
     return state;
+}
+
+static FileState state_below(int folder, const char *root, const char *path) {
+    char whole[PATH_MAX];
+    if (strlen(root) + strlen(path) + 2 > sizeof whole)
+        return (FileState){0};
+    stpcpy(stpcpy(stpcpy(whole, root), "/"), path);
+    return state_at(folder, whole);
+}
+
+FileState workspace_file_state(const char *root, const char *path) {
+    return state_below(AT_FDCWD, root, path);
+}
+
+typedef struct {
+    // Threads that shared one descriptor would wait for each other to count its uses.
+    int folders[PARALLEL_MOST_WORKERS];
+    FileQuery *queries;
+} Asking;
+
+static void answer(void *context, size_t worker, size_t index) {
+    Asking *asking = context;
+    FileQuery *query = &asking->queries[index];
+    query->state = state_below(asking->folders[worker], ".", query->path);
+}
+
+void workspace_file_states(const char *root, FileQueries *queries) {
+    Asking asking = {.queries = queries->items};
+    for (size_t i = 0; i < PARALLEL_MOST_WORKERS; i++)
+        asking.folders[i] = open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    parallel_for(queries->count, answer, &asking);
+    for (size_t i = 0; i < PARALLEL_MOST_WORKERS; i++)
+        if (asking.folders[i] >= 0)
+            close(asking.folders[i]);
 }
 
 static Map read_ignored(const char *workspace, Arena *arena) {

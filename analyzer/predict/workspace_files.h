@@ -17,6 +17,16 @@ typedef struct {
 
 FileState workspace_file_state(const char *root, const char *path);
 
+typedef struct {
+    const char *path;
+    FileState state;
+} FileQuery;
+
+typedef VEC(FileQuery) FileQueries;
+
+// The same for many files, on all cores.
+void workspace_file_states(const char *root, FileQueries *queries);
+
 // SHA-256. False unless it is a plain file that can be read.
 bool workspace_file_digest(const char *root, const char *path, Digest *digest);
 

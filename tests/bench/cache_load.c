@@ -20,6 +20,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifndef PREFIX
+#define PREFIX ""
+#endif
+
 enum { CONNECTIONS = 8, CHUNK = 1 << 18 };
 
 typedef struct {
@@ -107,8 +111,9 @@ static int dial(void) {
 // One exchange. A PUT sends `data`; a GET that answers 200 must return exactly `data`.
 static int request(int *fd, char *buf, int put, const char *kind, const char *hash,
                    const uint8_t *data, size_t size) {
-    int n = sprintf(buf, "%s /%s/%s HTTP/1.1\r\nHost: 127.0.0.1:%d\r\nContent-Length: %zu\r\n\r\n",
-                    put ? "PUT" : "GET", kind, hash, port, put ? size : 0);
+    int n = sprintf(
+        buf, "%s " PREFIX "/%s/%s HTTP/1.1\r\nHost: 127.0.0.1:%d\r\nContent-Length: %zu\r\n\r\n",
+        put ? "PUT" : "GET", kind, hash, port, put ? size : 0);
     struct iovec out[] = {{buf, n}, {(void *)data, put ? size : 0}};
     if (writev(*fd, out, 2) != (ssize_t)(n + out[1].iov_len))
         fail("short write for", hash);

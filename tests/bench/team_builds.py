@@ -3,14 +3,15 @@
 usage: BZWHY=build/bzwhy team_builds.py [BUILDS]
 
 The logs are TensorFlow-sized clean builds. Each is published as a later build than the last, with
-every action's time changed; one in ten edits a header that two thirds of the compiles read, or adds
-a flag to them all. 1,000 builds take about half an hour.
+every action's time changed, and the cache keys of one in fifty. One build in ten edits a header that
+two thirds of the compiles read, or adds a flag to them all, and has all its keys changed. 1,000
+builds take a quarter of an hour.
 """
 
 import itertools
 import json
 import os
-import re
+import random
 import resource
 import statistics
 import subprocess
@@ -22,37 +23,48 @@ import urllib.request
 from pathlib import Path
 
 from cache import build_load, disk_use, free_port, load, running, seeds, serve
-from large_logs import large_log
+from large_logs import digest, large_log, number, pack
 from measure import BZWHY, medians
+from wire import field, fields, record, records
 
 MEBIBYTE = 1 << 20
-# A spawn's start: field 20 of its metrics, of seconds in five bytes and nanoseconds.
-START = re.compile(rb"(\xa2\x01[\x06-\x0c]\x08)([\x80-\xff]{4}[\x06\x07])(\x10[\x80-\xff]{3})?")
+SPAWN, KEY, METRICS = 7, 16, 18
+
+
+def split_log(name: str) -> list[tuple[bytes, bytes]]:
+    """For each spawn, the records before it, and its fields other than key and metrics."""
+    plain = subprocess.run(["zstd", "-dc", large_log(name)], capture_output=True, check=True).stdout
+    parts, others = [], []
+    for entry in records(plain):
+        tag, body, _ = list(fields(entry))[-1]
+        if tag != SPAWN:
+            others.append(record(entry))
+            continue
+        kept = b"".join(whole for tag, _, whole in fields(body) if tag not in (KEY, METRICS))
+        parts.append((b"".join(others), kept))
+        others = []
+    return parts
 
 
 class Publisher:
     def __init__(self, scratch: Path) -> None:
-        self.scratch, self.numbers = scratch, itertools.count()
-        self.plain = {
-            name: subprocess.run(["zstd", "-dc", large_log(name)],
-                                 capture_output=True, check=True).stdout
-            for name in ("base", "header", "copt")
-        }
+        self.scratch, self.numbers, self.dice = scratch, itertools.count(), random.Random(1)
+        self.logs = {name: split_log(name) for name in ("base", "header", "copt")}
+
+    def timing(self, start: int) -> bytes:
+        took = number(1, self.dice.randrange(8)) + number(2, self.dice.randrange(10**9))
+        began = number(1, start) + number(2, self.dice.randrange(10**9))
+        return field(METRICS, field(1, took) + field(20, began))
 
     def write_log(self) -> Path:
-        number = next(self.numbers)
-        now = int(time.time()) - 86400 + number * 60
-
-        def move(start: re.Match[bytes]) -> bytes:
-            seconds = now + start[2][0] % 60
-            digits = bytes(seconds >> 7 * i & 127 | 128 * (i < 4) for i in range(5))
-            noise = start[3] and b"\x10" + bytes(byte | 128 for byte in os.urandom(3))
-            return start[1] + digits + (noise or b"")
-
-        name = ("base", "header", "base", "copt")[number // 10 % 4]
-        path = self.scratch / f"{number % 16}.log"
-        subprocess.run(["zstd", "-1qfo", path], input=START.sub(move, self.plain[name]), check=True)
-        return path
+        build = next(self.numbers)
+        start = int(time.time()) - 86400 + build * 60
+        pieces = []
+        for index, (others, spawn) in enumerate(
+                self.logs[("base", "header", "base", "copt")[build // 10 % 4]]):
+            key = field(KEY, digest(f"{index} {build // 10} {(build + index // 400) // 50}"))
+            pieces += [others, record(field(SPAWN, spawn + key + self.timing(start + index // 400)))]
+        return pack([b"".join(pieces)], self.scratch / f"{build % 16}.log")
 
     def publish(self, log: Path) -> tuple[float, float]:
         """Returns the wall time and the CPU time."""

@@ -3,6 +3,7 @@
 usage: BZWHY=build/bzwhy team_cache.py [tls] [compress] [upstream] [s3]
 """
 
+import hashlib
 import json
 import os
 import statistics
@@ -111,6 +112,21 @@ def upstream(scratch: Path) -> None:
         empty(hub)
 
 
+def minio_own_rate(scratch: Path, port: int, account: str) -> float:
+    """Hits per second for a client that asks MinIO itself, and signs nothing."""
+    statement = {"Effect": "Allow", "Principal": "*", "Action": "s3:*",
+                 "Resource": ["arn:aws:s3:::bucket", "arn:aws:s3:::bucket/*"]}
+    policy = json.dumps({"Version": "2012-10-17", "Statement": [statement]})
+    subprocess.run(["curl", "-sSf", "--noproxy", "*", "-X", "PUT", "--data-binary", policy,
+                    "--aws-sigv4", "aws:amz:us-east-1:s3", "--user", account,
+                    "-H", f"x-amz-content-sha256: {hashlib.sha256(policy.encode()).hexdigest()}",
+                    f"http://127.0.0.1:{port}/bucket?policy="], check=True)
+    program, seed = build_load(scratch, "direct", '-DPREFIX="/bucket/direct"'), next(seeds)
+    load(program, port, "mixed", seed)
+    os.sync()
+    return load(program, port, "mixed", seed, True)[0]
+
+
 def s3(scratch: Path) -> None:
     if not MINIO.exists():
         print("skipped: needs tests/install-from-conda")
@@ -124,7 +140,9 @@ def s3(scratch: Path) -> None:
     options = ["--upstream=s3://bucket", f"--s3-endpoint=http://127.0.0.1:{port}"]
     with running([MINIO, "server", f"--address=127.0.0.1:{port}", data], port, settings):
         rates = through(program, "mixed", [*options, "--upstream-timeout=30s"], keys)
+        own = minio_own_rate(scratch, port, f"{user}:{password}")
     show_tiers("MinIO behind, mixed", rates)
+    show("MinIO behind, mixed, upstream hits", rates[2], "MinIO alone", own)
 
 
 def main() -> None:
