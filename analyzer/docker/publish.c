@@ -45,21 +45,22 @@ static void publish_entry(History *history, const HistoryEntry *entry, const Doc
     pool_close(&pool);
 }
 
+typedef struct {
+    const char *container;
+    int64_t since;
+    const DockerHost *host;
+} Wanted;
+
+static void publish_wanted(History *history, void *context) {
+    const Wanted *wanted = context;
+    Error ignored;
+    archive_read_index(history, &ignored);
+    vec_each (entry, &history->entries)
+        if (entry->finished >= wanted->since && entry->build.container.id &&
+            str_starts(str(wanted->container), entry->build.container.id))
+            publish_entry(history, entry, wanted->host);
+}
+
 void docker_publish(const char *container, int64_t since, const DockerHost *host) {
-    Arena arena = {0};
-    Strings directories = {0};
-    archive_list(&arena, &directories);
-    vec_each (directory, &directories) {
-        History history;
-        Error ignored;
-        archive_init_at(&history, *directory);
-        archive_read_index(&history, &ignored);
-        vec_each (entry, &history.entries)
-            if (entry->finished >= since && entry->build.container.id &&
-                str_starts(str(container), entry->build.container.id))
-                publish_entry(&history, entry, host);
-        history_close(&history);
-    }
-    vec_close(&directories);
-    arena_close(&arena);
+    archive_each(publish_wanted, &(Wanted){container, since, host});
 }

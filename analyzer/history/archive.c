@@ -140,6 +140,20 @@ void archive_list(Arena *arena, Strings *directories) {
     vec_close(&names);
 }
 
+void archive_each(void (*visit)(History *history, void *context), void *context) {
+    Arena arena = {0};
+    Strings directories = {0};
+    archive_list(&arena, &directories);
+    vec_each (directory, &directories) {
+        History history;
+        archive_init_at(&history, *directory);
+        visit(&history, context);
+        history_close(&history);
+    }
+    vec_close(&directories);
+    arena_close(&arena);
+}
+
 static void code_index(Codec *codec, History *history) {
     codec_string(codec, &history->project);
     codec_u32(codec, &history->last_number);
@@ -240,9 +254,7 @@ void history_close(History *history) {
 }
 
 int64_t archive_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return units_micros(now) / 1000;
+    return units_now_micros() / 1000;
 }
 
 uint64_t archive_size(const char *path) {

@@ -109,21 +109,15 @@ void prune_files(History *history, const Pool *live) {
         params_sweep(history, oldest, live);
 }
 
+static void prune_if_departed(History *other, void *context) {
+    size_t *departed = context;
+    Error ignored;
+    if (archive_read_index(other, &ignored) && other->project &&
+        (other->project[0] != '/' || access(other->project, F_OK) != 0) &&
+        ++*departed > MOST_DEPARTED_PROJECTS)
+        files_remove_tree(other->directory, &ignored);
+}
+
 void prune_projects(void) {
-    Arena arena = {0};
-    Strings directories = {0};
-    archive_list(&arena, &directories);
-    size_t departed = 0;
-    vec_each (directory, &directories) {
-        History other;
-        Error ignored;
-        archive_init_at(&other, *directory);
-        if (archive_read_index(&other, &ignored) && other.project &&
-            (other.project[0] != '/' || access(other.project, F_OK) != 0) &&
-            ++departed > MOST_DEPARTED_PROJECTS)
-            files_remove_tree(*directory, &ignored);
-        history_close(&other);
-    }
-    vec_close(&directories);
-    arena_close(&arena);
+    archive_each(prune_if_departed, &(size_t){0});
 }

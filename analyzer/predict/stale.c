@@ -229,7 +229,8 @@ void stale_find(Record *record) {
             list_versions(&search, path);
             check_generated(&search, path, producer);
         } else if (is_checked(&search, path)) {
-            vec_push(path_repository(run_str(search.run, path)).size ? &external : &own, path);
+            Indexes *paths = path_repository(run_str(search.run, path)).size ? &external : &own;
+            vec_push(paths, path);
         }
     }
     check_sources(&search, &own, record->request->surroundings->workspace);

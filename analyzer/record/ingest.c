@@ -187,20 +187,15 @@ bool ingest_queue(History *history, Error *error) {
     return ok;
 }
 
+static void ingest_if_outdated(History *history, void *context) {
+    (void)context;
+    Error ignored;
+    if (!redact_read_key(history))
+        ingest_queue(history, &ignored);
+}
+
 void ingest_outdated_histories(void) {
-    Arena arena = {0};
-    Strings directories = {0};
-    archive_list(&arena, &directories);
-    vec_each (directory, &directories) {
-        History history;
-        Error ignored;
-        archive_init_at(&history, *directory);
-        if (!redact_read_key(&history))
-            ingest_queue(&history, &ignored);
-        history_close(&history);
-    }
-    vec_close(&directories);
-    arena_close(&arena);
+    archive_each(ingest_if_outdated, NULL);
 }
 
 static void read_events(History *history, const char *path, Build *build) {

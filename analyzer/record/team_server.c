@@ -109,9 +109,10 @@ static bool choose(const Options *given, const Call *call, TeamServer *server, A
         if (strings_equal(cache, find_cache(current)) && find_cache(given) &&
             str_ends(str(option->name), "_header"))
             arena_push(arena, &options, *option);
+    bool has_headers = options.count;
     const Options *chosen = find_cache(given) ? given : current;
     vec_each (option, chosen)
-        if (!options.count || !str_ends(str(option->name), "_header") || option_was_typed(option))
+        if (!has_headers || !str_ends(str(option->name), "_header") || option_was_typed(option))
             arena_push(arena, &options, *option);
     const Surroundings *around = &call->surroundings;
     // The cache's credentials are for no other host.

@@ -40,7 +40,5 @@ void clock_mend_entries(Store *store, int64_t corrected) {
 }
 
 int64_t store_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return units_micros(now);
+    return units_now_micros();
 }

@@ -32,12 +32,6 @@ struct System {
     bool has_greeted;
 };
 
-static int64_t now_micros(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return units_micros(now);
-}
-
 static bool ask_here(void *context, Str question, Text *answer) {
     (void)context;
     text_truncate(answer, 0);
@@ -126,7 +120,7 @@ bool system_is_gone(System *system) {
 static bool await_turn(System *system) {
     while (system->is_entered) {
         int64_t until = system->entered_at + PATIENCE_MICROS;
-        if (now_micros() >= until)
+        if (units_now_micros() >= until)
             return false;
         struct timespec deadline = {(time_t)(until / MICROS), (long)(until % MICROS * 1000)};
         pthread_cond_timedwait(&system->left, &system->lock, &deadline);
@@ -139,7 +133,7 @@ bool system_enter(System *system, int64_t since) {
     bool enters = await_turn(system), is_new = enters && system->next_fd >= 0;
     if (enters) {
         system->is_entered = true;
-        system->entered_at = now_micros();
+        system->entered_at = units_now_micros();
     }
     if (is_new) {
         replace_fd(&system->fd, system->next_fd);

@@ -15,9 +15,7 @@ enum { FILE_LIMIT = 300000 };
 enum { FINE_TICK_MICROS = 20000, COARSE_TICK_MICROS = 2000000 };
 
 void walk_init(Walk *walk, Text *answer) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    *walk = (Walk){answer, units_micros(now), .files_left = FILE_LIMIT};
+    *walk = (Walk){answer, units_now_micros(), .files_left = FILE_LIMIT};
 }
 
 void walk_close(Walk *walk) {

@@ -3,9 +3,9 @@
 usage: BZWHY=build/bzwhy team_builds.py [BUILDS]
 
 The logs are TensorFlow-sized clean builds. Each is published as a later build than the last, with
-every action's time changed, and the cache keys of one in fifty. One build in ten edits a header that
-two thirds of the compiles read, or adds a flag to them all, and has all its keys changed. 1,000
-builds take a quarter of an hour.
+every action's time changed, and the cache keys of one in fifty. One build in ten edits a header
+that two thirds of the compiles read, or adds a flag to them all, and has all its keys changed.
+1,000 builds take a quarter of an hour.
 """
 
 import itertools
@@ -63,7 +63,8 @@ class Publisher:
         for index, (others, spawn) in enumerate(
                 self.logs[("base", "header", "base", "copt")[build // 10 % 4]]):
             key = field(KEY, digest(f"{index} {build // 10} {(build + index // 400) // 50}"))
-            pieces += [others, record(field(SPAWN, spawn + key + self.timing(start + index // 400)))]
+            timing = self.timing(start + index // 400)
+            pieces += [others, record(field(SPAWN, spawn + key + timing))]
         return pack([b"".join(pieces)], self.scratch / f"{build % 16}.log")
 
     def publish(self, log: Path) -> tuple[float, float]:

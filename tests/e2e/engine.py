@@ -5,21 +5,13 @@ import re
 import shutil
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
-from harness import BZWHY, clean_env, require, run
+from harness import BZWHY, clean_env, require, run, wait_until
 from serving import make_certificate
 
 # The images are empty but for links into /usr, so containers borrow this machine's programs.
 BORROWED = ["-v", "/usr:/usr:ro", "-v", "/etc/alternatives:/etc/alternatives:ro"]
-
-
-def wait_until(condition, what, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, f"timed out waiting until {what}"
-        time.sleep(0.02)
 
 
 class Engine:

@@ -4,8 +4,9 @@ import json
 import os
 import shutil
 import subprocess
+import time
 from pathlib import Path
-from typing import Any, Iterable
+from typing import Any, Callable, Iterable
 
 import pytest
 
@@ -18,6 +19,14 @@ BAZEL_ROOT = Path(os.environ.get("BZWHY_BAZEL_ROOT", CACHE / "bzwhy-dev/bazel"))
 
 Env = dict[str, str]
 Done = subprocess.CompletedProcess[str]
+
+
+def wait_until(condition: Callable[[], Any], what: str = "it happens", seconds: int = 120) -> Any:
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"timed out waiting until {what}"
+        time.sleep(0.01)
+    return value
 
 
 def require(present: object, what: str) -> None:

@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import time
 from pathlib import Path
 
 from harness import BZWHY, run
@@ -73,13 +72,6 @@ class Recorded:
         causes = [cause for cause in causes if cause["spawns"]] or causes
         assert len(causes) == 1, causes
         return causes[0]
-
-
-def wait_until(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def words_of(cause):

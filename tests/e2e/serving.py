@@ -9,7 +9,6 @@ import re
 import signal
 import socket
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
@@ -48,14 +47,6 @@ def tree(top, nested):
 def basic(password, user="bzwhy"):
     encoded = base64.urlsafe_b64encode(f"{user}:{password}".encode()).decode()
     return {"Authorization": "Basic " + encoded}
-
-
-def eventually(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
-    return value
 
 
 def free_port():

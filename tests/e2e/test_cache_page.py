@@ -4,7 +4,8 @@ import re
 
 from browser import browser_fixture, chromium_fixture  # noqa: F401
 from selenium.webdriver.common.keys import Keys
-from serving import eventually, noise
+from harness import wait_until
+from serving import noise
 from team import Team
 from test_serve import upload_build
 
@@ -33,7 +34,7 @@ def test_the_charts_show_hits_and_evictions(browser, serve):
         browser.open(server.url() + "/", width=360)
         return len(browser.all('.chart:has([role="img"])')) == 3
 
-    eventually(has_every_chart)
+    wait_until(has_every_chart)
     assert figures(browser)["Hit rate"] == "75%" and figures(browser)["Evicted"].endswith("MiB")
     assert browser.texts(".chart h2") == ["Hit rate", "Size", "Evictions"]
     assert browser.texts(".legend .key") == ["Hits", "Misses", "In use", "Evicted"]

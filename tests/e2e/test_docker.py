@@ -9,8 +9,8 @@ import signal
 import subprocess
 
 import pytest
-from engine import BORROWED, Engine, wait_until
-from harness import BZWHY, run
+from engine import BORROWED, Engine
+from harness import BZWHY, run, wait_until
 
 # Sends requests of the form METHOD:PATH[:SIZE] where Bazel would, over one connection.
 CLIENT = r"""

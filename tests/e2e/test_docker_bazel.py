@@ -6,8 +6,8 @@ import signal
 import subprocess
 
 import pytest
-from engine import BORROWED, Engine, bazel_mounts, counts, wait_until
-from harness import Bazel
+from engine import BORROWED, Engine, bazel_mounts, counts
+from harness import Bazel, wait_until
 
 pytestmark = pytest.mark.bazel
 
@@ -201,3 +201,12 @@ def test_a_container_publishes_before_the_command_returns(host, tmp_path):
     token = (host.home / ".cache/bzwhy/store/token").read_text().strip()
     fleet = host.bzwhy("fleet", env={"BZWHY_SERVER": f"http://bzwhy:{token}@{address}"})
     assert "1 build ran 3 actions" in fleet.stdout
+
+
+def test_an_attached_container_publishes(host, tmp_path):
+    host.start("box", *bazel_mounts(workspace("7.7.1", tmp_path)))
+    host.bzwhy("docker", "attach", "box", env={"BZWHY_PUBLISH": "ci"})
+    inside(host, "build", "//steps")
+    (log,) = host.home.glob(".local/state/bzwhy/docker/log")
+    wait_until(lambda: "published" in log.read_text())
+    assert re.search(r"published as ci: http://\S+/builds/", log.read_text())

@@ -3,8 +3,8 @@
 import json
 
 import pytest
-from engine import BORROWED, bazel_mounts, wait_until
-from harness import Bazel
+from engine import BORROWED, bazel_mounts
+from harness import Bazel, wait_until
 from hazards import BUILD, add_package, upload_options, uploaded_log_bytes
 
 pytestmark = pytest.mark.bazel

@@ -11,8 +11,8 @@ import urllib.request
 from pathlib import Path
 
 import pytest
-from harness import BZWHY, DATA, Bazel, require, run
-from recording import Recorded, wait_until, words_of
+from harness import BZWHY, DATA, Bazel, require, run, wait_until
+from recording import Recorded, words_of
 
 pytestmark = pytest.mark.bazel
 ALWAYS_WARN = {"BZWHY_WARN_AFTER": "0"}

@@ -7,9 +7,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import Bazel, require
+from harness import Bazel, require, wait_until
 from hazards import add_package, upload_options, uploaded_log_bytes
-from recording import Recorded, wait_until
+from recording import Recorded
 
 pytestmark = pytest.mark.bazel
 MODERN = ["7.7.1", "9.0.0"]

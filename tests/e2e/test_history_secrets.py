@@ -6,8 +6,8 @@ import shutil
 import subprocess
 
 import pytest
-from harness import DATA
-from recording import Recorded, wait_until
+from harness import DATA, wait_until
+from recording import Recorded
 from sample_logs import BIN, spawn
 from stand_in import AFTER, BEFORE, StandIn
 
@@ -122,7 +122,8 @@ def test_a_history_with_secrets_in_clear_is_migrated_whole(bzwhy):
 def test_a_build_migrates_the_histories_of_other_workspaces(user):
     folder = shutil.copytree(OLD_HISTORY, user.state / "1/bzwhy/history/departed")
     user("build", env=BEFORE)
-    wait_until(lambda: (folder / "index_copy").exists() and not any(folder.glob("queue/*")), 30)
+    wait_until(lambda: (folder / "index_copy").exists() and not any(folder.glob("queue/*")),
+               seconds=30)
     assert not holders(folder)
 
 

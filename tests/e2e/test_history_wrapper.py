@@ -8,8 +8,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import DATA, run
-from recording import Recorded, wait_until
+from harness import DATA, run, wait_until
+from recording import Recorded
 from stand_in import AFTER, BEFORE, FLAT, StandIn
 
 
@@ -260,7 +260,7 @@ def test_every_stored_format_opens_whole(bzwhy, sample):
     logs = bzwhy.json(BEFORE["LOG"], AFTER["LOG"])
     for operands in [["@2"], ["@3", "@2"]]:
         report = bzwhy.json(*operands, cwd=bzwhy.home)
-        assert report["summary"] == logs["summary"]
+        assert {**report["summary"], "wall_seconds": None} == logs["summary"]
         assert report["causes"][0]["changes"] == logs["causes"][0]["changes"]
         assert "one-off" in report["causes"][0]["fix"]["text"]
     assert "Compiler flag removed: -march=ivybridge" in bzwhy.text(cwd=bzwhy.home)

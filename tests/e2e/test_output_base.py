@@ -8,8 +8,8 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import Bazel, Bzwhy, run
-from recording import Recorded, wait_until, words_of
+from harness import Bazel, Bzwhy, run, wait_until
+from recording import Recorded, words_of
 
 pytestmark = pytest.mark.bazel
 

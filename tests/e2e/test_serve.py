@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from harness import BZWHY
-from serving import EMPTY, digest, eventually, field, noise, read_reply, result, sha, tree
+from harness import BZWHY, wait_until
+from serving import EMPTY, digest, field, noise, read_reply, result, sha, tree
 
 # Around the limits of a read, of a packed entry and of a turn.
 SIZES = [1, 300, 65_000, 200_000, 300_000, 1 << 20, (1 << 20) + 1, 9_000_000]
@@ -233,8 +233,8 @@ def test_a_client_that_hangs_up_leaves_no_file(serve):
     server = serve()
     with server.socket() as upload:
         upload.sendall(server.head("PUT", "/cas/" + EMPTY, "Content-Length: 9000000") + noise(9000))
-        eventually(lambda: list((server.store / "tmp").iterdir()))
-    eventually(lambda: not list((server.store / "tmp").iterdir()))
+        wait_until(lambda: list((server.store / "tmp").iterdir()))
+    wait_until(lambda: not list((server.store / "tmp").iterdir()))
 
 
 def test_quiet_prints_no_line_but_writes_the_file(serve, bzwhy):
@@ -291,7 +291,7 @@ def test_stalled_clients_time_out_and_displace_nothing(serve):
     assert server.client.has_blob(large)
     assert [read_reply(each.makefile("rb"))[0] for each in (head, body)] == [408, 408]
     assert silent.recv(1) == b""
-    eventually(lambda: not list((server.store / "tmp").iterdir()))
+    wait_until(lambda: not list((server.store / "tmp").iterdir()))
     # The client's own connection has now been idle for longer than the timeout.
     assert server.client.has_blob(large)
     reader.close()
@@ -344,7 +344,7 @@ def test_sigterm_finishes_the_upload_in_progress(serve):
     upload = server.socket()
     length = f"Content-Length: {len(data)}"
     upload.sendall(server.head("PUT", "/cas/" + sha(data), length) + data[:1000])
-    eventually(lambda: list((server.store / "tmp").iterdir()))
+    wait_until(lambda: list((server.store / "tmp").iterdir()))
     server.process.terminate()
     assert server.client.http.sock.recv(1) == b""
     upload.sendall(data[1000:])

@@ -5,7 +5,8 @@ import ssl
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from serving import EMPTY, basic, eventually, make_certificate, noise, read_reply, result, sha
+from harness import wait_until
+from serving import EMPTY, basic, make_certificate, noise, read_reply, result, sha
 
 BLOB = "/cas/" + EMPTY
 # The password is "??>>~~", which differs between the two base64 alphabets.
@@ -119,7 +120,7 @@ def test_htpasswd(serve, bzwhy, tmp_path):
     for user, password in (("alice", "wrong"), ("bob", "??>>~~"), ("alice", ALICE)):
         assert statuses(server.connect(headers=basic(password, user))) == (401, 401)
     users.write_text(f"bob:{ALICE}\n")
-    eventually(lambda: statuses(clients[0]) == (401, 401))
+    wait_until(lambda: statuses(clients[0]) == (401, 401))
     users.write_text("alice:$apr1$salt$hash\n")
     assert "line 1" in bzwhy.error("serve", "--htpasswd", users, "--listen=127.0.0.1:0")
 

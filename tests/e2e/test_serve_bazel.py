@@ -5,8 +5,8 @@ import re
 import threading
 
 import pytest
-from harness import Bazel
-from serving import disk_use, eventually, make_certificate, noise, sha
+from harness import Bazel, wait_until
+from serving import disk_use, make_certificate, noise, sha
 from upstreams import await_sent, await_working
 
 pytestmark = pytest.mark.bazel
@@ -28,7 +28,7 @@ class Builder(Bazel):
         before = server.status()["results_stored"]
 
         def watch():
-            eventually(lambda: server.status()["results_stored"] > before, 300)
+            wait_until(lambda: server.status()["results_stored"] > before, seconds=300)
             disturb()
 
         watcher = threading.Thread(target=watch)
@@ -93,7 +93,7 @@ def test_builds_stay_green_while_the_store_evicts(builder, serve):
         # A hit whose blob is not downloaded, and then a local action that needs it.
         builder.build(cache(server))
         builder.build(cache(server), "--remote_download_outputs=minimal")
-        eventually(lambda count=len(sent): len(sent) > count + 40)
+        wait_until(lambda count=len(sent): len(sent) > count + 40)
         builder.build(cache(server), "--linkopt=-s", clean=False)
         assert "retrying the build" not in builder.output
     finally:

@@ -3,7 +3,8 @@
 import os
 
 import pytest
-from serving import damage, data_files, eventually, field, noise, result, sha, tree
+from harness import wait_until
+from serving import damage, data_files, field, noise, result, sha, tree
 from test_serve_store import write_disk_cache
 from upstreams import await_sent
 
@@ -56,7 +57,7 @@ def test_damage_is_found_although_the_file_keeps_its_times(serve):
         os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
         return file.stat().st_ctime - before.st_ctime > 0.1
 
-    eventually(restore_times)
+    wait_until(restore_times)
     assert not server.client.has_blob(data) and file not in data_files(server)
 
 
@@ -79,7 +80,7 @@ def test_a_damaged_blob_is_not_sent_upstream(serve, mock):
     damage(server, data)
     mock.failure = None
     server.start()
-    eventually(lambda: sound in mock.objects)
+    wait_until(lambda: sound in mock.objects)
     await_sent(server)
     assert set(mock.objects) == {sound, "/cas/" + sha(b"sound")}
     assert server.client.get(path) is None

@@ -3,7 +3,8 @@
 import itertools
 
 import pytest
-from serving import eventually, noise, result, sha
+from harness import wait_until
+from serving import noise, result, sha
 from upstreams import KEYS, await_sent, await_working
 
 
@@ -63,13 +64,13 @@ def test_refused_uploads_hold_up_nothing_and_are_offered_after_a_restart(bucket,
     for i in range(100):
         denied.put_action(b"%d" % i)
     path = server.client.put_action(b"allowed")
-    eventually(lambda: server.status()["upstream"]["queued"] == 0, 20)
+    wait_until(lambda: server.status()["upstream"]["queued"] == 0, seconds=20)
     assert "/b" + path in mock.objects and server.status()["upstream_dropped"] == 200
     assert "403: AccessDenied" in server.cache("status")
     server.stop()
     mock.interfere = lambda *_: None
     server.start()
-    eventually(lambda: len(mock.objects) == 202)
+    wait_until(lambda: len(mock.objects) == 202)
     await_sent(server)
 
 
@@ -80,8 +81,8 @@ def test_uploads_that_keep_failing_stay_queued_behind_new_ones(bucket, mock):
     for i in range(100):
         broken.put_blob(b"%d" % i)
     path = server.client.put_action(b"sound")
-    eventually(lambda: "/b" + path in mock.objects, 30)
-    eventually(lambda: server.status()["upstream"]["queued"] == 100)
+    wait_until(lambda: "/b" + path in mock.objects, seconds=30)
+    wait_until(lambda: server.status()["upstream"]["queued"] == 100)
     assert server.status()["upstream_dropped"] == 0
 
 

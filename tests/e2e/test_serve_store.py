@@ -12,10 +12,8 @@ from http.client import HTTPException
 from pathlib import Path
 
 import pytest
-from harness import require
-from serving import (
-    EMPTY, damage, data_files, digest, disk_use, eventually, field, noise, on_tmpfs, result, sha,
-)
+from harness import require, wait_until
+from serving import EMPTY, damage, data_files, digest, disk_use, field, noise, on_tmpfs, result, sha
 
 
 def stored_bytes(server):
@@ -120,9 +118,9 @@ def test_no_event_loop_syncs_evicts_or_spools(serve, tmp_path):
         server.client.put_action(noise(20_000, seed), noise(1_000_000, seed))
     with server.socket() as upload:
         upload.sendall(server.head("PUT", "/cas/" + EMPTY, "Content-Length: 2000000") + noise(900))
-        eventually(lambda: list((server.store / "tmp").iterdir()))
-    eventually(lambda: not list((server.store / "tmp").iterdir()))
-    eventually(lambda: "fdatasync" in trace.read_text())
+        wait_until(lambda: list((server.store / "tmp").iterdir()))
+    wait_until(lambda: not list((server.store / "tmp").iterdir()))
+    wait_until(lambda: "fdatasync" in trace.read_text())
     calls = set(re.findall(r"^(\d+) +(\w+)\(", trace.read_text(), re.M))
     # The main thread opens the store, and then only accepts connections.
     loops = {thread for thread, call in calls if "epoll" in call} - {str(server.process.pid)}
@@ -136,10 +134,10 @@ def test_a_lower_limit_shrinks_the_store_and_is_remembered(serve):
         server.client.put_blob(noise(100_000, seed))
     server.stop()
     server.start("--max-size=16M")
-    eventually(lambda: disk_use(server.store) <= 16 << 20)
+    wait_until(lambda: disk_use(server.store) <= 16 << 20)
     server.stop()
     server.start("--max-size=3M")
-    eventually(lambda: disk_use(server.store) <= 3 << 20)
+    wait_until(lambda: disk_use(server.store) <= 3 << 20)
     assert server.client.has_blob(noise(100_000, 99))
     server.client.put_blob(b"still takes uploads")
     server.stop()
@@ -163,7 +161,7 @@ def test_acknowledged_uploads_survive_kill_9(serve):
         threads = [threading.Thread(target=upload) for _ in range(4)]
         for thread in threads:
             thread.start()
-        eventually(lambda: len(acknowledged) > 100 * round)
+        wait_until(lambda: len(acknowledged) > 100 * round)
         server.kill()
         for thread in threads:
             thread.join()
@@ -247,7 +245,7 @@ def test_a_full_disk_refuses_writes_and_serves_reads(serve, tmp_path):
     assert client.get(path) and client.has_blob(noise(500_000, 140))
     assert json.loads(client.get("/status"))["disk_full"]
     (inside / "filler").unlink()
-    eventually(lambda: client.ask("PUT", "/cas/" + sha(b"again"), b"again").status == 200)
+    wait_until(lambda: client.ask("PUT", "/cas/" + sha(b"again"), b"again").status == 200)
 
 
 @pytest.fixture(params=["running", "stopped"])

@@ -9,7 +9,8 @@ import subprocess
 from http.client import HTTPException, HTTPResponse
 
 import pytest
-from serving import EMPTY, eventually, make_certificate, noise, read_reply, sha
+from harness import wait_until
+from serving import EMPTY, make_certificate, noise, read_reply, sha
 from test_serve import anonymous_kib, zstd
 
 
@@ -100,7 +101,8 @@ def test_what_was_stored_while_the_clock_was_ahead_goes_first(serve, tmp_path, c
     mark.unlink()
     if corrected == "stopped":
         server.start()
-    eventually(lambda: "1 blob" in server.cache("purge", "--prefix=oldest", "--older-than=0"), 10)
+    wait_until(lambda: "1 blob" in server.cache("purge", "--prefix=oldest", "--older-than=0"),
+               seconds=10)
     for data in blobs[30:]:
         server.client.put_blob(data)
     held = [server.client.has_blob(data) for data in blobs]
@@ -158,7 +160,7 @@ def test_stalled_uploads_take_bounded_memory(serve):
     before, uploads = anonymous_kib(server), [server.socket() for _ in range(300)]
     for upload in uploads:
         upload.sendall(head + data[:-1])
-    eventually(lambda: len(list((server.store / "tmp").iterdir())) == len(uploads))
+    wait_until(lambda: len(list((server.store / "tmp").iterdir())) == len(uploads))
     assert anonymous_kib(server) - before < 200 << 10 or "TSAN_OPTIONS" in os.environ
     uploads[-1].sendall(data[-1:])
     assert read_reply(uploads[-1].makefile("rb"))[0] == 200 and server.client.has_blob(data)

@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from serving import EMPTY, eventually, make_certificate, noise, result, sha, tree
+from harness import wait_until
+from serving import EMPTY, make_certificate, noise, result, sha, tree
 from test_serve import upload_build
 from upstreams import KEYS, await_sent, await_working
 
@@ -157,7 +158,7 @@ def test_a_troubled_upstream_costs_only_misses(serve, mock, trouble):
     assert b"\nbzwhy_upstream_up 0\n" in server.client.get("/metrics")
     mock.failure = None
     mock.awake.set()
-    eventually(lambda: server.client.get(KEY))
+    wait_until(lambda: server.client.get(KEY))
     await_sent(server)
     assert set(paths) <= set(mock.objects)
 
@@ -179,7 +180,7 @@ def test_the_queue_survives_kill_9(serve, mock):
     server.kill()
     mock.failure = None
     server.start()
-    eventually(lambda: len(mock.objects) == 2 * len(paths))
+    wait_until(lambda: len(mock.objects) == 2 * len(paths))
     await_sent(server)
     server.kill()
     mock.requests.clear()
@@ -225,7 +226,7 @@ def test_a_miss_is_explained_against_what_the_upstream_had(serve, mock, bzwhy):
     (key,) = (path for path in mock.objects if path.startswith("/ac/"))
     with contextlib.closing((earlier := laptop.connect()).http):
         assert earlier.get(key)
-    eventually(lambda: laptop.status()["blobs"] == 3)
+    wait_until(lambda: laptop.status()["blobs"] == 3)
     assert "no miss to explain" in bzwhy.error("cache", "misses", "--dir", laptop.store)
     time.sleep(0.5)  # a pause tells one build from the next
     upload_build(laptop.client, b"-DLAPTOP")

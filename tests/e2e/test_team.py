@@ -7,9 +7,10 @@ import socket
 import subprocess
 
 import pytest
-from harness import DATA, run
+from harness import DATA, run, wait_until
 from sample_logs import field, spawn
-from serving import basic, eventually, noise, result, sha
+from serving import basic, noise, result, sha
+from stand_in import write_script
 from team import Team, cached, key_of
 from upstreams import await_sent
 
@@ -114,6 +115,29 @@ def test_publishing_takes_a_write_token_and_prefixes_stay_apart(team, server):
     outsider = server.connect(headers=basic(other))
     assert outsider.ask("GET", "/team/builds").status == 403
     assert outsider.ask("GET", "/b/builds/" + link.strip()[-64:]).status == 404
+
+
+@pytest.mark.parametrize("way", ["netrc", "header", "helper", "proxy"])
+def test_it_signs_in_as_bazel_does(bzwhy, team, server, way):
+    address, bearer = f"http://127.0.0.1:{server.port}", f"Bearer {server.token}"
+    (team.folder / "MODULE.bazel").touch()
+    rc = team.folder / ".bazelrc"
+    rc.write_text(f"build --remote_cache={address}/team\n")
+    command = ["publish", "--as=ci", team.log()]
+    assert "token" in bzwhy.run(*command, cwd=team.folder, status=2).stderr
+
+    headers = json.dumps({"headers": {"Authorization": [bearer]}})
+    write_script(team.folder / "helper", f"grep -q '{address}' && echo '{headers}'")
+    if way == "netrc":
+        (bzwhy.home / ".netrc").write_text(f"machine 127.0.0.1 login me password {server.token}\n")
+    header = f"--remote_header='Authorization={bearer}'"
+    options = {"netrc": "", "header": header,
+               "helper": "--credential_helper=127.0.0.1=%workspace%/helper",
+               "proxy": f"{header} --remote_cache=http://localhost/team"
+                        f" --remote_proxy=unix:{server.store}/socket"}
+    rc.write_text(f"{rc.read_text()}build {options[way]}\n")
+    bzwhy.run(*command, cwd=team.folder)
+    assert len(listed(server)) == 1
 
 
 def test_anonymous_readers_see_no_build(serve):
@@ -240,7 +264,7 @@ def test_builds_pass_through_another_bzwhy_both_ways(team, server, serve):
     edge = serve("--upstream", server.url(), store="edge")
     team.publish("runner-1")
     team.publish("runner-2", path="/opt/drift/bin:/bin", url=edge.url() + "/team")
-    eventually(lambda: len(listed(server)) == 2)
+    wait_until(lambda: len(listed(server)) == 2)
     assert ask(team, "fleet")["causes"] == ask(team, "fleet", url=edge.url() + "/team")["causes"]
     assert ask(team, "fleet")["causes"][0]["subject"] == "PATH"
 

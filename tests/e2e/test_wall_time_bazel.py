@@ -8,7 +8,8 @@ import time
 from pathlib import Path
 
 import pytest
-from recording import Recorded, wait_until, words_of
+from harness import wait_until
+from recording import Recorded, words_of
 
 pytestmark = pytest.mark.bazel
 

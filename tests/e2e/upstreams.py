@@ -10,8 +10,8 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from harness import CACHE, clean_env, require, run
-from serving import eventually, free_port
+from harness import CACHE, clean_env, require, run, wait_until
+from serving import free_port
 
 MINIO = CACHE / "bzwhy-dev/minio/bin/minio"
 KEYS = {"AWS_ACCESS_KEY_ID": "tester", "AWS_SECRET_ACCESS_KEY": "a/secret+for:tests"}
@@ -35,7 +35,7 @@ class S3:
             [MINIO, "server", "--quiet", address, self.directory / "data"],
             env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
         )
-        eventually(lambda: self.ask("GET", "/", status=None).returncode == 0)
+        wait_until(lambda: self.ask("GET", "/", status=None).returncode == 0)
 
     def stop(self):
         self.process.send_signal(signal.SIGKILL)
@@ -136,14 +136,14 @@ def nginx(tmp_path):
         + "user root;" * (os.geteuid() == 0)
     )
     with subprocess.Popen([program, "-p", root, "-c", "conf", "-e", "log"]) as server:
-        eventually((root / "pid").exists)
+        wait_until((root / "pid").exists)
         yield f"http://127.0.0.1:{port}/cache"
         server.terminate()
 
 
 def await_sent(server):
-    eventually(lambda: server.status()["upstream"]["queued"] == 0)
+    wait_until(lambda: server.status()["upstream"]["queued"] == 0)
 
 
 def await_working(server, working=True):
-    eventually(lambda: server.status()["upstream"]["working"] == working)
+    wait_until(lambda: server.status()["upstream"]["working"] == working)

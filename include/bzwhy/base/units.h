@@ -26,4 +26,11 @@ static inline int64_t units_micros(struct timespec time) {
     return (int64_t)time.tv_sec * 1000000 + time.tv_nsec / 1000;
 }
 
+// Since 1970.
+static inline int64_t units_now_micros(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return units_micros(now);
+}
+
 #endif

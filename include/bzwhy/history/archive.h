@@ -34,6 +34,8 @@ void archive_mark_used(History *history);
 
 // Appends the directories of all projects, the most recently used first.
 void archive_list(Arena *arena, Strings *directories);
+// The same histories, of which nothing is read yet.
+void archive_each(void (*visit)(History *history, void *context), void *context);
 
 // Waits for the lock, then reads the index.
 bool archive_lock(History *history, Error *error);
