@@ -207,7 +207,7 @@ static void check_sources(Search *search, const Indexes *paths, const char *root
         vec_push(&queries, (FileQuery){.path = run_text(search->run, *path)});
     if (root)
         workspace_file_states(root, &queries);
-    for (size_t i = 0; i < queries.count; i++) {
+    for (size_t i = 0; i < paths->count && i < queries.count; i++) {
         list_versions(search, paths->items[i]);
         check_source(search, paths->items[i], root, queries.items[i].state);
     }

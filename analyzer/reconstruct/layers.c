@@ -166,8 +166,10 @@ static void add_layers(Writer *writer, Runs *runs) {
     writer->sides = memory_alloc(count, sizeof *writer->sides);
     for (size_t i = 0; i < comparing->works.count; i++) {
         const Earlier *earlier = comparing->baselines[i].earlier;
-        Side *side = earlier ? &writer->sides[earlier - comparing->earliers.items] : NULL;
-        if (side && !side->digest)
+        if (!earlier)
+            continue;
+        Side *side = &writer->sides[earlier - comparing->earliers.items];
+        if (!side->digest)
             *side = side_named(comparing, arena_printf(&comparing->arena, "@%u", earlier->index));
     }
     vec_reserve(runs, count + 1);
