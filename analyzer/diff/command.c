@@ -24,6 +24,8 @@ static Id intern(Commands *commands, Str text) {
 static void compare_pairs(Commands *commands, DifferenceKind kind, Pairs before, Pairs after,
                           const char *echoes) {
     Diff *diff = commands->diff;
+    if (pairs_equal(before, after))
+        return;
     vec_each (pair, &before)
         *indexes_at(&commands->value_by_name, pair->name) = pair->value + 1;
     vec_each (pair, &after) {

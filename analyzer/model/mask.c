@@ -92,7 +92,8 @@ void mask_learn_runs(const Run *runs, size_t count, Secrets *secrets) {
     Map seen = {0};
     for (const Run *run = runs; run < runs + count; run++) {
         vec_each (spawn, &run->spawns) {
-            learn_pairs(run, spawn->env, secrets, &seen);
+            if (spawn == run->spawns.items || !pairs_equal(spawn->env, spawn[-1].env))
+                learn_pairs(run, spawn->env, secrets, &seen);
             learn_pairs(run, spawn->platform, secrets, &seen);
         }
         mask_learn_build(&run->build, secrets);

@@ -66,9 +66,8 @@ bool spawn_maps_paths(const Run *run, const Spawn *spawn) {
 }
 
 bool spawn_same_command(const Spawn *a, const Spawn *b) {
-    return a->args.count == b->args.count && a->env.count == b->env.count &&
-           (!a->args.count || !memcmp(a->args.items, b->args.items, a->args.count * sizeof(Id))) &&
-           (!a->env.count || !memcmp(a->env.items, b->env.items, a->env.count * sizeof(Pair)));
+    return a->args.count == b->args.count && pairs_equal(a->env, b->env) &&
+           (!a->args.count || !memcmp(a->args.items, b->args.items, a->args.count * sizeof(Id)));
 }
 
 bool spawn_is_test_report(const Run *run, const Spawn *spawn) {

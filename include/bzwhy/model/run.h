@@ -160,6 +160,10 @@ void run_move_to_pool(Run *run, Pool *pool);
 // The value of `name` in `pairs`, or 0.
 Id run_lookup(const Run *run, Pairs pairs, const char *name);
 
+static inline bool pairs_equal(Pairs a, Pairs b) {
+    return a.count == b.count && (!a.count || !memcmp(a.items, b.items, a.count * sizeof(Pair)));
+}
+
 static inline bool spawn_failed(const Spawn *spawn) {
     return spawn->exit_code != 0 || spawn->status != 0;
 }
