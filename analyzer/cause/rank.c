@@ -26,30 +26,40 @@ static uint64_t find_wanted(const Inquiry *inquiry) {
     return wanted;
 }
 
-static int compare_mnemonics(const void *left, const void *right) {
-    const Share *a = left, *b = right;
+typedef struct {
+    Id mnemonic;
+    Cost cost;
+} Tally;
+
+static int compare_tallies(const void *left, const void *right) {
+    const Tally *a = left, *b = right;
     return a->cost.spawns != b->cost.spawns ? COMPARE(b->cost.spawns, a->cost.spawns)
-                                            : COMPARE(a->files, b->files);
+                                            : COMPARE(a->mnemonic, b->mnemonic);
 }
 
 // The most numerous first, and of equals the one that the log has first.
 static Shares count_mnemonics(const Group *group) {
-    Shares shares = {0};
-    Indexes share_by_mnemonic = {0};
+    VEC(Tally) tallies = {0};
+    Indexes tally_by_mnemonic = {0};
     for (size_t i = 0; i < group->spawns.count; i++) {
         const Spawn *spawn = group_action(group, i)->spawn;
-        uint32_t *index = indexes_at(&share_by_mnemonic, spawn->mnemonic);
+        uint32_t *index = indexes_at(&tally_by_mnemonic, spawn->mnemonic);
         if (!*index) {
-            Share share = {.name = run_text(group->inquiry->after, spawn->mnemonic),
-                           .files = spawn->mnemonic};
-            arena_push(group->inquiry->arena, &shares, share);
-            *index = (uint32_t)shares.count;
+            vec_push(&tallies, (Tally){.mnemonic = spawn->mnemonic});
+            *index = (uint32_t)tallies.count;
         }
-        if (shares.items)
-            cost_add(&shares.items[*index - 1].cost, spawn);
+        if (tallies.items)
+            cost_add(&tallies.items[*index - 1].cost, spawn);
     }
-    vec_close(&share_by_mnemonic);
-    vec_sort(&shares, compare_mnemonics);
+    vec_sort(&tallies, compare_tallies);
+    Shares shares = {0};
+    vec_each (tally, &tallies) {
+        Share share = {.name = run_text(group->inquiry->after, tally->mnemonic),
+                       .cost = tally->cost};
+        arena_push(group->inquiry->arena, &shares, share);
+    }
+    vec_close(&tally_by_mnemonic);
+    vec_close(&tallies);
     return shares;
 }
 
