@@ -22,6 +22,9 @@ static Flow visit(Impact *impact, uint32_t rank, const uint64_t *passes) {
     Flow flow = impact->flows[rank];
     impact->flows[rank] = (Flow){0};
     VertexKind kind = impact->kinds[rank];
+    if (impact->same && (kind == VERTEX_FILE || kind == VERTEX_HEADER) &&
+        impact->same[impact->vertex_by_rank[rank] - impact->graph->vertex_count])
+        return (Flow){0};
     switch (kind) {
     case VERTEX_SET:
         return flow;

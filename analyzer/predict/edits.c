@@ -10,7 +10,8 @@ typedef struct {
     Outlook *outlook;
     Impact impact;
     // For each node, the files of the batch that go on through it.
-    uint64_t *none, *likely, *most;
+    uint64_t *none, *most;
+    bool *likely_same; // for each file
     const char *execroot;
     int64_t last_command; // when Bazel last used the output base
     bool *reached;        // by any file of the kind at hand
@@ -72,9 +73,9 @@ static void price_batch(Pricing *pricing, const Batch *batch, Cost costs[static 
         pricing->reached[hit->node] |= hit->bits != 0;
     }
     impact_add_costs(&pricing->impact, outlook->record->millis, costs);
-    vec_each (hit, &pricing->impact.hits)
-        pricing->most[hit->node] &= pricing->likely[hit->node];
+    pricing->impact.same = pricing->likely_same;
     spread(pricing, batch, pricing->most);
+    pricing->impact.same = NULL;
     vec_each (hit, &pricing->impact.hits)
         outlook->likely[hit->node] |= pricing->reached[hit->node];
 }
@@ -143,7 +144,7 @@ void edits_predict(Outlook *outlook) {
     Pricing pricing = {
         .outlook = outlook,
         .none = memory_alloc(count, sizeof(uint64_t)),
-        .likely = stops_learn(record),
+        .likely_same = stops_learn(record),
         .most = memory_alloc(count, sizeof(uint64_t)),
         .execroot = base ? output_base_execroot(base, &outlook->prediction->arena) : NULL,
         .last_command = base ? workspace_file_state(base, "lock").written : 0,
@@ -157,7 +158,7 @@ void edits_predict(Outlook *outlook) {
     vec_sort(&outlook->prediction->files, compare_files);
     impact_close(&pricing.impact);
     free(pricing.none);
-    free(pricing.likely);
+    free(pricing.likely_same);
     free(pricing.most);
     free(pricing.reached);
 }

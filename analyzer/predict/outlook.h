@@ -127,9 +127,9 @@ void edits_predict(Outlook *outlook);
 void unpriced_predict(Outlook *outlook);
 void repository_variables_predict(Outlook *outlook);
 
-// stops.c. For each node, all bits if an edit is likely to change its outputs, else none. The
-// caller frees that.
-uint64_t *stops_learn(const Record *record);
+// stops.c. For each of the graph's files, whether it is likely to come out the same after an edit.
+// The caller frees that.
+bool *stops_learn(const Record *record);
 
 // wall_time.c
 void wall_time_predict(const Outlook *outlook);

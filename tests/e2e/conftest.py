@@ -3,6 +3,7 @@
 import pytest
 from engine import Engine, Host
 from harness import Bazel, Bzwhy
+from polyglot import Polyglot
 from serving import serve  # noqa: F401
 from upstreams import mock, nginx, s3  # noqa: F401
 
@@ -24,6 +25,13 @@ def bazel(tmp_path):
     yield start
     for each in started:
         each.close()
+
+
+@pytest.fixture
+def polyglot(tmp_path):
+    bazel = Polyglot(tmp_path / "home", tmp_path / "ws")
+    yield bazel
+    bazel.close()
 
 
 @pytest.fixture(scope="module")

@@ -2,9 +2,7 @@
 
 import shutil
 from pathlib import Path
-from typing import Iterator
 
-import pytest
 from harness import DATA, Bazel, require
 
 # Later releases download these rules.
@@ -26,10 +24,3 @@ class Polyglot(Bazel):
         (workspace / ".bazelrc").write_text(
             f"import %workspace%/languages.rc\ncommon --repo_env=JAVA_HOME={self.prefix}/lib/jvm\n"
         )
-
-
-@pytest.fixture
-def polyglot(tmp_path: Path) -> Iterator[Polyglot]:
-    bazel = Polyglot(tmp_path / "home", tmp_path / "ws")
-    yield bazel
-    bazel.close()

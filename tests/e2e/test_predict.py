@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 from harness import Bazel, require, run
+from polyglot import DEPLOY_JAR
 from recording import Recorded
 
 pytestmark = pytest.mark.bazel
@@ -112,6 +113,19 @@ def test_the_likely_figure_learns_where_changes_stop(user):
         user.append("text/words.c", "// A comment")
         prediction, ran = user.check(*ALL)
     assert prediction["likely"] == prediction["certain"] == ran < prediction["rerun"]
+
+
+def test_a_java_body_is_likely_to_stop_and_an_interface_is_within_the_range(polyglot):
+    user, source = Developer(polyglot), "java/com/acme/util/Text.java"
+    command = ["test", "//...", DEPLOY_JAR]
+    user(*command)
+    for old, new in ("trim()", "strip()"), ("strip()", "strip().trim()"):
+        polyglot.edit(source, old, new)
+        prediction, ran = user.check(*command)
+        assert prediction["likely"] == ran < prediction["rerun"], (ran, prediction)
+    polyglot.edit(source, "class Text {", "class Text { public static int size;")
+    prediction, ran = user.check(*command)
+    assert prediction["likely"] < ran
 
 
 def test_what_a_partial_build_left_is_counted(user):

@@ -31,6 +31,7 @@ typedef struct {
     uint8_t *kinds;
     Flow *flows;
     uint64_t *pending; // a bit for each
+    const bool *same;  // NULL, or for each of the Graph's files, whether changes stop at it
     VEC(Hit) hits;     // of the last spread, upstream first
 } Impact;
 
