@@ -46,10 +46,10 @@ static void weigh(const Impact *impact, const int64_t *millis, Branches *tree) {
 // What a set holds itself, apart from its members. Both are empty for any other vertex.
 typedef struct {
     Str source; // the last, as Bazel puts those of small deps before a target's own
-    Str maker;  // the target that made them all, if there is one
+    Str maker;  // the target that made them all, if there is one and the change reaches it
 } OwnFiles;
 
-static OwnFiles find_own_files(const Graph *graph, uint32_t vertex) {
+static OwnFiles find_own_files(const Graph *graph, const bool *reached, uint32_t vertex) {
     OwnFiles own = {str(""), str("")};
     bool is_mixed = false;
     vec_each (part, &graph->runs) {
@@ -58,7 +58,8 @@ static OwnFiles find_own_files(const Graph *graph, uint32_t vertex) {
             continue;
         vec_each (index, &run->sets.items[vertex - part->first_set].files) {
             const GraphFile *file = &graph->files.items[part->first_file + *index];
-            const Node *node = file->producer ? &graph->nodes.items[file->producer - 1] : NULL;
+            bool is_reached = file->producer && reached[file->producer - 1];
+            const Node *node = is_reached ? &graph->nodes.items[file->producer - 1] : NULL;
             Str path = run_str(run, file->origin);
             Str maker = node ? spawn_owner(node->run, node->spawn) : str("");
             is_mixed |= !node || (own.maker.size && !str_equal(own.maker, maker));
@@ -78,10 +79,10 @@ static bool is_in_package(Str path, Label label) {
 
 // A library's headers are a set, which has no label. It is that of a nearby action of their
 // package; a library of nothing but headers goes by one of them.
-static Str name_vertex(const Impact *impact, uint32_t rank) {
+static Str name_vertex(const Impact *impact, const bool *reached, uint32_t rank) {
     enum { MOST_TRIES = 256 };
     const Graph *graph = impact->graph;
-    OwnFiles own = find_own_files(graph, impact->vertex_by_rank[rank]);
+    OwnFiles own = find_own_files(graph, reached, impact->vertex_by_rank[rank]);
     if (own.maker.size)
         return own.maker;
     Str source = own.source;
@@ -117,19 +118,21 @@ void impact_find_chain(Impact *impact, List files, const int64_t *millis, Impact
         vec_push(&tree, (Branch){.rank = impact->rank_by_vertex[graph->vertex_count + *file]});
     }
     impact_spread(impact, NULL);
+    bool *reached = memory_alloc(graph->nodes.count, sizeof *reached);
     bool *closed = memory_alloc(impact->count, sizeof *closed);
-    for (size_t i = 0; i < graph->nodes.count; i++)
-        closed[impact->rank_by_vertex[i]] = true;
     vec_each (hit, &impact->hits)
-        closed[impact->rank_by_vertex[hit->node]] = false;
+        reached[hit->node] = true;
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        closed[impact->rank_by_vertex[i]] = !reached[i];
     grow(impact, closed, &tree);
     weigh(impact, millis, &tree);
     Str start = run_str(graph->runs.items->run, graph->files.items[*files.items].origin);
     for (uint32_t at = tree.items->costliest; at; at = tree.items[at].costliest) {
-        Str name = name_vertex(impact, tree.items[at].rank);
+        Str name = name_vertex(impact, reached, tree.items[at].rank);
         if (name.size && !has_step(chain, name) && !str_equal(name, start))
             vec_push(chain, (ImpactStep){name, tree.items[at].beyond});
     }
+    free(reached);
     free(closed);
     vec_close(&tree);
 }

@@ -115,10 +115,14 @@ def test_the_likely_figure_learns_where_changes_stop(user):
     assert prediction["likely"] == prediction["certain"] == ran < prediction["rerun"]
 
 
-def test_a_java_body_is_likely_to_stop_and_an_interface_is_within_the_range(polyglot):
+def test_a_java_edit_goes_by_the_targets_that_use_it_and_stops_at_an_interface(polyglot):
     user, source = Developer(polyglot), "java/com/acme/util/Text.java"
     command = ["test", "//...", DEPLOY_JAR]
     user(*command)
+    chains = {file["path"]: [step["target"] for step in file["chain"]]
+              for file in user.json("hotspots")["files"]}
+    assert chains["java/com/acme/app/App.java"] == ["//java/com/acme/app:app"]
+    assert not any("protobuf_java" in target for target in chains["proto/user.proto"])
     for old, new in ("trim()", "strip()"), ("strip()", "strip().trim()"):
         polyglot.edit(source, old, new)
         prediction, ran = user.check(*command)
