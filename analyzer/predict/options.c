@@ -97,15 +97,41 @@ static bool is_precedent(const Outlook *outlook, const BuildChanges *setting, co
     return same;
 }
 
+static bool has_value(const BuildChanges *changes, const char *value) {
+    vec_each (change, changes)
+        if (strings_equal(change->before, value) || strings_equal(change->after, value))
+            return true;
+    return false;
+}
+
+// That two values come to the same says nothing of a third. Tests may have run for other reasons.
+static bool shows_reach(const BuildChanges *setting, const Build *build, const Run *run) {
+    vec_each (spawn, &run->spawns)
+        if (!spawn_is_test(run, spawn))
+            return true;
+    Arena scratch = {0};
+    BuildChanges changes = compare_options(build - 1, build, &scratch);
+    bool same = true;
+    vec_each (change, setting)
+        same &= has_value(&changes, change->before) && has_value(&changes, change->after);
+    arena_close(&scratch);
+    return same;
+}
+
 // What the same change re-ran before is all there is for a --define.
 static bool mark_by_precedent(Outlook *outlook, const PredictedCause *cause, Layer layer) {
     const PredictRequest *request = outlook->record->request;
     Runs precedent = {0};
-    for (size_t i = request->timeline.count; i-- > 1 && !precedent.count;)
-        if (is_precedent(outlook, &cause->changes, &request->timeline.items[i]))
-            request->load(request->context, &request->timeline.items[i], &precedent);
-    if (!precedent.count)
+    const Build *build = NULL;
+    for (size_t i = request->timeline.count; i-- > 1 && !precedent.count;) {
+        build = &request->timeline.items[i];
+        if (is_precedent(outlook, &cause->changes, build))
+            request->load(request->context, build, &precedent);
+    }
+    if (!precedent.count || !shows_reach(&cause->changes, build, precedent.items)) {
+        runs_close(&precedent);
         return false;
+    }
     Map ran = {0};
     vec_each (spawn, &precedent.items->spawns)
         if (spawn->outputs.count)

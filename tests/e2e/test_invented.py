@@ -41,6 +41,14 @@ HARD_STEPS = [
     {"coverage": "coverage"},
     {"coverage": "", "suffix": "--platform_suffix=ci", "test_filter": "--test_filter=Quick"},
 ]
+# What one build shows of a tool or a value does not hold for the next.
+MISLEADING_STEPS = [
+    {"virtualenv": "PATH=~/venv/bin", "mode": "-c opt"},
+    {"virtualenv": "", "mode": ""},
+    {"uncached_tests": "--nocache_test_results"},
+    {"platforms": "--platforms=//rules:large_board"},
+    {"platforms": "--platforms=//rules:small_board"},
+]
 
 
 def invent(folder, steps, seed, version, *options):
@@ -55,6 +63,7 @@ def test_invented_rebuilds(tmp_path, steps, seed, version, workspace):
     invent(tmp_path, steps, seed, version, "--workspace", workspace)
 
 
-def test_hard_steps(tmp_path):
-    (tmp_path / "steps.json").write_text(json.dumps(HARD_STEPS))
+@pytest.mark.parametrize("steps", [HARD_STEPS, MISLEADING_STEPS], ids=["hard", "misleading"])
+def test_hard_steps(tmp_path, steps):
+    (tmp_path / "steps.json").write_text(json.dumps(steps))
     invent(tmp_path, 1, 0, "7.7.1", "--play", tmp_path / "steps.json")

@@ -15,10 +15,17 @@ static bool is_plain(const Run *run, const Spawn *spawn) {
     return path && environment_path_is_plain(path) && !value_in(run, spawn, "LD_LIBRARY_PATH");
 }
 
-// Whether it is known to give this same result with the system's programs alone.
-static bool works_without(const Run *run, const Action *action) {
+static bool loses_tools(const BuildChange *change) {
+    return strcmp(change->name, "PATH") == 0 && change->before &&
+           environment_path_find_tools(change->before).size &&
+           !(change->after && environment_path_find_tools(change->after).size);
+}
+
+// Whether it is known to give this same result with the system's programs alone. If it had others
+// before, only equal outputs show that it did not use them.
+static bool works_without(const Run *run, const Action *action, bool had_tools) {
     if (is_plain(run, action->spawn))
-        return !spawn_failed(action->spawn);
+        return !spawn_failed(action->spawn) && (!had_tools || action->same_outputs);
     return action->baseline && is_plain(action->baseline_run, action->baseline) &&
            !spawn_failed(action->baseline) && action->same_outputs;
 }
@@ -43,7 +50,8 @@ static Strings find_tool_directories(const Group *group, const Diagnosis *diagno
     bool is_unseen = run->lacks & LACKS_COMMANDS;
     vec_each (change, &diagnosis->changes)
         if (strcmp(change->name, "PATH") == 0)
-            path = change->before && environment_path_find_tools(change->before).size && is_unseen
+            path = loses_tools(change) || (change->before && is_unseen &&
+                                           environment_path_find_tools(change->before).size)
                        ? change->before
                        : change_value(change);
         else if (strcmp(change->name, "LD_LIBRARY_PATH") == 0)
@@ -62,12 +70,14 @@ static Note find_need(const Group *group, const Diagnosis *diagnosis) {
     const Inquiry *inquiry = group->inquiry;
     const Run *run = inquiry->after;
     Note need = {.kind = NOTE_NEEDS_SHELL};
-    bool proven = inquiry->action_count > 0;
+    bool proven = inquiry->action_count > 0, had_tools = false;
+    vec_each (change, &diagnosis->changes)
+        had_tools |= loses_tools(change);
     for (size_t i = 0; i < inquiry->action_count; i++) {
         const Action *action = &inquiry->actions[i];
         bool has_path = value_in(run, action->spawn, "PATH") != NULL;
         need.count += has_path && depends_on_shell(group, i);
-        if (action->spawn->args.count && (!has_path || works_without(run, action)))
+        if (action->spawn->args.count && (!has_path || works_without(run, action, had_tools)))
             continue;
         proven &= spawn_is_test(run, action->spawn) && action->baseline;
         Str program = need.text ? str("") : spawn_foreign_program(run, action->spawn);
