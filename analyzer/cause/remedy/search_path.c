@@ -15,10 +15,13 @@ static bool is_plain(const Run *run, const Spawn *spawn) {
     return path && environment_path_is_plain(path) && !value_in(run, spawn, "LD_LIBRARY_PATH");
 }
 
+static bool has_tools(const char *path) {
+    return path && environment_path_find_tools(path).size;
+}
+
 static bool loses_tools(const BuildChange *change) {
-    return strcmp(change->name, "PATH") == 0 && change->before &&
-           environment_path_find_tools(change->before).size &&
-           !(change->after && environment_path_find_tools(change->after).size);
+    return strcmp(change->name, "PATH") == 0 && has_tools(change->before) &&
+           !has_tools(change->after);
 }
 
 // Whether it is known to give this same result with the system's programs alone. If it had others
@@ -50,8 +53,7 @@ static Strings find_tool_directories(const Group *group, const Diagnosis *diagno
     bool is_unseen = run->lacks & LACKS_COMMANDS;
     vec_each (change, &diagnosis->changes)
         if (strcmp(change->name, "PATH") == 0)
-            path = loses_tools(change) || (change->before && is_unseen &&
-                                           environment_path_find_tools(change->before).size)
+            path = loses_tools(change) || (is_unseen && has_tools(change->before))
                        ? change->before
                        : change_value(change);
         else if (strcmp(change->name, "LD_LIBRARY_PATH") == 0)
