@@ -67,7 +67,7 @@ def test_the_printed_line_leaks_no_token_and_breaks_no_build(bazel, serve, tmp_p
     shutil.rmtree(server.store)
     server.wait(2)
     server.start()
-    assert "401" not in builder.run("build", "//gen:manual", "--action_env=NEW=1").stderr
+    assert "Unauthorized" not in builder.run("build", "//gen:manual", "--action_env=NEW=1").stderr
     assert server.status()["results"] > 0
 
     server.stop()
