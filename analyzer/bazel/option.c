@@ -81,6 +81,12 @@ void options_add_typed(const Options *options, bool reaching, Arena *arena, Stri
     }
 }
 
+bool options_run_nothing(const Options *options) {
+    return !option_is_on(options_find(options, "build"), true) ||
+           !option_is_on(options_find(options, "analyze"), true) ||
+           option_is_on(options_find(options, "check_up_to_date"), false);
+}
+
 Str options_mode(const Options *options) {
     const char *mode = option_value(options_find(options, "compilation_mode"));
     return str(mode ? mode : flag_find(str("compilation_mode"))->default_value);

@@ -3,7 +3,6 @@
 #include "fold.h"
 #include "bzwhy/base/memory.h"
 #include "bzwhy/rules/c_flags.h"
-#include "bzwhy/rules/coverage.h"
 #include "bzwhy/rules/spawn.h"
 
 static void find_company(const Inquiry *inquiry, Company *company) {
@@ -81,10 +80,8 @@ static bool follows_switch(const Inquiry *inquiry, const Group *part, const Grou
 
 // A test reads the C toolchain's files only when it collects coverage, so they are no switch.
 static bool came_with_coverage(const Group *group) {
-    const Action *action = group_action(group, 0);
-    return group->kind == CAUSE_TOOLCHAIN && group->extent.tests && action->baseline &&
-           coverage_is_collected(group->inquiry->after, action->spawn) !=
-               coverage_is_collected(action->baseline_run, action->baseline);
+    return group->kind == CAUSE_TOOLCHAIN && group->extent.tests &&
+           action_coverage_shift(group->inquiry, group_action(group, 0));
 }
 
 static bool is_side_effect(const Inquiry *inquiry, const Company *company, const Group *part,

@@ -10,6 +10,7 @@
 #include "bzwhy/base/secrets.h"
 #include "bzwhy/cause/explain.h"
 #include "bzwhy/diff/diff.h"
+#include "bzwhy/rules/coverage.h"
 #include "bzwhy/rules/rule_set.h"
 
 enum { MOST_GROUPS = 64 };
@@ -127,6 +128,13 @@ static inline Str finding_argument(const Inquiry *inquiry, const Finding *findin
     if (what->kind != DIFFERENCE_ARGUMENT)
         return str("");
     return run_str(inquiry->after, what->after == ABSENT ? what->before : what->after);
+}
+
+// +1 if it collects coverage and its baseline did not, -1 for the reverse, else 0.
+static inline int action_coverage_shift(const Inquiry *inquiry, const Action *action) {
+    return action->baseline ? coverage_is_collected(inquiry->after, action->spawn) -
+                                  coverage_is_collected(action->baseline_run, action->baseline)
+                            : 0;
 }
 
 // spread.c

@@ -1,6 +1,7 @@
 #include "past.h"
 
 #include "bzwhy/bazel/changes.h"
+#include "bzwhy/bazel/option.h"
 #include "bzwhy/bazel/target_pattern.h"
 #include "bzwhy/rules/file_roles.h"
 
@@ -25,13 +26,18 @@ static bool succeeded(const Build *build) {
     return !status.known || status.value == 0 || status.value == BAZEL_TESTS_FAILED;
 }
 
+bool past_settled_targets(const Inquiry *inquiry, const Build *build) {
+    const Build *now = &inquiry->after->build;
+    return build->number != now->number && build_same_place(build, now) && succeeded(build) &&
+           !options_run_nothing(&build->options) &&
+           target_patterns_cover(&build->targets, "", &now->targets, "");
+}
+
 const Build *past_last_success(const Inquiry *inquiry, const Build *then,
                                bool (*same)(const Build *, const Build *)) {
-    const Build *now = &inquiry->after->build;
     for (Timeline past = past_builds(inquiry); past.count;) {
         const Build *build = &past.items[--past.count];
-        if (build->number != now->number && build_same_place(build, now) && succeeded(build) &&
-            target_patterns_cover(&build->targets, "", &now->targets, "") && same(build, then))
+        if (past_settled_targets(inquiry, build) && same(build, then))
             return build;
     }
     return NULL;

@@ -14,7 +14,10 @@ Timeline past_builds(const Inquiry *inquiry);
 // latest build, which may not be the spawn's.
 const Build *past_baseline(const Inquiry *inquiry, const Action *action);
 
-// The last build before AFTER that left its targets up to date, and is the `same` as `then`.
+// Whether it is an earlier build that left AFTER's targets up to date.
+bool past_settled_targets(const Inquiry *inquiry, const Build *build);
+
+// The last such build that is the `same` as `then`.
 const Build *past_last_success(const Inquiry *inquiry, const Build *then,
                                bool (*same)(const Build *, const Build *));
 

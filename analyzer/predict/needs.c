@@ -71,17 +71,11 @@ static void mark_nearest_layer(Record *record) {
                             graph->nodes.items[i].audience == AUDIENCE_TOOL;
 }
 
-static bool stops_early(const Options *options) {
-    return !option_is_on(options_find(options, "build"), true) ||
-           !option_is_on(options_find(options, "analyze"), true) ||
-           option_is_on(options_find(options, "check_up_to_date"), false);
-}
-
 void needs_find(Record *record, Prediction *prediction) {
     const Graph *graph = &record->graph;
     const Build *now = record->request->build;
     record->needed = memory_alloc(graph->nodes.count, sizeof *record->needed);
-    if (stops_early(&now->options)) {
+    if (options_run_nothing(&now->options)) {
         prediction_add_uncounted(prediction, (PredictedCause){.prospect = UNCOUNTED_STOPS_EARLY});
         return;
     }

@@ -186,8 +186,7 @@ void options_predict(Outlook *outlook, Layer layer) {
     Arena *arena = &outlook->prediction->arena;
     BuildChanges changes = compare_options(layer.options, outlook->build, arena);
     vec_each (change, &changes)
-        outlook->moved |= (option_flag(change_option(change))->traits &
-                           (FLAG_MOVES_OUTPUTS | FLAG_FOR_TOOLS)) == FLAG_MOVES_OUTPUTS;
+        outlook->moved |= flag_moves_targets(option_flag(change_option(change)));
     vec_each (change, &changes) {
         BuildChanges setting = {0};
         vec_each (other, &changes)

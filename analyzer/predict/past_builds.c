@@ -16,8 +16,7 @@ bool moves_outputs(const Build *then, const Build *now) {
     BuildChanges changes = changes_of_options(then, now, &scratch);
     bool moves = false;
     vec_each (change, &changes)
-        moves |= (option_flag(change_option(change))->traits &
-                  (FLAG_MOVES_OUTPUTS | FLAG_FOR_TOOLS)) == FLAG_MOVES_OUTPUTS;
+        moves |= flag_moves_targets(option_flag(change_option(change)));
     arena_close(&scratch);
     return moves;
 }

@@ -33,11 +33,9 @@ static Earlier describe(const LoggedCommand *then, const LoggedCommand *now, Are
                              !strings_differ(build->bazel_version, now->build.bazel_version) &&
                              (then->slowest.count < SERVER_LOG_SLOWEST ||
                               vec_last(&then->slowest)->millis < CHECK_MILLIS)};
-    vec_each (change, &earlier.changes) {
-        FlagTraits traits =
-            change->kind == CHANGE_OPTION ? option_flag(change_option(change))->traits : 0;
-        earlier.elsewhere |= (traits & FLAG_MOVES_OUTPUTS) && !(traits & FLAG_FOR_TOOLS);
-    }
+    vec_each (change, &earlier.changes)
+        earlier.elsewhere |=
+            change->kind == CHANGE_OPTION && flag_moves_targets(option_flag(change_option(change)));
     vec_each (target, &build->targets)
         arena_push(arena, &earlier.targets, target_pattern_parse(*target, here_of(then), arena));
     vec_each (action, &then->slowest)

@@ -49,6 +49,15 @@ MISLEADING_STEPS = [
     {"platforms": "--platforms=//rules:large_board"},
     {"platforms": "--platforms=//rules:small_board"},
 ]
+# What Bazel passed over, or what was undone before anything ran, is not to blame later.
+BYGONE_STEPS = [
+    {"action_env": "--action_env=FLAVOR=mint", "suffix": "--platform_suffix=ci"},
+    {"action_env": ""},
+    {"test_env": "--test_env=SHARD=2", "path": "PATH=/opt/editor/bin"},
+    {"command": "build --nobuild //...", "compiler": "CC=~/compilers/other-gcc"},
+    {"compiler": "", "host_action_env": "--host_action_env=TOOL_MODE=1"},
+    {"command": "test //...", "coverage": "coverage", "test_data": "slots"},
+]
 
 
 def invent(folder, steps, seed, version, *options):
@@ -63,7 +72,8 @@ def test_invented_rebuilds(tmp_path, steps, seed, version, workspace):
     invent(tmp_path, steps, seed, version, "--workspace", workspace)
 
 
-@pytest.mark.parametrize("steps", [HARD_STEPS, MISLEADING_STEPS], ids=["hard", "misleading"])
+@pytest.mark.parametrize("steps", [HARD_STEPS, MISLEADING_STEPS, BYGONE_STEPS],
+                         ids=["hard", "misleading", "bygone"])
 def test_hard_steps(tmp_path, steps):
     (tmp_path / "steps.json").write_text(json.dumps(steps))
     invent(tmp_path, 1, 0, "7.7.1", "--play", tmp_path / "steps.json")

@@ -12,11 +12,9 @@
 static int direction_shown(const Inquiry *inquiry, const Finding *finding) {
     const Difference *what = &finding->what;
     const Action *action = &inquiry->actions[finding->spawn];
-    if (!action->baseline ||
-        !(what->kind == DIFFERENCE_ENV || coverage_is_argument(finding_argument(inquiry, finding))))
-        return 0;
-    return coverage_is_collected(inquiry->after, action->spawn) -
-           coverage_is_collected(action->baseline_run, action->baseline);
+    bool shows =
+        what->kind == DIFFERENCE_ENV || coverage_is_argument(finding_argument(inquiry, finding));
+    return shows ? action_coverage_shift(inquiry, action) : 0;
 }
 
 static int find_direction(const Inquiry *inquiry, const Run *before) {

@@ -6,7 +6,6 @@ void findings_collect(Inquiry *inquiry) {
     Collector collector = {
         .inquiry = inquiry,
         .freshness = memory_alloc(inquiry->diff->changes.count, sizeof(Freshness)),
-        .env_was_passed_over = memory_alloc(inquiry->action_count, sizeof(bool)),
     };
     passed_over_find(&collector);
     new_spawns_find(&collector);
@@ -18,7 +17,7 @@ void findings_collect(Inquiry *inquiry) {
     history_findings_collect(&collector);
 
     free(collector.freshness);
-    free(collector.env_was_passed_over);
+    map_close(&collector.settled_by_variable);
     map_close(&collector.run_by_variable);
     map_close(&collector.finding_by_hash);
     vec_close(&collector.is_new);

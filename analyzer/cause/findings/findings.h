@@ -28,11 +28,11 @@ typedef struct {
 
 typedef struct {
     Inquiry *inquiry;
-    Map finding_by_hash;       // index + 1
-    Freshness *freshness;      // by input change
-    bool *env_was_passed_over; // by spawn
-    Map run_by_variable; // the last earlier Run, + 1, in which a spawn has this name and value
-    Indexes is_new;      // by spawn: unpaired, and known not to have existed before
+    Map finding_by_hash;     // index + 1
+    Freshness *freshness;    // by input change
+    Map settled_by_variable; // the number of a build, + 1; filled as needed
+    Map run_by_variable;     // the last earlier Run, + 1, in which a spawn has this name and value
+    Indexes is_new;          // by spawn: unpaired, and known not to have existed before
     Indexes new_reader_by_path;  // spawn + 1, for a source that only new spawns brought in
     Indexes source_by_object;    // of the compiles in earlier Runs; filled when first needed
     Indexes new_source_by_spawn; // one of those that it brought in
@@ -80,10 +80,10 @@ bool toolchain_was_replaced(const Collector *collector, Str repository);
 // finding_table.c. Returns the index of the finding, storing it if it is new.
 uint32_t findings_intern(Collector *collector, CauseKind kind, Difference what, uint32_t spawn);
 
-// passed_over.c. Fills `freshness` and `env_was_passed_over`.
+// passed_over.c. Fills `freshness`.
 void passed_over_find(Collector *collector);
 // Whether Bazel would not have run the spawn for one of its own differences.
-bool passed_over_difference(const Collector *collector, uint32_t spawn, const Difference *what);
+bool passed_over_difference(Collector *collector, uint32_t spawn, const Difference *what);
 
 // new_spawns.c. Fills `is_new`, `new_reader_by_path` and `new_source_by_spawn`.
 void new_spawns_find(Collector *collector);

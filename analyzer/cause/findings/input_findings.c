@@ -1,4 +1,5 @@
 // Judges each changed input: the effect of another spawn, or a finding of some kind and weight.
+#include "bzwhy/rules/coverage.h"
 #include "bzwhy/rules/file_roles.h"
 #include "bzwhy/rules/spawn.h"
 #include "findings.h"
@@ -10,6 +11,7 @@ typedef struct {
 
 static Judgement judge(const Collector *collector, const InputChange *change, Str origin,
                        bool stale) {
+    const Inquiry *inquiry = collector->inquiry;
     Str repository = path_repository(origin);
     Weight weight = stale ? WEIGHT_WEAK : WEIGHT_STRONG;
     // A toolchain's file that comes or goes may only be a new dependency on it.
@@ -17,6 +19,9 @@ static Judgement judge(const Collector *collector, const InputChange *change, St
     bool toolchain = rewritten ? repository_is_toolchain(repository)
                                : !change->place && repository_is_probed(repository);
     toolchain |= toolchain_was_replaced(collector, repository) && !file_is_runtime_litter(origin);
+    // Bazel's own scripts for coverage come and go with the toolchain's files.
+    toolchain |= !rewritten && repository.size && coverage_is_mentioned(origin) &&
+                 action_coverage_shift(inquiry, &inquiry->actions[change->consumer]);
     if (!path_is_output(origin) && origin.size)
         return (Judgement){toolchain ? CAUSE_TOOLCHAIN : CAUSE_SOURCE, weight};
     Stamp stamp = file_stamp(origin);

@@ -7,6 +7,7 @@
 #include "../past.h"
 #include "bzwhy/base/memory.h"
 #include "bzwhy/bazel/changes.h"
+#include "bzwhy/bazel/environment.h"
 #include "bzwhy/bazel/option.h"
 #include "bzwhy/rules/spawn.h"
 #include "findings.h"
@@ -78,24 +79,6 @@ static void mark_inputs(Collector *collector) {
     vec_close(&sightings.digests);
 }
 
-// Nor does Bazel link again for another --action_env.
-static void mark_environments(Collector *collector) {
-    const Inquiry *inquiry = collector->inquiry;
-    const Diff *diff = inquiry->diff;
-    const Build *now = &inquiry->after->build;
-    const Build *last = past_last_success(inquiry, now, changes_no_option);
-    uint32_t up_to_date = last ? last->number : 0;
-    for (const Run *run = diff->runs; up_to_date && run < diff->after; run++) {
-        if (changes_no_option(&run->build, now))
-            continue;
-        for (size_t i = 0; i < diff->after->spawns.count; i++) {
-            const Comparison *comparison = &diff->comparisons[i];
-            if (comparison->baseline_run == run)
-                collector->env_was_passed_over[i] = comparison->baseline->run_number < up_to_date;
-        }
-    }
-}
-
 static void index_variables(Collector *collector) {
     const Diff *diff = collector->inquiry->diff;
     for (const Run *run = diff->runs + 1; run < diff->after; run++)
@@ -110,7 +93,6 @@ void passed_over_find(Collector *collector) {
     index_variables(collector);
     if (past_is_known(collector->inquiry)) {
         mark_inputs(collector);
-        mark_environments(collector);
         return;
     }
     for (size_t i = 0; i < diff->changes.count; i++)
@@ -131,24 +113,47 @@ static bool is_idle_setting(const Inquiry *inquiry, const Action *action, const 
             options_find(&inquiry->after->build.options, "test_timeout"));
 }
 
-// As against one that comes from the shell, which Bazel never passes over.
-static bool has_fixed_value(const Run *run, Id variable) {
-    vec_each (option, &run->build.options)
-        if (option_flag(option)->effect == EFFECT_VARIABLE && option_value(option) &&
-            strchr(option_value(option), '=') &&
-            str_equal(option_key(option), run_str(run, variable)))
-            return true;
-    return false;
+static bool same_rule(EnvRule a, EnvRule b) {
+    return a.kind == b.kind && strings_equal(a.value, b.value);
 }
 
-bool passed_over_difference(const Collector *collector, uint32_t spawn, const Difference *what) {
+// The number of the last build that left the targets up to date with the variable as it is now.
+static uint32_t find_settled(const Inquiry *inquiry, Audience audience, const char *name) {
+    const Build *now = &inquiry->after->build;
+    EnvRule rule = environment_rule(now, audience, name);
+    for (Timeline past = past_builds(inquiry); past.count;) {
+        const Build *build = &past.items[--past.count];
+        if (past_settled_targets(inquiry, build) && changes_no_directory(build, now) &&
+            same_rule(environment_rule(build, audience, name), rule))
+            return build->number;
+    }
+    return 0;
+}
+
+// Nor does Bazel link again for another --action_env. It never passes over the shell's value.
+static bool variable_was_passed_over(Collector *collector, const Action *action, Id variable) {
+    const Inquiry *inquiry = collector->inquiry;
+    if (!past_is_known(inquiry) || spawn_is_test(inquiry->after, action->spawn))
+        return false;
+    Audience audience = action->builds_tool ? AUDIENCE_TOOL : AUDIENCE_TARGET;
+    const char *name = run_text(inquiry->after, variable);
+    const Build *then = past_baseline(inquiry, action);
+    EnvRule before = environment_rule(then, audience, name);
+    EnvRule after = environment_rule(&inquiry->after->build, audience, name);
+    if (before.kind == ENV_INHERITED || after.kind == ENV_INHERITED || same_rule(before, after))
+        return false;
+    uint32_t *settled = map_slot(&collector->settled_by_variable, map_pair(audience, variable));
+    if (!*settled)
+        *settled = find_settled(inquiry, audience, name) + 1;
+    return action->baseline->run_number < *settled - 1;
+}
+
+bool passed_over_difference(Collector *collector, uint32_t spawn, const Difference *what) {
     const Inquiry *inquiry = collector->inquiry;
     const Action *action = &inquiry->actions[spawn];
     if (what->kind != DIFFERENCE_ENV)
         return what->kind == DIFFERENCE_SETTING && is_idle_setting(inquiry, action, what);
-    if (collector->env_was_passed_over[spawn] &&
-        (has_fixed_value(action->baseline_run, what->name) ||
-         has_fixed_value(inquiry->after, what->name)))
+    if (variable_was_passed_over(collector, action, what->name))
         return true;
     // So a link's baseline can lack a variable that later builds have long had.
     return (spawn_type(inquiry->after, action->spawn)->traits & ACTION_IGNORES_FIXED_ENV) &&

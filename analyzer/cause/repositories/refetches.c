@@ -18,6 +18,27 @@ static Refetches triggers_in(const Build *build, Str repository) {
     return found;
 }
 
+// Whether one of `since`, the builds after the baseline, first took the variable from its new
+// value.
+static bool undoes_earlier_fetch(Timeline since, const Build *now, const Refetch *variable) {
+    vec_each (build, &since) {
+        Refetches earlier = triggers_in(build, str(variable->repository));
+        vec_each (each, &earlier)
+            if (each->trigger == TRIGGER_VARIABLE && strings_equal(each->name, variable->name) &&
+                build_same_place(build, now))
+                return strings_equal(each->before, variable->after);
+    }
+    return false;
+}
+
+// A variable that went and came back has left the repository's files as they were.
+static bool only_goes_back(Timeline since, const Build *now, const Refetches *triggers) {
+    vec_each (each, triggers)
+        if (each->trigger != TRIGGER_VARIABLE || !undoes_earlier_fetch(since, now, each))
+            return false;
+    return triggers->count > 0;
+}
+
 Fetching fetching_since(const Inquiry *inquiry, const Build *then, Str repository) {
     const Build *now = &inquiry->after->build;
     Fetching fetching = {triggers_in(now, repository), now, false};
@@ -35,7 +56,7 @@ Fetching fetching_since(const Inquiry *inquiry, const Build *then, Str repositor
         all_known &= build->refetches.known;
         fetching = (Fetching){triggers_in(build, repository), build, false};
     }
-    return fetching;
+    return only_goes_back(past, now, &fetching.triggers) ? (Fetching){0} : fetching;
 }
 
 // The option through which the command that fetched it last had the variable.

@@ -65,4 +65,9 @@ static inline bool flag_can_matter(const Flag *flag) {
     return flag->effect != EFFECT_NONE && flag->effect != EFFECT_CACHE;
 }
 
+// Whether it moves the outputs of targets, and not only those of tools.
+static inline bool flag_moves_targets(const Flag *flag) {
+    return (flag->traits & (FLAG_MOVES_OUTPUTS | FLAG_FOR_TOOLS)) == FLAG_MOVES_OUTPUTS;
+}
+
 #endif

@@ -38,6 +38,9 @@ const Option *options_find(const Options *options, const char *names);
 // Appends the texts of the typed options that can reach actions, or of those that cannot.
 void options_add_typed(const Options *options, bool reaching, Arena *arena, Strings *words);
 
+// Whether Bazel stops before it runs any action, as with --nobuild.
+bool options_run_nothing(const Options *options);
+
 // The compilation mode that they come to.
 Str options_mode(const Options *options);
 
