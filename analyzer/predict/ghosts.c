@@ -87,9 +87,9 @@ static void mark_users(const Record *record, bool *ghosts) {
     free(reached);
 }
 
-bool *ghosts_find(const Record *record) {
+void ghosts_find(Record *record) {
     const Graph *graph = &record->graph;
-    bool *ghosts = memory_alloc(graph->nodes.count, sizeof *ghosts);
+    bool *ghosts = record->ghosts = memory_alloc(graph->nodes.count, sizeof *ghosts);
     if (record->settled) {
         Arena scratch = {0};
         const char *base = record->settled->output_base;
@@ -104,7 +104,6 @@ bool *ghosts_find(const Record *record) {
     mark_retired(record, ghosts);
     for (size_t i = 0; i < graph->nodes.count; i++)
         ghosts[i] |= object_is_orphan(record, i);
-    return ghosts;
 }
 
 // When a BUILD file that has lost targets was last edited; or 0.

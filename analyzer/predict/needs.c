@@ -8,14 +8,13 @@
 static bool *find_candidates(const Record *record) {
     const Graph *graph = &record->graph;
     bool *candidates = memory_alloc(graph->nodes.count, sizeof *candidates);
-    bool *ghosts = ghosts_find(record);
     Map nearest = {0};
     Distance distance = 0;
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const Node *node = &graph->nodes.items[i];
         if (i == 0 || node->run != node[-1].run)
             distance = distance_of(&node->run->build, record->request->build);
-        if (node->audience == AUDIENCE_TOOL || ghosts[i])
+        if (node->audience == AUDIENCE_TOOL || record->ghosts[i])
             continue;
         Str folder = path_directory(run_str(node->run, node->spawn->outputs.items[0]));
         uint32_t *seen =
@@ -24,7 +23,6 @@ static bool *find_candidates(const Record *record) {
         candidates[i] = *seen == distance + 1;
     }
     map_close(&nearest);
-    free(ghosts);
     return candidates;
 }
 

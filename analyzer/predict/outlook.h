@@ -51,6 +51,7 @@ typedef struct {
     int64_t checked;
     StaleFiles stale;
     bool *passed_over;    // for each file: it was out of date for `settled` already
+    bool *ghosts;         // for each node: the action no longer exists
     bool *needed;         // for each node
     int64_t *millis;      // for each node: its time, or -1 if it is not needed
     int64_t usual_millis; // for an action whose log has no times, or that was a cache hit
@@ -108,8 +109,8 @@ void objects_find_uses(Record *record);
 // Whether nothing uses the node's object, and its target's others have been linked since.
 bool object_is_orphan(const Record *record, size_t node);
 
-// ghosts.c. For each node, whether the action no longer exists. The caller frees that.
-bool *ghosts_find(const Record *record);
+// ghosts.c. Fills `ghosts`.
+void ghosts_find(Record *record);
 
 // Takes from `certain` and `likely` the actions that may no longer exist.
 void ghosts_doubt(Outlook *outlook);

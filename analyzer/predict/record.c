@@ -22,6 +22,7 @@ void record_init(Record *record, const PredictRequest *request, Prediction *pred
     past_find_settled(record);
     stale_find(record);
     objects_find_uses(record);
+    ghosts_find(record);
     needs_find(record, prediction);
     const Graph *graph = &record->graph;
     record->millis = memory_alloc(graph->nodes.count, sizeof *record->millis);
@@ -34,6 +35,7 @@ void record_close(Record *record) {
     free(record->readers);
     free(record->object_uses);
     free(record->passed_over);
+    free(record->ghosts);
     free(record->needed);
     free(record->millis);
     vec_close(&record->stale);

@@ -214,9 +214,8 @@ static void read_status_command(Survey *survey) {
 // An object is new to these targets if it had gone, or if only a build of others has linked it.
 static bool is_new_object(const Record *record, size_t node) {
     const ObjectUse *use = &record->object_uses[node];
-    return object_is_orphan(record, node) ||
-           (record->checker && use->own.first > record->checker->number && use->siblings.any &&
-            use->siblings.first < use->own.first);
+    return record->ghosts[node] || (record->checker && use->own.first > record->checker->number &&
+                                    use->siblings.any && use->siblings.first < use->own.first);
 }
 
 // A source may have another object too, as a.o is beside a.pic.o.
@@ -226,7 +225,7 @@ static void forget_new_sources(Survey *survey) {
     for (int is_old = 0; is_old <= any; is_old++)
         for (size_t i = 0; i < record->graph.nodes.count; i++) {
             const Node *node = &record->graph.nodes.items[i];
-            if (is_new_object(record, i) == is_old)
+            if (is_new_object(record, i) == is_old || (is_old && !record->needed[i]))
                 continue;
             *indexes_at(&survey->is_source, spawn_main_source(node->run, node->spawn)) = is_old;
             any = true;

@@ -54,9 +54,17 @@ BYGONE_STEPS = [
     {"action_env": "--action_env=FLAVOR=mint", "suffix": "--platform_suffix=ci"},
     {"action_env": ""},
     {"test_env": "--test_env=SHARD=2", "path": "PATH=/opt/editor/bin"},
+    {"host_action_env": "--host_action_env=TOOL_MODE=1"},
+    {"command": "build //base:log //gen:banner", "path": ""},
+    {"command": "test //..."},
     {"command": "build --nobuild //...", "compiler": "CC=~/compilers/other-gcc"},
-    {"compiler": "", "host_action_env": "--host_action_env=TOOL_MODE=1"},
+    {"compiler": ""},
     {"command": "test //...", "coverage": "coverage", "test_data": "slots"},
+    {"coverage": ""},
+    {"globbed_file": "extra.c"},
+    {"globbed_file": ""},
+    {"renamed_target": "averages"},
+    {"globbed_file": "extra.c"},
 ]
 
 

@@ -67,9 +67,11 @@ static Id name_of(const Run *run, const InputChange *change) {
 static Id source_of_object(Collector *collector, const InputChange *change) {
     const Diff *diff = collector->inquiry->diff;
     Indexes *sources = &collector->source_by_object;
-    if ((change->before != ABSENT && change->after != ABSENT) || change->producer != ABSENT ||
+    if ((change->before != ABSENT && change->after != ABSENT) ||
         !file_is_object(run_str(diff->after, change->origin)))
         return 0;
+    if (change->producer != ABSENT)
+        return spawn_main_source(diff->after, &diff->after->spawns.items[change->producer]);
     bool indexed = sources->count > 0;
     for (const Run *run = diff->runs; !indexed && run < diff->after; run++)
         vec_each (spawn, &run->spawns)

@@ -32,21 +32,42 @@ static bool began_midway(const Diff *diff) {
     return midway;
 }
 
-// Whether a link has no baseline although a compile of its target has: the objects came out the
-// same then, and the link was left alone.
+static void mark_read(const Run *run, Indexes *is_read) {
+    vec_each (set, &run->sets)
+        vec_each (file, &set->files)
+            *indexes_at(is_read, run->files.items[*file].path) = true;
+}
+
+// Whether an earlier Run wrote an object that none linked: it came out as it was before the logs.
 static bool stopped_midway(const Diff *diff) {
-    Indexes compiled = {0};
+    Indexes is_read = {0};
     bool stopped = false;
-    for (size_t i = 0; i < diff->after->spawns.count && !stopped; i++) {
-        const Spawn *spawn = &diff->after->spawns.items[i];
-        if (diff->comparisons[i].baseline)
-            *indexes_at(&compiled, spawn->label) |= spawn_compiles_c(diff->after, spawn);
-        else
-            stopped = spawn->label && *indexes_at(&compiled, spawn->label) &&
-                      !spawn_compiles_c(diff->after, spawn) && !spawn_is_test(diff->after, spawn);
-    }
-    vec_close(&compiled);
+    for (const Run *run = diff->runs; run < diff->after; run++)
+        mark_read(run, &is_read);
+    for (const Run *run = diff->runs; run < diff->after && !stopped; run++)
+        vec_each (spawn, &run->spawns) {
+            Id output = spawn_main_output(run, spawn);
+            stopped |= !*indexes_at(&is_read, output) && spawn_compiles_c(run, spawn) &&
+                       file_is_object(run_str(run, output));
+        }
+    vec_close(&is_read);
     return stopped;
+}
+
+// Whether a tool has no baseline, and nothing that ran uses it: what does was up to date, with it.
+static bool has_unused_tool(const Diff *diff) {
+    const Run *run = diff->after;
+    Indexes is_read = {0};
+    mark_read(run, &is_read);
+    bool unused = false;
+    for (size_t i = 0; i < run->spawns.count && !unused; i++) {
+        const Spawn *spawn = &run->spawns.items[i];
+        unused = !diff->comparisons[i].baseline && spawn_builds_tool(run, spawn);
+        vec_each (output, &spawn->outputs)
+            unused &= !*indexes_at(&is_read, *output);
+    }
+    vec_close(&is_read);
+    return unused;
 }
 
 static bool began_empty(const Build *build) {
@@ -73,7 +94,8 @@ static bool baseline_is_complete(Inquiry *inquiry) {
         // Tests run in most incremental builds too.
         paired += diff->comparisons[i].baseline && !spawn_is_test(diff->after, spawn);
     }
-    return unpaired && paired > unpaired && !began_midway(diff) && !stopped_midway(diff);
+    return unpaired && paired > unpaired && !began_midway(diff) && !stopped_midway(diff) &&
+           !has_unused_tool(diff);
 }
 
 static void mark_new(Collector *collector, uint32_t spawn, Indexes *pending) {

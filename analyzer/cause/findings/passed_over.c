@@ -130,33 +130,38 @@ static uint32_t find_settled(const Inquiry *inquiry, Audience audience, const ch
     return 0;
 }
 
-// Nor does Bazel link again for another --action_env. It never passes over the shell's value.
-static bool variable_was_passed_over(Collector *collector, const Action *action, Id variable) {
+// In logs, a link's baseline can lack a variable that later builds have long had.
+static bool later_log_has(const Collector *collector, const Action *action,
+                          const Difference *what) {
     const Inquiry *inquiry = collector->inquiry;
-    if (!past_is_known(inquiry) || spawn_is_test(inquiry->after, action->spawn))
-        return false;
-    Audience audience = action->builds_tool ? AUDIENCE_TOOL : AUDIENCE_TARGET;
-    const char *name = run_text(inquiry->after, variable);
-    const Build *then = past_baseline(inquiry, action);
-    EnvRule before = environment_rule(then, audience, name);
+    return (spawn_type(inquiry->after, action->spawn)->traits & ACTION_IGNORES_FIXED_ENV) &&
+           !environment_inherits_by_default(run_text(inquiry->after, what->name)) &&
+           map_get(&collector->run_by_variable, map_pair(what->name, what->after)) >
+               (uint32_t)(action->baseline_run - inquiry->diff->runs) + 1;
+}
+
+// Nor does Bazel link again for another --action_env. It never passes over the shell's value.
+static bool variable_was_passed_over(Collector *collector, const Action *action,
+                                     const Difference *what) {
+    const Inquiry *inquiry = collector->inquiry;
+    if (!past_is_known(inquiry))
+        return later_log_has(collector, action, what);
+    Audience audience = spawn_audience(inquiry->after, action->spawn);
+    const char *name = run_text(inquiry->after, what->name);
+    EnvRule before = environment_rule(past_baseline(inquiry, action), audience, name);
     EnvRule after = environment_rule(&inquiry->after->build, audience, name);
-    if (before.kind == ENV_INHERITED || after.kind == ENV_INHERITED || same_rule(before, after))
+    if (audience == AUDIENCE_TEST || before.kind == ENV_INHERITED || after.kind == ENV_INHERITED ||
+        same_rule(before, after))
         return false;
-    uint32_t *settled = map_slot(&collector->settled_by_variable, map_pair(audience, variable));
+    uint32_t *settled = map_slot(&collector->settled_by_variable, map_pair(audience, what->name));
     if (!*settled)
         *settled = find_settled(inquiry, audience, name) + 1;
-    return action->baseline->run_number < *settled - 1;
+    return action->baseline->run_number < *settled - 1 || later_log_has(collector, action, what);
 }
 
 bool passed_over_difference(Collector *collector, uint32_t spawn, const Difference *what) {
-    const Inquiry *inquiry = collector->inquiry;
-    const Action *action = &inquiry->actions[spawn];
-    if (what->kind != DIFFERENCE_ENV)
-        return what->kind == DIFFERENCE_SETTING && is_idle_setting(inquiry, action, what);
-    if (variable_was_passed_over(collector, action, what->name))
-        return true;
-    // So a link's baseline can lack a variable that later builds have long had.
-    return (spawn_type(inquiry->after, action->spawn)->traits & ACTION_IGNORES_FIXED_ENV) &&
-           map_get(&collector->run_by_variable, map_pair(what->name, what->after)) >
-               (uint32_t)(action->baseline_run - inquiry->diff->runs) + 1;
+    const Action *action = &collector->inquiry->actions[spawn];
+    if (what->kind == DIFFERENCE_ENV)
+        return variable_was_passed_over(collector, action, what);
+    return what->kind == DIFFERENCE_SETTING && is_idle_setting(collector->inquiry, action, what);
 }

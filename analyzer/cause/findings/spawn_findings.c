@@ -21,6 +21,7 @@ typedef struct {
     Indexes move_by_target; // by configuration: the difference, + 1, that leads to it
     Indexes known_labels;
     Map known_actions; // by label and mnemonic
+    Map known_sources; // by label and source; filled when first needed
     Indexes attempt_before;
     Indexes own; // of the current spawn
     uint32_t spawn;
@@ -191,6 +192,17 @@ static void judge_stated(Judge *judge, Miss miss) {
     add_plain(judge, meanings[miss].kind, meanings[miss].what);
 }
 
+// Whether an earlier action of the spawn's target had this source, as a.o has that of a.pic.o.
+static bool target_had_source(Judge *judge, const Spawn *spawn, Id source) {
+    const Diff *diff = judge->inquiry->diff;
+    bool indexed = judge->known_sources.count > 0;
+    for (const Run *run = diff->runs; !indexed && run < diff->after; run++)
+        vec_each (each, &run->spawns)
+            *map_slot(&judge->known_sources, map_pair(each->label, spawn_main_source(run, each))) =
+                true;
+    return map_get(&judge->known_sources, map_pair(spawn->label, source));
+}
+
 // A known target has a new action because it has a new file, as when a glob matches one more; or 0.
 static Id find_added_source(Judge *judge, const Spawn *spawn) {
     Inquiry *inquiry = judge->inquiry;
@@ -199,7 +211,11 @@ static Id find_added_source(Judge *judge, const Spawn *spawn) {
         return 0;
     if (!source && map_get(&judge->known_actions, map_pair(spawn->label, spawn->mnemonic)))
         source = *indexes_at(&judge->collector->new_source_by_spawn, judge->spawn);
-    return source && !diff_was_known(inquiry->diff, source) ? source : 0;
+    if (!source || !diff_was_known(inquiry->diff, source))
+        return source;
+    bool is_new_compile = *indexes_at(&judge->collector->is_new, judge->spawn) &&
+                          spawn_compiles_c(inquiry->after, spawn);
+    return is_new_compile && !target_had_source(judge, spawn, source) ? source : 0;
 }
 
 static void judge_unpaired(Judge *judge, const Spawn *spawn) {
@@ -300,6 +316,7 @@ void spawn_findings_collect(Collector *collector) {
     vec_close(&judge.move_by_target);
     vec_close(&judge.known_labels);
     map_close(&judge.known_actions);
+    map_close(&judge.known_sources);
     vec_close(&judge.attempt_before);
     vec_close(&judge.own);
 }
