@@ -97,7 +97,7 @@ typedef struct Inquiry {
     Diagnosis diagnoses[MOST_GROUPS];
     uint32_t group_count;
     VEC(Diagnosis) delays;         // causes that have time and no actions; see wall/wall.h
-    BuildChanges **changes_by_run; // see evidence.h
+    BuildChanges **changes_by_run; // see past_changes
 } Inquiry;
 
 static inline uint32_t group_index(const Group *group) {

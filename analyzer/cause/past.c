@@ -13,6 +13,19 @@ Timeline past_builds(const Inquiry *inquiry) {
     return timeline_between(inquiry->options->timeline, NULL, &inquiry->after->build);
 }
 
+const BuildChanges *past_changes(Inquiry *inquiry, const Run *before) {
+    static const BuildChanges none;
+    if (!before)
+        return &none;
+    BuildChanges **known = &inquiry->changes_by_run[before - inquiry->diff->runs];
+    if (!*known) {
+        BuildChanges changes =
+            changes_between(&before->build, &inquiry->after->build, inquiry->arena);
+        *known = arena_copy(inquiry->arena, &changes, sizeof changes);
+    }
+    return *known;
+}
+
 const Build *past_baseline(const Inquiry *inquiry, const Action *action) {
     if (!action->baseline)
         return NULL;

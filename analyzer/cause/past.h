@@ -10,6 +10,9 @@ bool past_is_known(const Inquiry *inquiry);
 // The recorded commands up to and including AFTER.
 Timeline past_builds(const Inquiry *inquiry);
 
+// What AFTER's Build and that of `before`, which may be NULL, are known to disagree on.
+const BuildChanges *past_changes(Inquiry *inquiry, const Run *before);
+
 // The build in which the action's baseline ran, or NULL. A layer of a baseline knows only its
 // latest build, which may not be the spawn's.
 const Build *past_baseline(const Inquiry *inquiry, const Action *action);

@@ -1,4 +1,5 @@
 #include "running.h"
+#include "past.h"
 
 #include "bzwhy/bazel/environment.h"
 #include "bzwhy/bazel/option.h"
@@ -45,8 +46,7 @@ Warning running_warn(Inquiry *inquiry) {
     arena_push(arena, &warning.words, now->command);
     options_add_typed(&first->before->build.options, true, arena, &warning.words);
     options_add_typed(&now->options, false, arena, &warning.words);
-    if (!add_restorers(evidence_changes(&(Group){.inquiry = inquiry}, first->before), &warning,
-                       arena))
+    if (!add_restorers(past_changes(inquiry, first->before), &warning, arena))
         return plain;
     bool excludes = false;
     vec_each (target, &now->targets)

@@ -48,6 +48,8 @@ MISLEADING_STEPS = [
     {"uncached_tests": "--nocache_test_results"},
     {"platforms": "--platforms=//rules:large_board"},
     {"platforms": "--platforms=//rules:small_board"},
+    {"header_of_one": "200"},
+    {"warning": "--copt=-Wall"},
 ]
 # What Bazel passed over, or what was undone before anything ran, is not to blame later.
 BYGONE_STEPS = [

@@ -93,6 +93,13 @@ def test_coverage_is_one_cause_and_its_fix_ends_the_turns(user, tmp_path):
     assert [user.reran(*coverage), user.reran(*test)] == [0, 0]
 
 
+def test_a_timeout_is_not_why_an_uncached_test_runs(user):
+    test = "test", "//tests:vec_test", "--nocache_test_results"
+    user(*test)
+    user(*test, "--test_timeout=77")
+    assert user.cause()["kind"] == "not_cacheable"
+
+
 def test_path_mapping_is_named_and_then_spares_the_mode(user, tmp_path):
     plain = "build", "//known:a", "//known:b", f"--disk_cache={tmp_path}/cache"
     mapped = *plain, "--experimental_output_paths=strip"

@@ -84,7 +84,8 @@ class Oracle:
             return not found(change.readers, spawn.name)
         now = self.states[-1]
         layout = [name for name, each in self.catalogue.items()
-                  if "configuration" in each.kinds or found(each.makes, spawn.name)]
+                  if found("configuration|^dependency$", each.kinds)
+                  or found(each.makes, spawn.name)]
         commands = now["command"], self.states[0]["command"]
         return any(then[change.name] == now[change.name] and then["command"] in commands
                    and all(then[name] == now[name] for name in layout)

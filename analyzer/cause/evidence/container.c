@@ -1,5 +1,6 @@
 // What differs between two containers: the container itself, its image, its -e
 // variables, its user, or where the workspace is mounted.
+#include "../past.h"
 #include "bzwhy/rules/file_roles.h"
 #include "evidence.h"
 
@@ -21,7 +22,7 @@ static void note_cache(const Group *group, Diagnosis *diagnosis) {
 
 static bool diagnose_empty_base(const Group *group, const Run *before, Diagnosis *proposal) {
     const Build *then = &before->build, *now = &group->inquiry->after->build;
-    const BuildChanges *changes = evidence_changes(group, before);
+    const BuildChanges *changes = past_changes(group->inquiry, before);
     const BuildChange *move = changes_find(changes, CHANGE_USER);
     move = move ? move : changes_find(changes, CHANGE_WORKSPACE);
     BuildChange fresh = {.kind = CHANGE_CONTAINER,
@@ -86,7 +87,7 @@ static void note_differences(const Group *group, Diagnosis *winner) {
             named += named < MOST_VARIABLES && note_variable(group, winner, change->name);
     if (named || (kind == CAUSE_TOOLCHAIN && note_variable(group, winner, "CC")))
         return;
-    const BuildChanges *changes = evidence_changes(group, winner->before);
+    const BuildChanges *changes = past_changes(group->inquiry, winner->before);
     const BuildChange *cause = changes_find(changes, CHANGE_WORKSPACE);
     cause = follows(winner, cause) ? cause : changes_find(changes, CHANGE_USER);
     if (!follows(winner, cause)) {
@@ -106,6 +107,6 @@ void container_remark(const Group *group, Diagnosis *winner) {
     if (winner->reason != REASON_STAMP)
         note_differences(group, winner);
     else if (file_stamp(str(winner->changes.items->name)) == STAMP_STABLE &&
-             changes_find(evidence_changes(group, winner->before), CHANGE_CONTAINER))
+             changes_find(past_changes(group->inquiry, winner->before), CHANGE_CONTAINER))
         note_add(group, winner, (Note){.kind = NOTE_OTHER_HOST_NAME});
 }

@@ -53,9 +53,7 @@ bool remedy_add_line(const Group *group, Diagnosis *diagnosis, const char *comma
 // changes the remedy instead.
 void remedy_add_disk_cache(const Group *group, Diagnosis *diagnosis);
 
-// What differs between that Run's Build and AFTER's; nothing if it is NULL.
-const BuildChanges *evidence_changes(const Group *group, const Run *before);
-// Those of one kind.
+// Those of past_changes that are of one kind.
 BuildChanges evidence_changes_of(const Group *group, const Run *before, ChangeKind kind);
 
 // Whether the Bazel that wrote AFTER is known to be at least `version`, such as 704.

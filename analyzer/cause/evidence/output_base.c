@@ -4,7 +4,7 @@
 #include "evidence.h"
 
 Diagnosis output_base_diagnose(const Group *group, const Run *before) {
-    const BuildChanges *changes = evidence_changes(group, before);
+    const BuildChanges *changes = past_changes(group->inquiry, before);
     const BuildChange *change = changes_find(changes, CHANGE_USER);
     change = change ? change : changes_find(changes, CHANGE_WORKSPACE);
     change = change ? change : changes_find(changes, CHANGE_OUTPUT_BASE);
@@ -45,7 +45,7 @@ Support output_base_propose(const Group *group, const Diagnosis *shown, Diagnosi
     const Build *loss = found_by_history ? past_loss(group->inquiry, &before->build) : NULL;
     if (loss)
         *proposal = diagnose_loss(group, loss);
-    else if (changes_find(evidence_changes(group, before), CHANGE_OUTPUT_BASE))
+    else if (changes_find(past_changes(group->inquiry, before), CHANGE_OUTPUT_BASE))
         *proposal = output_base_diagnose(group, before);
     else
         return SUPPORT_NONE;

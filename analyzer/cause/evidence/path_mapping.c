@@ -1,5 +1,6 @@
 // Path mapping writes bazel-out/cfg in place of the configuration's directory, so turning it on or
 // off changes the command of every action that supports it.
+#include "../past.h"
 #include "bzwhy/bazel/option.h"
 #include "bzwhy/rules/spawn.h"
 #include "evidence.h"
@@ -26,7 +27,7 @@ static int direction_shown(const Group *group) {
 }
 
 static const BuildChange *find_option(const Group *group, const Run *before) {
-    vec_each (change, evidence_changes(group, before))
+    vec_each (change, past_changes(group->inquiry, before))
         if (change->kind == CHANGE_OPTION && str_ends(str(change->name), "output_paths"))
             return change;
     return NULL;

@@ -1,4 +1,5 @@
 // What every source of evidence builds its proposal with.
+#include "../past.h"
 #include "bzwhy/base/utf8.h"
 #include "bzwhy/bazel/bazelrc.h"
 #include "bzwhy/bazel/cache_options.h"
@@ -100,22 +101,8 @@ void remedy_add_disk_cache(const Group *group, Diagnosis *diagnosis) {
     }
 }
 
-const BuildChanges *evidence_changes(const Group *group, const Run *before) {
-    static const BuildChanges none;
-    Inquiry *inquiry = group->inquiry;
-    if (!before)
-        return &none;
-    BuildChanges **known = &inquiry->changes_by_run[before - inquiry->diff->runs];
-    if (!*known) {
-        BuildChanges changes =
-            changes_between(&before->build, &inquiry->after->build, inquiry->arena);
-        *known = arena_copy(inquiry->arena, &changes, sizeof changes);
-    }
-    return *known;
-}
-
 BuildChanges evidence_changes_of(const Group *group, const Run *before, ChangeKind kind) {
-    const BuildChanges *all = evidence_changes(group, before);
+    const BuildChanges *all = past_changes(group->inquiry, before);
     BuildChanges found = {0};
     vec_each (change, all)
         if (change->kind == kind)

@@ -49,7 +49,7 @@ Support remaining_options_propose(const Group *group, const Diagnosis *shown, Di
     if (!has_other_command(group, shown))
         return SUPPORT_NONE;
     BuildChanges reaching = {0};
-    const BuildChanges *changes = evidence_changes(group, shown->before);
+    const BuildChanges *changes = past_changes(group->inquiry, shown->before);
     vec_each (change, changes)
         if ((change->kind == CHANGE_OPTION || change->kind == CHANGE_OPTION_ORDER) &&
             !(option_flag(change_option(change))->traits & FLAG_RUNS_NOTHING) &&

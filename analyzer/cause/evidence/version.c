@@ -1,5 +1,6 @@
 // Another Bazel brings its own tools, default flags and keys, which no spawn shows for what they
 // are.
+#include "../past.h"
 #include "../shown/shown.h"
 #include "bzwhy/bazel/environment.h"
 #include "bzwhy/bazel/paths.h"
@@ -9,7 +10,7 @@
 // Without build events, two action caches still differ in their format.
 static bool version_differs(const Group *group, const Run *before) {
     const Run *after = group->inquiry->after;
-    return changes_find(evidence_changes(group, before), CHANGE_BAZEL) ||
+    return changes_find(past_changes(group->inquiry, before), CHANGE_BAZEL) ||
            (before && (before->lacks & after->lacks & LACKS_EVENTS) &&
             (before->oldest_bazel != after->oldest_bazel ||
              before->newest_bazel != after->newest_bazel));
@@ -77,7 +78,7 @@ static bool follows_version(const Group *group, const Diagnosis *shown) {
     case CAUSE_ENV:
         return evidence_is_hashed(group) ||
                !environment_inherits_by_default(run_text(group->inquiry->after, what->name)) ||
-               !changes_find(evidence_changes(group, shown->before), CHANGE_VARIABLE);
+               !changes_find(past_changes(group->inquiry, shown->before), CHANGE_VARIABLE);
     default:
         return evidence_is_unchanged(group) || group->kind == CAUSE_GENERATED ||
                group->kind == CAUSE_INPUTS || group->kind == CAUSE_UNKNOWN;

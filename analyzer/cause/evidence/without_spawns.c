@@ -1,4 +1,5 @@
 // Build events alone show what changed, but not which actions that affected.
+#include "../past.h"
 #include "../remedy/remedy.h"
 #include "../shown/shown.h"
 
@@ -14,7 +15,7 @@ void diagnose_without_spawns(Inquiry *inquiry) {
         return;
     const Group *none = &(Group){.inquiry = inquiry};
     const Run *before = inquiry->before;
-    const BuildChanges *changes = evidence_changes(none, before);
+    const BuildChanges *changes = past_changes(inquiry, before);
     BuildChanges options = evidence_changes_of(none, before, CHANGE_OPTION);
     BuildChanges variables = evidence_changes_of(none, before, CHANGE_VARIABLE);
     if (changes_find(changes, CHANGE_BAZEL))

@@ -51,6 +51,14 @@ static void find_sightings(Sightings *sightings, const Diff *diff) {
             sight_layer(sightings, run);
 }
 
+// In the baseline's directory or in AFTER's, which are one if an option that may move outputs did
+// not.
+static const Build *find_up_to_date(const Inquiry *inquiry, const Run *baseline) {
+    const Build *there = past_last_success(inquiry, &baseline->build, changes_no_directory);
+    const Build *here = past_last_success(inquiry, &inquiry->after->build, changes_no_directory);
+    return !there || (here && here->number > there->number) ? here : there;
+}
+
 static void mark_inputs(Collector *collector) {
     const Inquiry *inquiry = collector->inquiry;
     Sightings sightings = {0};
@@ -61,7 +69,7 @@ static void mark_inputs(Collector *collector) {
     vec_each (change, &inquiry->diff->changes) {
         if (change->baseline_run != baseline) {
             baseline = change->baseline_run;
-            const Build *last = past_last_success(inquiry, &baseline->build, changes_no_directory);
+            const Build *last = find_up_to_date(inquiry, baseline);
             up_to_date = last ? last->number : 0;
             lost = last && past_loss(inquiry, last);
         }
@@ -134,8 +142,7 @@ static uint32_t find_settled(const Inquiry *inquiry, Audience audience, const ch
 static bool later_log_has(const Collector *collector, const Action *action,
                           const Difference *what) {
     const Inquiry *inquiry = collector->inquiry;
-    return (spawn_type(inquiry->after, action->spawn)->traits & ACTION_IGNORES_FIXED_ENV) &&
-           !environment_inherits_by_default(run_text(inquiry->after, what->name)) &&
+    return !environment_inherits_by_default(run_text(inquiry->after, what->name)) &&
            map_get(&collector->run_by_variable, map_pair(what->name, what->after)) >
                (uint32_t)(action->baseline_run - inquiry->diff->runs) + 1;
 }
@@ -144,14 +151,15 @@ static bool later_log_has(const Collector *collector, const Action *action,
 static bool variable_was_passed_over(Collector *collector, const Action *action,
                                      const Difference *what) {
     const Inquiry *inquiry = collector->inquiry;
+    if (!(spawn_type(inquiry->after, action->spawn)->traits & ACTION_IGNORES_FIXED_ENV))
+        return false;
     if (!past_is_known(inquiry))
         return later_log_has(collector, action, what);
     Audience audience = spawn_audience(inquiry->after, action->spawn);
     const char *name = run_text(inquiry->after, what->name);
     EnvRule before = environment_rule(past_baseline(inquiry, action), audience, name);
     EnvRule after = environment_rule(&inquiry->after->build, audience, name);
-    if (audience == AUDIENCE_TEST || before.kind == ENV_INHERITED || after.kind == ENV_INHERITED ||
-        same_rule(before, after))
+    if (before.kind == ENV_INHERITED || after.kind == ENV_INHERITED || same_rule(before, after))
         return false;
     uint32_t *settled = map_slot(&collector->settled_by_variable, map_pair(audience, what->name));
     if (!*settled)

@@ -1,7 +1,9 @@
 // Decides, for each spawn, which of its differences are to blame.
+#include "../past.h"
 #include "bzwhy/base/hash.h"
 #include "bzwhy/base/memory.h"
 #include "bzwhy/bazel/option.h"
+#include "bzwhy/rules/reach.h"
 #include "bzwhy/rules/spawn.h"
 #include "findings.h"
 
@@ -158,12 +160,31 @@ static void add_unchanged(Judge *judge, const Action *action, const Comparison *
         add_plain(judge, CAUSE_SAME_KEY, DIFFERENCE_NONE);
 }
 
+// Whether an option on record gives it other arguments, whatever else its param files show.
+static bool has_new_option(Inquiry *inquiry, const Action *action) {
+    bool reached = false;
+    vec_each (change, past_changes(inquiry, action->baseline_run)) {
+        FlagTraits traits =
+            change->kind == CHANGE_OPTION ? option_flag(change_option(change))->traits : 0;
+        if ((traits & (FLAG_SOME_ACTIONS | FLAG_FILTERED)) != FLAG_SOME_ACTIONS)
+            continue;
+        ChangeReach reach;
+        change_reach_init(&reach, change);
+        reached |= change_reaches(&reach, inquiry->after, action->spawn);
+        change_reach_close(&reach);
+    }
+    return reached;
+}
+
 // Returns the weights of the input changes that count.
 static unsigned judge_paired(Judge *judge, const Action *action, const Comparison *comparison) {
     unsigned holds = judge->holds[comparison->delta];
     bool broad = add_own(judge, action->spawn, comparison, false);
-    unsigned counted = holds & (HOLDS_STRONG | (broad ? 0 : HOLDS_PARAMS));
-    if (!judge->own.count && !counted && !history_has_lost(judge->inquiry, action))
+    unsigned counted = holds & HOLDS_STRONG;
+    if ((holds & HOLDS_PARAMS) && (!broad || has_new_option(judge->inquiry, action)))
+        counted |= HOLDS_PARAMS;
+    if (!judge->own.count && !counted && !history_has_lost(judge->inquiry, action) &&
+        !is_never_cached(judge->inquiry, action->spawn))
         add_own(judge, action->spawn, comparison, true);
     if (judge->own.count || counted)
         return counted;

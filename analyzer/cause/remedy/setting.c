@@ -1,4 +1,5 @@
 // Describes the options behind a diagnosis: those on record, or else those that its flags suggest.
+#include "../past.h"
 #include "bzwhy/bazel/option.h"
 #include "bzwhy/bazel/paths.h"
 #include "bzwhy/rules/c_flags.h"
@@ -49,7 +50,7 @@ static void add_config(const Group *group, const Diagnosis *diagnosis, const Opt
         add_purpose(setting, PURPOSE_UNKNOWN);
     if (purpose_of_option(config) == PURPOSE_DEBUGGING)
         add_purpose(setting, PURPOSE_DEBUGGING);
-    vec_each (change, evidence_changes(group, diagnosis->before))
+    vec_each (change, past_changes(group->inquiry, diagnosis->before))
         if (change->origin.root == config)
             add_purpose(setting, purpose_of_option(change_option(change)));
     setting->safest = setting->safest == PURPOSE_TUNING ? PURPOSE_ANY : setting->safest;

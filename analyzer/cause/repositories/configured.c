@@ -81,7 +81,7 @@ static bool made_repository_stale(const Inquiry *inquiry, const char *file) {
 }
 
 static bool only_repo_env_differs(const Group *group, const Diagnosis *shown) {
-    const BuildChanges *changes = evidence_changes(group, shown->before);
+    const BuildChanges *changes = past_changes(group->inquiry, shown->before);
     vec_each (change, changes)
         if (strcmp(change->name, "repo_env") != 0)
             return false;
