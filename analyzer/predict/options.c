@@ -118,7 +118,17 @@ static bool shows_reach(const BuildChanges *setting, const Build *build, const R
     return same;
 }
 
-// What the same change re-ran before is all there is for a --define.
+// A select() may have come or gone with any edit.
+static bool definitions_changed_since(const Record *record, const Build *build) {
+    int64_t started = past_command(record, build->number)->started;
+    vec_each (file, &record->request->definitions->files)
+        if (file->since > started)
+            return true;
+    return false;
+}
+
+// What the same change re-ran before is all there is for a --define. Returns whether that still
+// shows all that it reaches.
 static bool mark_by_precedent(Outlook *outlook, const PredictedCause *cause, Layer layer) {
     const PredictRequest *request = outlook->record->request;
     Runs precedent = {0};
@@ -141,7 +151,7 @@ static bool mark_by_precedent(Outlook *outlook, const PredictedCause *cause, Lay
             outlook_mark(outlook, node, cause, false);
     map_close(&ran);
     runs_close(&precedent);
-    return true;
+    return !definitions_changed_since(outlook->record, build);
 }
 
 // An action that an option does not reach keeps the old value in its layer for ever.

@@ -68,6 +68,12 @@ static Purpose purpose_of_arguments(Str arguments, char separator) {
     return least_safe;
 }
 
+static bool passes_on_path(const Option *option) {
+    return strcmp(option->name, "incompatible_strict_action_env") == 0
+               ? !option_is_on(option, true)
+               : environment_inherits_by_default(option_meaning(option));
+}
+
 Purpose purpose_of_option(const Option *option) {
     const Flag *flag = option_flag(option);
     char separator;
@@ -89,9 +95,8 @@ Purpose purpose_of_option(const Option *option) {
     case EFFECT_VARIABLE:
     case EFFECT_ANY:
         // Passing on the shell's PATH would be the next cause.
-        return is_passing(str(option->text)) || environment_inherits_by_default(value.data)
-                   ? PURPOSE_UNKNOWN
-                   : PURPOSE_ANY;
+        return is_passing(str(option->text)) || passes_on_path(option) ? PURPOSE_UNKNOWN
+                                                                       : PURPOSE_ANY;
     default:
         return PURPOSE_UNKNOWN;
     }

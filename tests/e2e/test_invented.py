@@ -50,6 +50,10 @@ MISLEADING_STEPS = [
     {"platforms": "--platforms=//rules:small_board"},
     {"header_of_one": "200"},
     {"warning": "--copt=-Wall"},
+    {"uncached_tests": "", "define": "--define=math=fast"},
+    {"define": ""},
+    {"renamed_target": "averages"},
+    {"define": "--define=math=fast"},
 ]
 # What Bazel passed over, or what was undone before anything ran, is not to blame later.
 BYGONE_STEPS = [

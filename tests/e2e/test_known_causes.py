@@ -100,6 +100,15 @@ def test_a_timeout_is_not_why_an_uncached_test_runs(user):
     assert user.cause()["kind"] == "not_cacheable"
 
 
+def test_the_shells_path_is_not_pinned_back(user):
+    write(user, ".bazelrc", "build --incompatible_strict_action_env\n", "a")
+    for _ in range(3):
+        user("build", "//known:first", "--noincompatible_strict_action_env")
+    user("build", "//known:first")
+    cause = user.cause()
+    assert "strict_action_env" in cause["title"] and not cause["fix"]["bazelrc"]
+
+
 def test_path_mapping_is_named_and_then_spares_the_mode(user, tmp_path):
     plain = "build", "//known:a", "//known:b", f"--disk_cache={tmp_path}/cache"
     mapped = *plain, "--experimental_output_paths=strip"
