@@ -100,13 +100,15 @@ def test_a_timeout_is_not_why_an_uncached_test_runs(user):
     assert user.cause()["kind"] == "not_cacheable"
 
 
-def test_the_shells_path_is_not_pinned_back(user):
-    write(user, ".bazelrc", "build --incompatible_strict_action_env\n", "a")
-    for _ in range(3):
-        user("build", "//known:first", "--noincompatible_strict_action_env")
-    user("build", "//known:first")
-    cause = user.cause()
-    assert "strict_action_env" in cause["title"] and not cause["fix"]["bazelrc"]
+def test_coverage_explains_a_link_whose_compiles_have_no_baseline(user, tmp_path):
+    target = "//tests:vec_test"
+    user("build", target, "--linkopt=-s")
+    logs = tmp_path / "link.log", tmp_path / "coverage.log"
+    for command, log in zip(("build", "coverage"), logs):
+        user(command, target, user.bazel.log_flag(log))
+    titles = [cause["title"] for cause in user.json(*logs)["causes"]]
+    assert "Coverage turned on: bazel coverage" in titles
+    assert not any("param file" in title for title in titles)
 
 
 def test_path_mapping_is_named_and_then_spares_the_mode(user, tmp_path):

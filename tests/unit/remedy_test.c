@@ -286,6 +286,15 @@ TEST(what_holds_for_one_build_is_not_pinned_even_if_run_lacks_it) {
     expect("give it to this command too", NULL);
 }
 
+TEST(the_shells_path_is_not_pinned_even_if_run_lacks_it) {
+    story_init(&story, 2);
+    generate(0, "true", "PATH=/home/a/bin:/usr/bin", "1");
+    story_record(&story, 0, "build", "--noincompatible_strict_action_env");
+    generate(1, "true", "PATH=/bin:/usr/bin:/usr/local/bin", "1");
+    story_record(&story, 1, "run", "");
+    expect("give it to this command too", NULL);
+}
+
 TEST(a_config_is_pinned_only_if_it_does_nothing_else) {
     for (int more = 0; more < 2; more++) {
         story_init(&story, 2);
@@ -323,6 +332,7 @@ int main(void) {
         cmocka_unit_test(the_pic_variant_is_no_changed_flag),
         cmocka_unit_test(an_option_that_always_runs_tests_is_named),
         cmocka_unit_test(what_holds_for_one_build_is_not_pinned_even_if_run_lacks_it),
+        cmocka_unit_test(the_shells_path_is_not_pinned_even_if_run_lacks_it),
         cmocka_unit_test(a_config_is_pinned_only_if_it_does_nothing_else),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -28,6 +28,24 @@ static int find_direction(const Inquiry *inquiry, const Run *before) {
     return direction;
 }
 
+static bool run_collects(const Run *run) {
+    vec_each (spawn, &run->spawns)
+        if (coverage_is_collected(run, spawn))
+            return true;
+    return false;
+}
+
+// The compiles and tests that would show it may all lack a baseline, which leaves a link's params.
+static bool seems_turned_on(const Group *group, const Run *before) {
+    const Inquiry *inquiry = group->inquiry;
+    if (group->kind != CAUSE_PARAM_FILE || !before || before->build.command)
+        return false;
+    for (const Run *run = inquiry->diff->runs; run < inquiry->after; run++)
+        if (run_collects(run))
+            return false;
+    return run_collects(inquiry->after);
+}
+
 static bool is_symptom(const Group *group, const Finding *finding) {
     const Run *run = group->inquiry->after;
     const Difference *what = &finding->what;
@@ -99,6 +117,8 @@ static void advise(const Group *group, const Build *covering, Diagnosis *proposa
 
 Support coverage_propose(const Group *group, const Diagnosis *shown, Diagnosis *proposal) {
     int direction = find_direction(group->inquiry, shown->before);
+    bool guessed = !direction && seems_turned_on(group, shown->before);
+    direction += guessed;
     if (!direction)
         return SUPPORT_NONE;
     BuildChanges options;
@@ -112,7 +132,8 @@ Support coverage_propose(const Group *group, const Diagnosis *shown, Diagnosis *
     const Build *covering = direction > 0 ? &group->inquiry->after->build : &shown->before->build;
     *proposal = proposal_start(group, REASON_COVERAGE);
     proposal->earlier = covering->command ? covering : NULL;
-    proposal->confidence = evidence_is_hashed(group) ? CONFIDENCE_LIKELY : CONFIDENCE_CERTAIN;
+    proposal->confidence =
+        guessed || evidence_is_hashed(group) ? CONFIDENCE_LIKELY : CONFIDENCE_CERTAIN;
     change_add(group, proposal,
                (BuildChange){.kind = CHANGE_SETTING,
                              .name = "collect_code_coverage",
