@@ -71,6 +71,8 @@ BYGONE_STEPS = [
     {"globbed_file": ""},
     {"renamed_target": "averages"},
     {"globbed_file": "extra.c"},
+    {"per_file_copt": "--per_file_copt=base/units@-DONE_FILE"},
+    {"dep": ', "//base:units"'},
 ]
 
 

@@ -83,8 +83,9 @@ static Link link_change(Collector *collector, const InputChange *change, Freshne
     const Run *run = collector->inquiry->after;
     uint32_t known = *indexes_at(&collector->finding_by_change,
                                  change - collector->inquiry->diff->changes.items);
-    if (known && freshness == CHANGE_IS_FRESH)
-        return (Link){known - 1, ABSENT, WEIGHT_STRONG};
+    if (known)
+        return (Link){known - 1, ABSENT,
+                      freshness == CHANGE_IS_FRESH ? WEIGHT_STRONG : WEIGHT_WEAK};
     if (change->passed_on)
         return (Link){ABSENT, change->producer, WEIGHT_STRONG};
     // Inputs that were only inferred can lead to a cause, but cannot be one.
