@@ -35,3 +35,22 @@ void parallel_for(size_t count, ParallelTurn *turn, void *context) {
     while (started)
         pthread_join(helpers[--started], NULL);
 }
+
+static void *perform(void *argument) {
+    Task *task = argument;
+    task->body(task->context);
+    return NULL;
+}
+
+void task_start(Task *task, void (*body)(void *context), void *context) {
+    *task = (Task){.body = body, .context = context};
+    task->is_running = pthread_create(&task->thread, NULL, perform, task) == 0;
+    if (!task->is_running)
+        body(context);
+}
+
+void task_finish(Task *task) {
+    if (task->is_running)
+        pthread_join(task->thread, NULL);
+    task->is_running = false;
+}

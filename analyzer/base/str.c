@@ -15,26 +15,43 @@ Str str_cut(Str *s, char separator) {
     return head;
 }
 
+// Words are too short for memchr to pay.
+static Str take_word(const char **words) {
+    Str word = {*words, 0};
+    while (word.data[word.size] && word.data[word.size] != ' ')
+        word.size++;
+    *words += word.size + (word.data[word.size] == ' ');
+    return word;
+}
+
+// Most words differ in their last byte, which saves the call.
+static bool holds_word_at(const char *bytes, Str word) {
+    return !word.size || (bytes[word.size - 1] == word.data[word.size - 1] &&
+                          memcmp(bytes, word.data, word.size) == 0);
+}
+
 bool str_is_one_of(Str s, const char *words) {
-    for (Str rest = str(words); rest.size;)
-        if (str_equal(str_cut(&rest, ' '), s))
+    while (*words) {
+        Str word = take_word(&words);
+        if (word.size == s.size && holds_word_at(s.data, word))
             return true;
+    }
     return false;
 }
 
 bool str_starts_one_of(Str s, const char *words) {
-    for (Str rest = str(words); rest.size;) {
-        Str word = str_cut(&rest, ' ');
-        if (word.size <= s.size && str_equal(word, (Str){s.data, word.size}))
+    while (*words) {
+        Str word = take_word(&words);
+        if (word.size <= s.size && holds_word_at(s.data, word))
             return true;
     }
     return false;
 }
 
 bool str_ends_one_of(Str s, const char *words) {
-    for (Str rest = str(words); rest.size;) {
-        Str word = str_cut(&rest, ' ');
-        if (word.size <= s.size && str_equal(word, str_from(s, s.size - word.size)))
+    while (*words) {
+        Str word = take_word(&words);
+        if (word.size <= s.size && holds_word_at(str_from(s, s.size - word.size).data, word))
             return true;
     }
     return false;
@@ -49,8 +66,8 @@ Str str_trim(Str s) {
 }
 
 bool str_contains_one_of(Str s, const char *words) {
-    for (Str rest = str(words); rest.size && s.size;) {
-        Str word = str_cut(&rest, ' ');
+    while (*words && s.size) {
+        Str word = take_word(&words);
         if (memmem(s.data, s.size, word.data, word.size))
             return true;
     }

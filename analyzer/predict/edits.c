@@ -2,13 +2,12 @@
 #include "bzwhy/base/bits.h"
 #include "bzwhy/base/memory.h"
 #include "bzwhy/bazel/output_base.h"
-#include "bzwhy/graph/impact.h"
 #include "outlook.h"
 #include "workspace_files.h"
 
 typedef struct {
     Outlook *outlook;
-    Impact impact;
+    Impact *impact;
     // For each node, the files of the batch that go on through it.
     uint64_t *none, *most;
     bool *likely_same; // for each file
@@ -26,8 +25,8 @@ typedef struct {
 static void spread(Pricing *pricing, const Batch *batch, const uint64_t *passes) {
     for (size_t i = 0; i < batch->count; i++)
         vec_each (version, &batch->files[i]->versions)
-            impact_change_file(&pricing->impact, *version, UINT64_C(1) << i);
-    impact_spread(&pricing->impact, passes);
+            impact_change_file(pricing->impact, *version, UINT64_C(1) << i);
+    impact_spread(pricing->impact, passes);
 }
 
 // The files that an action has already run for, in a build that was not recorded.
@@ -58,7 +57,7 @@ static void mark_readers(Pricing *pricing, const Batch *batch) {
     }
     memset(pricing->most, 0xff, outlook->record->graph.nodes.count * sizeof *pricing->most);
     spread(pricing, batch, pricing->none);
-    vec_each (hit, &pricing->impact.hits) {
+    vec_each (hit, &pricing->impact->hits) {
         pricing->most[hit->node] = ~find_seen(pricing, batch, hit, suspects);
         outlook->certain[hit->node] |= (hit->sure & sure & pricing->most[hit->node]) != 0;
     }
@@ -68,15 +67,15 @@ static void price_batch(Pricing *pricing, const Batch *batch, Cost costs[static 
     Outlook *outlook = pricing->outlook;
     mark_readers(pricing, batch);
     spread(pricing, batch, pricing->most);
-    vec_each (hit, &pricing->impact.hits) {
+    vec_each (hit, &pricing->impact->hits) {
         hit->bits &= pricing->most[hit->node];
         pricing->reached[hit->node] |= hit->bits != 0;
     }
-    impact_add_costs(&pricing->impact, outlook->record->millis, costs);
-    pricing->impact.same = pricing->likely_same;
+    impact_add_costs(pricing->impact, outlook->record->millis, costs);
+    pricing->impact->same = pricing->likely_same;
     spread(pricing, batch, pricing->most);
-    pricing->impact.same = NULL;
-    vec_each (hit, &pricing->impact.hits)
+    pricing->impact->same = NULL;
+    vec_each (hit, &pricing->impact->hits)
         outlook->likely[hit->node] |= pricing->reached[hit->node];
 }
 
@@ -134,15 +133,34 @@ static void follow_tests(Outlook *outlook) {
     }
 }
 
-void edits_predict(Outlook *outlook) {
+void edits_open(EditsGraph *edits, const Record *record) {
+    *edits = (EditsGraph){.record = record,
+                          .includes = {.output_base = record->request->build->output_base,
+                                       .pool = record->graph.runs.items->run->pool}};
+    if (record->stale.count)
+        includes_prefetch(&edits->includes);
+}
+
+static void make_impact(void *context) {
+    EditsGraph *edits = context;
+    impact_init(&edits->impact, &edits->record->graph, &edits->includes, edits->record->needed);
+    includes_close(&edits->includes);
+}
+
+void edits_prepare(EditsGraph *edits) {
+    if (edits->record->stale.count)
+        task_start(&edits->making, make_impact, edits);
+}
+
+void edits_predict(Outlook *outlook, EditsGraph *edits) {
     const Record *record = outlook->record;
     if (!record->stale.count)
         return;
     size_t count = record->graph.nodes.count;
     const char *base = outlook->build->output_base;
-    Includes includes = {.output_base = base, .pool = record->graph.runs.items->run->pool};
     Pricing pricing = {
         .outlook = outlook,
+        .impact = &edits->impact,
         .none = memory_alloc(count, sizeof(uint64_t)),
         .likely_same = stops_learn(record),
         .most = memory_alloc(count, sizeof(uint64_t)),
@@ -150,13 +168,12 @@ void edits_predict(Outlook *outlook) {
         .last_command = base ? workspace_file_state(base, "lock").written : 0,
         .reached = memory_alloc(count, sizeof(bool)),
     };
-    impact_init(&pricing.impact, &record->graph, &includes, record->needed);
-    includes_close(&includes);
+    task_finish(&edits->making);
     price_files(&pricing, false);
     price_files(&pricing, true);
     follow_tests(outlook);
     vec_sort(&outlook->prediction->files, compare_files);
-    impact_close(&pricing.impact);
+    impact_close(&edits->impact);
     free(pricing.none);
     free(pricing.likely_same);
     free(pricing.most);

@@ -106,10 +106,11 @@ void hotspots_find(const PredictRequest *request, const char *output_base,
     Prediction notes = {0};
     Record record;
     Impact impact;
+    Includes includes = {.output_base = output_base, .pool = request->layers->items->pool};
+    includes_prefetch(&includes);
     record_init(&record, request, &notes);
     prediction_close(&notes);
     sum_up(&record, hotspots);
-    Includes includes = {.output_base = output_base, .pool = request->layers->items->pool};
     impact_init(&impact, &record.graph, &includes, record.needed);
     includes_close(&includes);
     hotspots->unknown_compiles = impact.unknown_compiles;

@@ -5,6 +5,7 @@
 
 #include "bzwhy/bazel/target_pattern.h"
 #include "bzwhy/graph/graph.h"
+#include "bzwhy/graph/impact.h"
 #include "bzwhy/predict/predict.h"
 
 // A file that some recorded action read in another version than it would find now.
@@ -123,8 +124,22 @@ void outlook_fill(Outlook *outlook);
 Cost outlook_cost(const Outlook *outlook, const bool *nodes);
 void outlook_close(Outlook *outlook);
 
-// These add to that: for the stale files, for what defines the targets, and for repositories.
-void edits_predict(Outlook *outlook);
+// What spreading the stale files needs. It is made on another core, if there are any such files.
+typedef struct {
+    const Record *record;
+    Includes includes;
+    Impact impact;
+    Task making;
+} EditsGraph;
+
+// edits.c. Reads the action cache.
+void edits_open(EditsGraph *edits, const Record *record);
+// Nothing may add to the pool from here until edits_predict returns.
+void edits_prepare(EditsGraph *edits);
+
+// These add to the Outlook: for the stale files, for what defines the targets, and for
+// repositories. The first closes `edits`.
+void edits_predict(Outlook *outlook, EditsGraph *edits);
 void unpriced_predict(Outlook *outlook);
 void repository_variables_predict(Outlook *outlook);
 

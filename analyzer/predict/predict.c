@@ -91,6 +91,8 @@ void predict(const PredictRequest *request, Prediction *prediction) {
     *prediction = (Prediction){0};
     Record record;
     record_init(&record, request, prediction);
+    EditsGraph edits;
+    edits_open(&edits, &record);
     Outlook outlook = {.record = &record,
                        .build = request->build,
                        .overrides = &(Variables){0},
@@ -100,8 +102,9 @@ void predict(const PredictRequest *request, Prediction *prediction) {
     prediction->may_hit_cache = may_hit_cache(&outlook);
     if (prediction->avoidable)
         instead_find(&outlook);
-    edits_predict(&outlook);
+    edits_prepare(&edits);
     unpriced_predict(&outlook);
+    edits_predict(&outlook, &edits);
     repository_variables_predict(&outlook);
     sum_up(&outlook);
     outlook_close(&outlook);

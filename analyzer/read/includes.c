@@ -20,18 +20,29 @@ bool includes_are_discovered(const Run *run, const Spawn *spawn) {
            find_depfile(run, spawn);
 }
 
+static void open_cache(void *context) {
+    Includes *includes = context;
+    ActionCache *cache = &includes->cache;
+    Text path = {0};
+    Error ignored;
+    text_printf(&path, "%s/action_cache", includes->output_base);
+    if (!action_cache_open(cache, path.data, &ignored))
+        cache->entries.count = cache->stretches.count = 0;
+    includes->execroot = output_base_execroot(includes->output_base, &cache->arena);
+    text_close(&path);
+}
+
+void includes_prefetch(Includes *includes) {
+    if (includes->output_base && !includes->opening.body)
+        task_start(&includes->opening, open_cache, includes);
+}
+
 // The cache's own numbers for strings give way to Ids.
 static void load(Includes *includes) {
     ActionCache *cache = &includes->cache;
-    Arena scratch = {0};
-    Error ignored;
     includes->loaded = true;
-    if (!includes->output_base)
-        return;
-    if (!action_cache_open(cache, arena_printf(&scratch, "%s/action_cache", includes->output_base),
-                           &ignored))
-        cache->entries.count = cache->stretches.count = 0;
-    includes->execroot = output_base_execroot(includes->output_base, &cache->arena);
+    includes_prefetch(includes);
+    task_finish(&includes->opening);
     Indexes ids = {0};
     Text plain = {0};
     vec_each (string, &cache->strings)
@@ -46,7 +57,6 @@ static void load(Includes *includes) {
             i + 1;
     vec_close(&ids);
     text_close(&plain);
-    arena_close(&scratch);
 }
 
 static bool read_depfile(Includes *includes, const char *path, List *groups) {
@@ -89,6 +99,7 @@ bool includes_find(Includes *includes, const Run *run, const Spawn *spawn, List 
 }
 
 void includes_close(Includes *includes) {
+    task_finish(&includes->opening);
     action_cache_close(&includes->cache);
     vec_close(&includes->entry_by_output);
 }

@@ -1,8 +1,7 @@
 #include "bzwhy/read/read.h"
 
-#include <uv.h>
-
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/parallel.h"
 #include "bzwhy/bazel/cache_options.h"
 #include "bzwhy/bazel/option.h"
 #include "bzwhy/read/action_cache.h"
@@ -15,9 +14,9 @@ typedef struct {
     Sources *sources;
     Run *run;
     Pool pool;
-    uv_thread_t thread;
+    Task task;
     SourceKind kind;
-    bool threaded, ok;
+    bool ok;
     Error error;
 } Job;
 
@@ -39,14 +38,11 @@ static bool read_batch(Job *jobs, size_t count, Pool *pool, Error *error) {
     for (Job *job = jobs + 1; job < jobs + count; job++) {
         pool_init(&job->pool);
         job->run->pool = &job->pool;
-        job->threaded = uv_thread_create(&job->thread, job_run, job) == 0;
+        task_start(&job->task, job_run, job);
     }
     job_run(&jobs[0]);
     for (Job *job = jobs + 1; job < jobs + count; job++) {
-        if (job->threaded)
-            uv_thread_join(&job->thread);
-        else
-            job_run(job);
+        task_finish(&job->task);
         run_move_to_pool(job->run, pool);
         pool_close(&job->pool);
     }

@@ -1,7 +1,6 @@
 #include "bzwhy/record/hotspots.h"
 
-#include <uv.h>
-
+#include "bzwhy/base/parallel.h"
 #include "bzwhy/base/real_path.h"
 #include "bzwhy/bazel/output_base.h"
 #include "bzwhy/model/build_fields.h"
@@ -13,8 +12,7 @@
 typedef struct {
     const char *directory, *since;
     EditCounts counts;
-    uv_thread_t thread;
-    bool is_running;
+    Task task;
 } Counting;
 
 static void count_edits(void *argument) {
@@ -24,9 +22,7 @@ static void count_edits(void *argument) {
 
 static const EditCounts *await_edits(void *context) {
     Counting *counting = context;
-    if (counting->is_running)
-        uv_thread_join(&counting->thread);
-    counting->is_running = false;
+    task_finish(&counting->task);
     return &counting->counts;
 }
 
@@ -88,7 +84,7 @@ bool hotspots_for_workspace(const HotspotsQuestion *question, HotspotsReport *re
     const char *workspace = invocation_find_workspace(around.directory, &arena);
     around.workspace = workspace ? workspace : around.directory;
     Counting counting = {.directory = around.workspace, .since = question->since};
-    counting.is_running = uv_thread_create(&counting.thread, count_edits, &counting) == 0;
+    task_start(&counting.task, count_edits, &counting);
     static const Definitions none;
     PredictRequest request = {
         .surroundings = &around, .layers = question->logs, .definitions = &none};

@@ -1,8 +1,7 @@
 #include "recorded_actions.h"
 
-#include <uv.h>
-
 #include "base_actions.h"
+#include "bzwhy/base/parallel.h"
 #include "bzwhy/history/baseline.h"
 #include "definitions_file.h"
 
@@ -32,17 +31,14 @@ static bool load_both(RecordedActions *recorded, const char *workspace, Error *e
     History *history = recorded->history;
     Walk walk = {.recorded = recorded, .workspace = workspace};
     archive_init_at(&walk.place, history->directory);
-    uv_thread_t thread;
-    bool is_apart = uv_thread_create(&thread, walk_workspace, &walk) == 0;
+    Task task;
+    task_start(&task, walk_workspace, &walk);
     bool ok = baseline_load(history, history->baseline, &recorded->pool, &recorded->layers, error);
     if (!history->baseline)
         base_actions_load(history_timeline(history), vec_last(&history->entries)->build.output_base,
                           &recorded->pool, &recorded->layers);
     history_release(history);
-    if (is_apart)
-        uv_thread_join(&thread);
-    else
-        walk_workspace(&walk);
+    task_finish(&task);
     history_close(&walk.place);
     return ok;
 }

@@ -5,6 +5,8 @@
 #include "bzwhy/rules/c_flags.h"
 
 Id spawn_main_output(const Run *run, const Spawn *spawn) {
+    if (spawn->outputs.count < 2)
+        return spawn->outputs.count ? spawn->outputs.items[0] : 0;
     bool test = spawn_is_test(run, spawn);
     const char *side_outputs = rules_list(SIDE_OUTPUTS);
     vec_each (output, &spawn->outputs) {
@@ -12,7 +14,7 @@ Id spawn_main_output(const Run *run, const Spawn *spawn) {
         if (test ? str_ends(path, "/test.xml") : !str_ends_one_of(path, side_outputs))
             return *output;
     }
-    return spawn->outputs.count ? spawn->outputs.items[0] : 0;
+    return spawn->outputs.items[0];
 }
 
 Id spawn_main_source(const Run *run, const Spawn *spawn) {

@@ -38,8 +38,9 @@ static const char *const texts[] = {
     [REMEDY_PIN_COMPILER] =
         "None needed if you switched on purpose. If shells disagree by mistake, name one compiler "
         "in .bazelrc with --repo_env=CC (--action_env before Bazel 4).",
-    [REMEDY_STRICT_ENVIRONMENT] = "Give actions a fixed PATH of /bin, /usr/bin and /usr/local/bin, "
-                                  "and remove any bare --action_env=PATH:",
+    [REMEDY_STRICT_ENVIRONMENT] =
+        "Give actions a fixed PATH of /bin, /usr/bin and /usr/local/bin, "
+        "and remove any bare --action_env=PATH or --noincompatible_strict_action_env:",
     [REMEDY_KEEP_STRICT_ENVIRONMENT] =
         "Bazel would give actions a fixed PATH, but an option overrides that: remove any bare "
         "--action_env=PATH and --noincompatible_strict_action_env.",

@@ -4,17 +4,22 @@
 #ifndef BZWHY_READ_INCLUDES_H
 #define BZWHY_READ_INCLUDES_H
 
+#include "bzwhy/base/parallel.h"
 #include "bzwhy/read/action_cache.h"
 
 // Nothing is read until it is needed. Start with the first two fields set.
 typedef struct {
     const char *output_base;
     const Pool *pool; // that of the Runs
+    Task opening;
     bool loaded;
     const char *execroot;
     ActionCache cache;
     Indexes entry_by_output; // + 1, by Id
 } Includes;
+
+// Starts to read the action cache on another core, for a caller who knows that it will be needed.
+void includes_prefetch(Includes *includes);
 
 // Whether Bazel tells from a .d file which of the spawn's inputs count.
 bool includes_are_discovered(const Run *run, const Spawn *spawn);
