@@ -19,9 +19,9 @@ struct ArenaBlock {
 void arena_grow(Arena *arena, size_t size) {
     if (size > SIZE_MAX / 2)
         memory_exhausted();
-    size_t capacity = arena->block ? arena->block->size * 2 : FIRST_BLOCK;
-    if (capacity > LARGEST_BLOCK)
-        capacity = LARGEST_BLOCK;
+    size_t header = sizeof *arena->block;
+    size_t whole = arena->block ? (arena->block->size + header) * 2 : FIRST_BLOCK;
+    size_t capacity = (whole < LARGEST_BLOCK ? whole : LARGEST_BLOCK) - header;
     if (capacity <= size)
         capacity = (size / ARENA_ALIGNMENT + 1) * ARENA_ALIGNMENT;
 

@@ -6,6 +6,8 @@
 
 #include "bzwhy/base/os.h"
 
+enum { HUGE_PAGE = 2 << 20 };
+
 static void (*exhaustion_handler)(void);
 
 void memory_on_exhaustion(void (*handler)(void)) {
@@ -26,7 +28,6 @@ static void *checked(void *block) {
 
 // Large tables are read at random, where huge pages save a fifth of the time.
 static void *with_huge_pages(void *block, size_t size) {
-    enum { HUGE_PAGE = 2 << 20 };
     if (size >= HUGE_PAGE)
         os_prefer_huge_pages(block, size);
     return block;
@@ -40,7 +41,11 @@ void *memory_alloc(size_t count, size_t size) {
 void *memory_resize(void *block, size_t count, size_t size) {
     if (count > SIZE_MAX / size)
         memory_exhausted();
-    return with_huge_pages(checked(realloc(block, (count ? count : 1) * size)), count * size);
+    size_t total = (count ? count : 1) * size;
+    // Only what is aligned can have huge pages throughout.
+    if (block || total < HUGE_PAGE || posix_memalign(&block, HUGE_PAGE, total) != 0)
+        block = checked(realloc(block, total));
+    return with_huge_pages(block, total);
 }
 
 char *memory_strdup(const char *string) {

@@ -79,7 +79,12 @@ Id *pool_absorb(Pool *pool, const Pool *other) {
     for (Id id = 1; id < other->entries.count; id++) {
         if (id + PREFETCH_DISTANCE < other->entries.count)
             __builtin_prefetch(&pool->slots[entries[id + PREFETCH_DISTANCE].hash & pool->mask]);
-        ids[id] = intern(pool, pool_str(other, id), entries[id].hash);
+        // Two logs have long stretches of strings in one order, which saves a walk through memory.
+        Id next = ids[id - 1] + 1;
+        bool follows = next < pool->entries.count &&
+                       pool->entries.items[next].hash == entries[id].hash &&
+                       str_equal(pool_str(pool, next), pool_str(other, id));
+        ids[id] = follows ? next : intern(pool, pool_str(other, id), entries[id].hash);
     }
     return ids;
 }

@@ -1,10 +1,19 @@
 #include "bzwhy/cause/explain.h"
 
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/parallel.h"
 #include "bzwhy/graph/schedule.h"
 #include "bzwhy/model/mask.h"
 #include "bzwhy/rules/spawn.h"
 #include "inquiry.h"
+
+// It waits for memory at every step, so all cores share the work.
+static void find_audience(void *context, size_t worker, size_t index) {
+    (void)worker;
+    Inquiry *inquiry = context;
+    Action *action = &inquiry->actions[index];
+    action->builds_tool = spawn_builds_tool(inquiry->after, action->spawn);
+}
 
 static void list_actions(Inquiry *inquiry) {
     Explanation *explanation = inquiry->explanation;
@@ -22,7 +31,6 @@ static void list_actions(Inquiry *inquiry) {
                      .baseline_run = comparison->baseline_run,
                      .reran = !spawn->cache_hit,
                      .same_outputs = comparison->same_outputs,
-                     .builds_tool = spawn_builds_tool(after, spawn),
                      .selected = target && spawn_matches(after, spawn, &filter),
                      .upstream = NO_ACTION,
                  });
@@ -34,6 +42,7 @@ static void list_actions(Inquiry *inquiry) {
         action->selected |= !any_selected && spawn_matches_by_aspect(after, action->spawn, &filter);
     inquiry->actions = explanation->actions.items;
     inquiry->action_count = (uint32_t)explanation->actions.count;
+    parallel_for(inquiry->action_count, find_audience, inquiry);
 }
 
 static void count_work(Inquiry *inquiry) {
@@ -106,8 +115,10 @@ bool explain(Run *runs, size_t count, const ExplainOptions *options, Explanation
     Secrets own;
     secrets_init(&own);
     Secrets *secrets = options->secrets ? options->secrets : &own;
+    Diff *diff = diff_start(runs, count);
     if (!options->show_secrets)
         mask_runs(runs, count, secrets);
+    diff_finish(diff);
     *explanation = (Explanation){
         .runs = runs,
         .run_count = count,
@@ -115,7 +126,7 @@ bool explain(Run *runs, size_t count, const ExplainOptions *options, Explanation
         .before = count > 1 ? &runs[count - 2] : NULL,
         .timeline = options->timeline,
         .target = options->target,
-        .diff = diff_new(runs, count),
+        .diff = diff,
         .timed = !(runs[count - 1].lacks & LACKS_TIMES),
     };
     inquire(&(Inquiry){

@@ -124,16 +124,12 @@ static void compare_stand_ins(Commands *commands, const Spawn *before, const Spa
 
 // Returns whether they differ.
 static bool compare_configurations(Commands *commands, const Spawn *before, const Spawn *after) {
-    if (!before->outputs.count || !after->outputs.count ||
-        before->outputs.items[0] == after->outputs.items[0])
+    if (!diff_has_moved(commands->diff, before, after))
         return false;
-    Str from = spawn_configuration(commands->diff->after, before);
-    Str to = spawn_configuration(commands->diff->after, after);
-    if (str_equal(from, to))
-        return false;
-    Id old = intern(commands, from);
-    report(commands, DIFFERENCE_CONFIGURATION, 0, old, intern(commands, to));
-    commands->diff->tables->any_moved = true;
+    const Run *run = commands->diff->after;
+    Id old = intern(commands, spawn_configuration(run, before));
+    report(commands, DIFFERENCE_CONFIGURATION, 0, old,
+           intern(commands, spawn_configuration(run, after)));
     return true;
 }
 
@@ -162,7 +158,8 @@ void compare_commands(Diff *diff) {
         commands.found.count = 0;
         compare_spawn(&commands, i);
         indexes_sort_unique(&commands.found);
-        diff->comparisons[i].differences = diff_list(diff, &commands.found);
+        diff->comparisons[i].differences =
+            list_copy(&diff->arena, commands.found.items, commands.found.count);
     }
     arguments_free(commands.arguments);
     vec_close(&commands.found);

@@ -29,6 +29,10 @@ uint32_t delta_change(DeltaBuilder *builder, uint32_t consumer, const File *befo
     return *slot - 1;
 }
 
+static List keep(Diff *diff, const Indexes *indexes) {
+    return list_copy(&diff->tables->delta_arena, indexes->items, indexes->count);
+}
+
 // A delta that adds nothing to the one below it is that one, which keeps the graph small.
 uint32_t delta_take(DeltaBuilder *builder) {
     Diff *diff = builder->diff;
@@ -37,7 +41,7 @@ uint32_t delta_take(DeltaBuilder *builder) {
     if (builder->changes.count || builder->deltas.count > 1) {
         delta = (uint32_t)diff->deltas.count;
         vec_push(&diff->deltas,
-                 (Delta){diff_list(diff, &builder->changes), diff_list(diff, &builder->deltas)});
+                 (Delta){keep(diff, &builder->changes), keep(diff, &builder->deltas)});
     }
     builder->changes.count = builder->deltas.count = 0;
     return delta;

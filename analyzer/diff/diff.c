@@ -24,7 +24,16 @@ static void index_paths(Diff *diff) {
     *indexes_at(producers, 0) = 0;
 }
 
-Diff *diff_new(const Run *runs, size_t count) {
+static bool any_moved(const Diff *diff) {
+    for (size_t i = 0; i < diff->after->spawns.count; i++) {
+        const Spawn *before = diff->comparisons[i].baseline;
+        if (before && diff_has_moved(diff, before, &diff->after->spawns.items[i]))
+            return true;
+    }
+    return false;
+}
+
+Diff *diff_start(const Run *runs, size_t count) {
     Diff *diff = memory_alloc(1, sizeof *diff);
     *diff = (Diff){.runs = runs, .after = &runs[count - 1], .run_count = count};
     diff->tables = memory_alloc(1, sizeof *diff->tables);
@@ -32,11 +41,16 @@ Diff *diff_new(const Run *runs, size_t count) {
     vec_push(&diff->deltas, (Delta){0});
     index_paths(diff);
     pair_spawns(diff);
+    diff->tables->any_moved = any_moved(diff);
+    diff->tables->sets = compare_inputs_start(diff);
+    return diff;
+}
+
+void diff_finish(Diff *diff) {
     compare_commands(diff);
     compare_outputs(diff);
-    compare_inputs(diff);
+    compare_inputs_finish(diff->tables->sets);
     find_origins(diff);
-    return diff;
 }
 
 void diff_free(Diff *diff) {
@@ -48,6 +62,7 @@ void diff_free(Diff *diff) {
     map_close(&tables->difference_by_hash);
     vec_close(&tables->producer_by_path);
     vec_close(&tables->roles_by_path);
+    arena_close(&tables->delta_arena);
     free(tables);
     free(diff->comparisons);
     vec_close(&diff->differences);

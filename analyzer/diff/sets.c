@@ -3,6 +3,7 @@
 // descending only where content differs and remembering each pair. Others are flattened.
 #include "bzwhy/base/hash.h"
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/parallel.h"
 #include "flatten.h"
 #include "tables.h"
 
@@ -21,13 +22,20 @@ typedef struct {
 } SetPair;
 
 typedef struct {
+    uint32_t spawn;
+    bool has_trees;
+} Reshaped;
+
+typedef struct Sets {
     Diff *diff;
+    Indexes spawns; // whose inputs are worth comparing
+    VEC(Reshaped) reshaped;
+    Task comparing;
     Side *sides, *before, *after;
     uint32_t consumer;
     Map delta_by_pair; // + 1
     VEC(SetPair) pending;
     DeltaBuilder delta;
-    Flattener *flattener;
 } Sets;
 
 static void mix(Fingerprint *into, Fingerprint part) {
@@ -152,23 +160,48 @@ static void compare_spawn(Sets *sets, const Spawn *spawn, Comparison *comparison
     if (delta != ABSENT)
         comparison->delta = delta;
     else
-        flattener_add(sets->flattener, sets->consumer, before.has_trees || after.has_trees);
+        vec_push(&sets->reshaped, (Reshaped){sets->consumer, before.has_trees || after.has_trees});
 }
 
-void compare_inputs(Diff *diff) {
-    Sets sets = {.diff = diff,
-                 .sides = memory_alloc(diff->run_count, sizeof *sets.sides),
-                 .delta.diff = diff};
-    sets.flattener = flattener_new(&sets.delta);
-    for (; sets.consumer < diff->after->spawns.count; sets.consumer++)
-        if (diff_needs_detail(diff, sets.consumer))
-            compare_spawn(&sets, &diff->after->spawns.items[sets.consumer],
-                          &diff->comparisons[sets.consumer]);
-    flattener_finish(sets.flattener);
-    for (Side *side = sets.sides; side < sets.sides + diff->run_count; side++)
+static void compare_shapes(void *context) {
+    Sets *sets = context;
+    Diff *diff = sets->diff;
+    vec_each (spawn, &sets->spawns) {
+        sets->consumer = *spawn;
+        compare_spawn(sets, &diff->after->spawns.items[*spawn], &diff->comparisons[*spawn]);
+    }
+}
+
+Sets *compare_inputs_start(Diff *diff) {
+    Sets *sets = memory_alloc(1, sizeof *sets);
+    *sets = (Sets){.diff = diff,
+                   .sides = memory_alloc(diff->run_count, sizeof *sets->sides),
+                   .delta.diff = diff};
+    for (uint32_t i = 0; i < diff->after->spawns.count; i++)
+        if (diff_needs_detail(diff, i))
+            vec_push(&sets->spawns, i);
+    // The task must not read the pool, which these fingerprints would.
+    for (size_t i = 0; diff->tables->any_moved && i < sets->spawns.count; i++) {
+        side_of(sets, diff->comparisons[sets->spawns.items[i]].baseline_run);
+        side_of(sets, diff->after);
+    }
+    task_start(&sets->comparing, compare_shapes, sets);
+    return sets;
+}
+
+void compare_inputs_finish(Sets *sets) {
+    task_finish(&sets->comparing);
+    Flattener *flattener = flattener_new(&sets->delta);
+    vec_each (each, &sets->reshaped)
+        flattener_add(flattener, each->spawn, each->has_trees);
+    flattener_finish(flattener);
+    for (Side *side = sets->sides; side < sets->sides + sets->diff->run_count; side++)
         free(side->sets);
-    free(sets.sides);
-    map_close(&sets.delta_by_pair);
-    vec_close(&sets.pending);
-    delta_close(&sets.delta);
+    free(sets->sides);
+    vec_close(&sets->spawns);
+    vec_close(&sets->reshaped);
+    map_close(&sets->delta_by_pair);
+    vec_close(&sets->pending);
+    delta_close(&sets->delta);
+    free(sets);
 }

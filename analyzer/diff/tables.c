@@ -1,6 +1,7 @@
 #include "tables.h"
 
 #include "bzwhy/base/hash.h"
+#include "bzwhy/rules/spawn.h"
 
 uint32_t diff_producer(Diff *diff, Id path) {
     return *indexes_at(&diff->tables->producer_by_path, path) - 1;
@@ -30,14 +31,17 @@ uint32_t diff_intern(Diff *diff, Difference difference) {
     return *slot - 1;
 }
 
-List diff_list(Diff *diff, const Indexes *indexes) {
-    return list_copy(&diff->arena, indexes->items, indexes->count);
-}
-
 bool diff_same_hash_function(const Run *before, const Run *after) {
     const char *old = before->build.hash_function;
     const char *new = after->build.hash_function;
     return !old || !new || strcmp(old, new) == 0;
+}
+
+bool diff_has_moved(const Diff *diff, const Spawn *before, const Spawn *after) {
+    return before->outputs.count && after->outputs.count &&
+           before->outputs.items[0] != after->outputs.items[0] &&
+           !str_equal(spawn_configuration(diff->after, before),
+                      spawn_configuration(diff->after, after));
 }
 
 bool diff_needs_detail(const Diff *diff, size_t spawn) {

@@ -14,7 +14,9 @@ typedef struct DiffTables {
     Map difference_by_hash;     // index + 1
     Indexes producer_by_path;   // spawn + 1
     Indexes roles_by_path;      // PATH_ bits
-    bool any_moved;             // some spawn is in another configuration than its baseline
+    struct Sets *sets;
+    Arena delta_arena; // apart, since the other core fills it
+    bool any_moved;    // some spawn is in another configuration than its baseline
 } DiffTables;
 
 enum {
@@ -38,15 +40,17 @@ static inline uint32_t *diff_roles(Diff *diff, Id path) {
 
 // Returns the index of the difference, storing it if it is new.
 uint32_t diff_intern(Diff *diff, Difference difference);
-List diff_list(Diff *diff, const Indexes *indexes);
 
-// The steps of diff_new, in order. Each fills its part of the comparisons.
+// The steps of a Diff, in order. Each fills its part of the comparisons.
 void pair_spawns(Diff *diff);
+struct Sets *compare_inputs_start(Diff *diff); // on another core
 void compare_commands(Diff *diff);
 void compare_outputs(Diff *diff);
-void compare_inputs(Diff *diff);
+void compare_inputs_finish(struct Sets *sets);
 void find_origins(Diff *diff);
 
+// To another configuration.
+bool diff_has_moved(const Diff *diff, const Spawn *before, const Spawn *after);
 // Whether the inputs are worth comparing: equal keys, or another hash function, decide it.
 bool diff_needs_detail(const Diff *diff, size_t spawn);
 bool diff_same_hash_function(const Run *before, const Run *after);

@@ -63,7 +63,8 @@ TEST(deltas_hold_exactly_what_flattening_finds) {
         story_init(&story, 2);
         add_random_graph(&story.runs[0], seed, 0, false);
         add_random_graph(&story.runs[1], seed, seed + 1000, seed % 2);
-        Diff *diff = diff_new(story.runs, 2);
+        Diff *diff = diff_start(story.runs, 2);
+        diff_finish(diff);
         for (uint32_t set = 1; set <= SETS; set++) {
             Id before[FILES + 1], after[FILES + 1];
             flatten(&story.runs[0], set, before);
@@ -111,7 +112,8 @@ TEST(an_exact_match_in_an_older_run_beats_a_moved_one_in_a_newer) {
     story_add(&story, 2, (SpawnText){.outputs = BIN "out=1"});
     story_add(&story, 2, (SpawnText){.outputs = "bazel-out/k8-dbg/bin/out=1"});
     story_add(&story, 2, (SpawnText){.outputs = "bazel-out/k8-opt-exec/bin/out=1"});
-    Diff *diff = diff_new(story.runs, 3);
+    Diff *diff = diff_start(story.runs, 3);
+    diff_finish(diff);
     assert_ptr_equal(diff->comparisons[0].baseline_run, &story.runs[0]);
     assert_ptr_equal(diff->comparisons[1].baseline_run, &story.runs[1]);
     assert_null(diff->comparisons[2].baseline);

@@ -84,6 +84,11 @@ void inferred_links_follow(Inquiry *inquiry) {
     const Run *run = inquiry->after;
     if (run->lacks & LACKS_EVENTS)
         clear_unchanged(inquiry);
+    bool any_unseen = run->lacks & LACKS_INPUTS;
+    vec_each (spawn, &run->spawns)
+        any_unseen |= spawn->miss != 0;
+    if (!any_unseen)
+        return;
     Survey survey = {.inquiry = inquiry};
     vec_reserve(&survey.compiles, 1);
     for (uint32_t i = 0; i < run->spawns.count; i++)

@@ -80,8 +80,10 @@ typedef struct Diff {
     Arena arena;
 } Diff;
 
-// `runs` are oldest first and share a pool.
-Diff *diff_new(const Run *runs, size_t count);
+// `runs` are oldest first and share a pool. Between the two calls their inputs are compared on
+// another core, and the caller may mask them.
+Diff *diff_start(const Run *runs, size_t count);
+void diff_finish(Diff *diff);
 void diff_free(Diff *diff);
 
 // The spawn of the last Run that declares or wrote `path`, or ABSENT.
