@@ -129,10 +129,14 @@ def against_nginx(program: Path, shape: str) -> None:
 
 
 def sustained(program: Path) -> None:
-    """Mixed loads, one after another, until the disk is really written; then all of them warm."""
+    """Mixed loads, one after another, until the disk is really written; then all of them warm.
+
+    The first turn only settles their number: in a virtual machine, the first to touch memory waits
+    for the host to supply it.
+    """
     used: list[int] = []
     results: list[list[Phase]] = []
-    for server in (lambda port, store: serve(port, store, "--max-size=100G"), nginx):
+    for server in (nginx, lambda port, store: serve(port, store, "--max-size=100G"), nginx):
         port, store = free_port(), new_store(program)
         with running(server(port, store), port):
             cold = [phases(program, port, "mixed", seed, "cold")[0] for seed in used]
@@ -145,7 +149,7 @@ def sustained(program: Path) -> None:
         results.append([Phase(statistics.harmonic_mean([phase.rate for phase in runs]),
                               statistics.median(phase.slow_millis for phase in runs))
                         for runs in (cold, warm)])
-    for name, we, they in zip(("cold", "warm"), *results):
+    for name, we, they in zip(("cold", "warm"), *results[1:]):
         print(f"{len(used)} mixed loads, {name}: {we.rate:7,.0f} actions/s,"
               f" nginx {they.rate:7,.0f}: {we.rate / they.rate:4.2f} x;"
               f" 99th percentile {we.slow_millis:.1f} ms, nginx {they.slow_millis:.1f}")
