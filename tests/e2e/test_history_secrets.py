@@ -100,9 +100,11 @@ def test_real_builds_store_no_secret_and_are_predicted(bazel):
     assert not holders(user.state)
 
 
-def test_a_history_with_secrets_in_clear_is_migrated_whole(bzwhy):
-    folder = shutil.copytree(OLD_HISTORY, bzwhy.home / ".local/state/bzwhy/history/sample")
-    assert {"index", "run-1", "baseline-4"} < set(holders(folder))
+@pytest.mark.parametrize("sample", [OLD_HISTORY, DATA / "history-sealed"], ids=["clear", "sealed"])
+def test_a_stored_history_with_secrets_opens_whole(bzwhy, sample):
+    """The second is the first after its migration, with param files in format 1."""
+    folder = shutil.copytree(sample, bzwhy.home / ".local/state/bzwhy/history/sample")
+    assert ({"index", "run-1", "baseline-4"} < set(holders(folder))) == (sample == OLD_HISTORY)
     runs = bzwhy.json("history", cwd=bzwhy.home)["runs"]
     assert not holders(folder)
     assert [each["reran"] for each in runs] == [2, 1, 6, 8, 13]
@@ -116,7 +118,7 @@ def test_a_history_with_secrets_in_clear_is_migrated_whole(bzwhy):
     for operand, changed in [("@2", "-DLINK_TOKEN"), ("@3", "-DKEY"), ("@4", "DB_PASSWORD")]:
         (cause,) = bzwhy.json(operand, cwd=bzwhy.home)["causes"]
         assert changed in cause["title"] and len(numbers(json.dumps(cause))) == 2
-    assert "param file" in bzwhy.text("@2", cwd=bzwhy.home)
+    assert "The param file lost -DLINK_TOKEN=<secret" in bzwhy.text("@2", cwd=bzwhy.home)
 
 
 def test_a_build_migrates_the_histories_of_other_workspaces(user):
