@@ -7,9 +7,19 @@
 #include "bzwhy/bazel/starlark.h"
 #include "bzwhy/bazel/target_pattern.h"
 
+static const char *const PACKAGE_NAMES[BUILD_FILE_NAMES] = {"BUILD.bazel", "BUILD"};
+
+void build_file_path(Str package, size_t name, Text *path) {
+    text_truncate(path, 0);
+    text_add(path, package);
+    text_add(path, str(package.size ? "/" : ""));
+    text_add(path, str(PACKAGE_NAMES[name]));
+}
+
 BuildFileKind build_file_kind(Str path) {
-    if (str_is_one_of(path_base(path), "BUILD BUILD.bazel"))
-        return BUILD_FILE_PACKAGE;
+    for (size_t i = 0; i < BUILD_FILE_NAMES; i++)
+        if (str_is(path_base(path), PACKAGE_NAMES[i]))
+            return BUILD_FILE_PACKAGE;
     if (str_ends_one_of(path, ".bzl .scl"))
         return BUILD_FILE_EXTENSION;
     bool is_module =

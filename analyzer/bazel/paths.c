@@ -24,6 +24,12 @@ bool configuration_is_tool(Str configuration) {
     return str_is(configuration, "host") || str_contains(configuration, "-exec");
 }
 
+Str configuration_transition(Str configuration) {
+    const char *hash =
+        configuration.size ? memmem(configuration.data, configuration.size, "-ST-", 4) : NULL;
+    return str_from(configuration, hash ? (size_t)(hash - configuration.data) : configuration.size);
+}
+
 Str configuration_mode(Str configuration) {
     while (configuration.size) {
         Str part = str_cut(&configuration, '-');

@@ -57,7 +57,7 @@ static int show_status(const CacheArguments *arguments) {
 }
 
 static int explain_misses(const CacheArguments *arguments) {
-    int64_t now = store_now() / 1000, ago = arguments->since_millis;
+    int64_t now = units_now_micros() / 1000, ago = arguments->since_millis;
     MissesOptions options = {
         .directory = arguments->directory,
         .prefix = arguments->prefix,

@@ -11,11 +11,8 @@ static uint64_t hash_output(Str path, bool keeps_transition) {
     if (!str_skip(&path, "bazel-out/"))
         return 0;
     Str directory = str_cut(&path, '/');
-    const char *transition =
-        keeps_transition ? memmem(directory.data, directory.size, "-ST-", 4) : NULL;
     if (!configuration_is_tool(directory))
-        directory = str_from(directory,
-                             transition ? (size_t)(transition - directory.data) : directory.size);
+        directory = keeps_transition ? configuration_transition(directory) : str("");
     return hash_pair(hash_bytes(directory.data, directory.size), hash_bytes(path.data, path.size));
 }
 

@@ -108,13 +108,15 @@ const Definition *definitions_find(const Definitions *definitions, Str path) {
 
 const Definition *definitions_find_package(const Definitions *definitions, Str package) {
     Text path = {0};
-    text_add(&path, package);
-    text_add(&path, str(package.size ? "/BUILD" : "BUILD"));
-    const Definition *plain = definitions_find(definitions, text_str(&path));
-    text_add(&path, str(".bazel"));
-    const Definition *preferred = definitions_find(definitions, text_str(&path));
+    const Definition *found = NULL;
+    // One that is gone has no hash.
+    for (size_t i = 0; i < BUILD_FILE_NAMES && !(found && found->hash); i++) {
+        build_file_path(package, i, &path);
+        const Definition *file = definitions_find(definitions, text_str(&path));
+        found = file ? file : found;
+    }
     text_close(&path);
-    return preferred && (preferred->hash || !plain) ? preferred : plain;
+    return found;
 }
 
 // The length of the longest of `names` that `name` is, or begins with as a word.

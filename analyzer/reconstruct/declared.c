@@ -32,10 +32,14 @@ static const char *in_package(Str package, Str name, Arena *arena) {
 }
 
 static Statements read_package(BuildFiles *files, Str package) {
-    Statements found =
-        read_statements(files, in_package(package, str("BUILD.bazel"), &files->arena));
-    return found.count ? found
-                       : read_statements(files, in_package(package, str("BUILD"), &files->arena));
+    Text path = {0};
+    Statements found = {0};
+    for (size_t i = 0; i < BUILD_FILE_NAMES && !found.count; i++) {
+        build_file_path(package, i, &path);
+        found = read_statements(files, arena_strdup(&files->arena, path.data));
+    }
+    text_close(&path);
+    return found;
 }
 
 // An output is listed in `outs`, or is named after its target.

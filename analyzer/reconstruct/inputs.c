@@ -76,10 +76,11 @@ uint32_t inputs_find_edit(const Comparing *comparing, const char *path) {
 
 uint32_t inputs_find_build_file(const Comparing *comparing, Str package) {
     Text path = {0};
-    text_printf(&path, "%.*s%sBUILD", STR_ARG(package), package.size ? "/" : "");
-    uint32_t edit = inputs_find_edit(comparing, path.data);
-    text_add(&path, str(".bazel"));
-    edit = edit == NONE ? inputs_find_edit(comparing, path.data) : edit;
+    uint32_t edit = NONE;
+    for (size_t i = 0; i < BUILD_FILE_NAMES && edit == NONE; i++) {
+        build_file_path(package, i, &path);
+        edit = inputs_find_edit(comparing, path.data);
+    }
     text_close(&path);
     return edit;
 }

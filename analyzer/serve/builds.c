@@ -2,6 +2,7 @@
 
 #include "bzwhy/base/hash.h"
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
 #include "bzwhy/store/store.h"
 
 // Less than Bazel takes from one command to the next, and more than a reconnection does.
@@ -10,7 +11,7 @@ enum { PAUSE_MICROS = 100000 };
 ClientBuild *builds_join(Builds *builds, uint64_t space, const char *peer) {
     ClientBuild *build =
         &builds->table[hash_pair(space, hash_bytes(peer, strlen(peer))) % COUNT_OF(builds->table)];
-    int64_t now = store_now();
+    int64_t now = units_now_micros();
     pthread_mutex_lock(&builds->lock);
     if (build->connections++ == 0 && now - build->left > PAUSE_MICROS)
         build->started = now;
@@ -23,6 +24,6 @@ void builds_leave(Builds *builds, ClientBuild *build) {
         return;
     pthread_mutex_lock(&builds->lock);
     build->connections--;
-    build->left = store_now();
+    build->left = units_now_micros();
     pthread_mutex_unlock(&builds->lock);
 }

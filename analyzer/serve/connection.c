@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
 
 enum {
     WINDOW = 256 << 10,
@@ -32,7 +33,7 @@ Connection *connection_open(Server *server, int fd, const Listener *listener, co
     connection->server = server;
     connection->is_private = listener->is_private;
     connection->reply.body.fd = -1;
-    connection->site.opened = store_now();
+    connection->site.opened = units_now_micros();
     snprintf(connection->peer, sizeof connection->peer, "%s", peer);
     transport_open(&connection->transport, fd, listener->path ? NULL : server->tls);
     request_init(&connection->request, take_body, connection);

@@ -1,4 +1,5 @@
 // Reading and writing entries for a client whose system the server can see (store/guard.h).
+#include "bzwhy/base/units.h"
 #include "bzwhy/store/guard.h"
 #include "connection.h"
 
@@ -61,7 +62,7 @@ StoreOutcome guarded_finish_put(Connection *connection, const Turn *turn, Error 
     Guard guard = guard_of(connection);
     if (!exchange->is_result || !guard.system)
         return store_upload_finish(exchange->upload, turn->may_block, error);
-    int64_t recently = store_now() - UPLOAD_GRACE_MICROS;
+    int64_t recently = units_now_micros() - UPLOAD_GRACE_MICROS;
     guard.since = guard.since > recently ? guard.since : recently;
     return turn->may_block ? guard_finish_upload(&guard, exchange->upload, error)
                            : STORE_WOULD_BLOCK;

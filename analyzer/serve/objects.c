@@ -1,4 +1,5 @@
 // GET, HEAD and PUT of results and blobs.
+#include "bzwhy/base/units.h"
 #include "bzwhy/store/store_stats.h"
 #include "connection.h"
 
@@ -13,7 +14,7 @@ static void count_miss(Connection *connection) {
     if (!exchange->is_result)
         return;
     atomic_fetch_add_explicit(&connection->usage->misses, 1, memory_order_relaxed);
-    atomic_store_explicit(&connection->usage->missed, store_now(), memory_order_relaxed);
+    atomic_store_explicit(&connection->usage->missed, units_now_micros(), memory_order_relaxed);
     if (store_result_was_evicted(store, space, &exchange->digest)) {
         store_count(store, COUNT_EVICTED_MISSES, 1);
         usage_note_eviction(connection->usage, store_size_to_keep(store, space, &exchange->digest));
@@ -78,7 +79,8 @@ static Step finish_put(Connection *connection, Turn *turn) {
         return STEP_ON;
     }
     if (outcome == STORE_OK && connection->exchange.is_result)
-        atomic_store_explicit(&connection->usage->uploaded, store_now(), memory_order_relaxed);
+        atomic_store_explicit(&connection->usage->uploaded, units_now_micros(),
+                              memory_order_relaxed);
     return outcome == STORE_OK ? reply_text(connection, 200, NULL, str(""))
                                : refuse_upload(connection, outcome, &error);
 }

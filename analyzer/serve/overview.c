@@ -1,6 +1,7 @@
 // The JSON that the server's page draws, and asks for again while it is open.
 
 #include "bzwhy/base/json_text.h"
+#include "bzwhy/base/units.h"
 #include "bzwhy/serve/serve_status.h"
 #include "bzwhy/team/fleet.h"
 #include "bzwhy/viewer/team.h"
@@ -83,7 +84,7 @@ static void add_team(json_t *page, const Connection *connection, Arena *arena) {
     Str prefix = connection->exchange.prefix;
     int64_t days = request_number(&connection->request, "days", USUAL_DAYS);
     int64_t since =
-        store_now() / 1000 - (days < MOST_DAYS ? days : MOST_DAYS) * 24 * 60 * 60 * 1000;
+        units_now_micros() / 1000 - (days < MOST_DAYS ? days : MOST_DAYS) * 24 * 60 * 60 * 1000;
     UsageTimes times = usage_times(server->usage, prefix);
     CacheUse use = team_cache_use(connection, arena);
     json_object_set_new(page, "uploaded", json_integer(times.uploaded));

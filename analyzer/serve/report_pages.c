@@ -2,6 +2,7 @@
 // takes a core and much memory, so it never has more than one of the workers.
 #include <inttypes.h>
 
+#include "bzwhy/base/units.h"
 #include "bzwhy/cause/misses.h"
 #include "bzwhy/team/abstract.h"
 #include "bzwhy/team/align.h"
@@ -147,7 +148,7 @@ Step report_pages_misses(Connection *connection, Turn *turn) {
     if (request_number(&connection->request, "until", 0))
         return turn->may_block ? reply_report(connection, add_misses) : STEP_WORKER;
     Text type = {0};
-    text_printf(&type, "text/plain\r\nLocation: misses?until=%" PRId64, store_now());
+    text_printf(&type, "text/plain\r\nLocation: misses?until=%" PRId64, units_now_micros());
     Step step = reply_text(connection, 303, type.data, str(""));
     text_close(&type);
     return step;

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "bzwhy/base/json_text.h"
+#include "bzwhy/base/units.h"
 #include "bzwhy/base/utf8.h"
 #include "bzwhy/store/store_stats.h"
 #include "bzwhy/team/entry.h"
@@ -16,10 +17,10 @@ Step team_await_catalog(Connection *connection, const Turn *turn) {
     if (!turn->may_block)
         return STEP_WORKER;
     if (!exchange->waiting_since) {
-        exchange->waiting_since = store_now();
+        exchange->waiting_since = units_now_micros();
         exchange->ticket = catalog_request(catalog, exchange->prefix);
     }
-    bool late = store_now() - exchange->waiting_since > PATIENCE_MICROS;
+    bool late = units_now_micros() - exchange->waiting_since > PATIENCE_MICROS;
     return catalog_is_current(catalog, exchange->prefix, late ? 0 : exchange->ticket) ? STEP_ON
                                                                                       : STEP_PAUSE;
 }
@@ -144,7 +145,7 @@ void team_add_metrics(const Connection *connection, Text *text) {
     arena_close(&arena);
     text_add(text, str("# HELP bzwhy_machine_actions Actions of the last day's published builds.\n"
                        "# TYPE bzwhy_machine_actions gauge\n"));
-    int64_t since = store_now() / 1000 - INT64_C(24) * 60 * 60 * 1000;
+    int64_t since = units_now_micros() / 1000 - INT64_C(24) * 60 * 60 * 1000;
     uv_mutex_lock(&catalog->lock);
     vec_each (team, &catalog->teams) {
         Fleet fleet;

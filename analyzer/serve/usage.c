@@ -7,6 +7,7 @@
 #include "bzwhy/base/hash.h"
 #include "bzwhy/base/json_text.h"
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
 
 enum { ROW_LIMIT = 256, CONFLICT_LIMIT = 64, PATH_ROOM = 256, FILE_LIMIT = 1 << 20, FORMAT = 1 };
 
@@ -68,7 +69,7 @@ void usage_note_conflict(void *context, Str prefix, Str path) {
     pthread_mutex_lock(&usage->lock);
     ConflictRow *row = find_conflict(usage, prefix, path);
     row->times++;
-    row->last = store_now() / 1000;
+    row->last = units_now_micros() / 1000;
     pthread_mutex_unlock(&usage->lock);
 }
 

@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
 #include "internal.h"
 
 // Writing to the disk slows requests by a sixth, so a sync waits for a quiet second, up to a limit.
@@ -23,7 +24,7 @@ typedef struct {
 } Moment;
 
 static Moment moment_now(void) {
-    return (Moment){store_now(), (int64_t)(uv_hrtime() / 1000)};
+    return (Moment){units_now_micros(), (int64_t)(uv_hrtime() / 1000)};
 }
 
 static void watch_clock(Store *store, Moment *last) {
@@ -73,7 +74,7 @@ bool background_start(Store *store, Error *error) {
     Background *background = &store->background;
     if (uv_mutex_init(&background->lock) != 0 || uv_cond_init(&background->wake) != 0)
         memory_exhausted();
-    background->started = store_now();
+    background->started = units_now_micros();
     for (size_t i = 0; i < STORE_COUNTERS; i++)
         background->sampled[i] = store->state->counts[i];
     background->wanted = room_used(store) > room_limit(store);

@@ -11,7 +11,7 @@ typedef struct {
 // Entries are being used meanwhile.
 static bool is_ahead(Mending *mending, int64_t time) {
     if (time > mending->now)
-        mending->now = store_now();
+        mending->now = units_now_micros();
     return time > mending->now;
 }
 
@@ -37,8 +37,4 @@ void clock_mend_entries(Store *store, int64_t corrected) {
     if (mending.latest > corrected)
         index_scan(&store->index, move_back, &mending);
     pthread_mutex_unlock(&store->evicting);
-}
-
-int64_t store_now(void) {
-    return units_now_micros();
 }

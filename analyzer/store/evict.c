@@ -3,6 +3,7 @@
 // enough of it is dead to be worth copying the rest. Each batch frees a fixed share of the store,
 // so the scans cost a constant for each byte uploaded.
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
 #include "internal.h"
 
 enum { BUCKETS = 2048 };
@@ -79,7 +80,7 @@ static void survey_run(Survey *survey, int64_t start, int64_t end, bool seal) {
     survey->packs.count = 0;
     // A lane that is rarely used would keep its pack from eviction for ever.
     packs_list_sealed(&store->packs, seal ? 0 : 1, &survey->packs);
-    survey->now = survey->oldest = store_now();
+    survey->now = survey->oldest = units_now_micros();
     survey->start = start;
     survey->width = (end > start ? end - start : 0) / (BUCKETS - 2) + 1;
     survey->evictable = survey->dropped = survey->dropped_bytes = survey->large.count = 0;
@@ -169,7 +170,7 @@ static bool evict_rounds(Survey *survey, uint64_t goal, uint64_t enough) {
             return true;
         bool last = survey->evictable == 0;
         survey->cutoff = last ? INT64_MIN : find_cutoff(survey, bytes_to_drop(survey, used, goal));
-        survey_run(survey, store->oldest_use, store_now(), last);
+        survey_run(survey, store->oldest_use, units_now_micros(), last);
         if (last)
             return reclaim(survey, goal, 32) && room_used(store) <= enough;
     }
@@ -178,7 +179,7 @@ static bool evict_rounds(Survey *survey, uint64_t goal, uint64_t enough) {
 
 bool evict_until(Store *store, uint64_t goal, uint64_t enough, bool partly) {
     Survey *survey = survey_open(store);
-    survey_run(survey, store->oldest_use, store_now(), false);
+    survey_run(survey, store->oldest_use, units_now_micros(), false);
     bool ok = (partly || room_used(store) <= enough + survey_freeable(survey)) &&
               evict_rounds(survey, goal, enough);
     survey_close(survey);

@@ -1,6 +1,7 @@
 #include "bzwhy/store/guard.h"
 
 #include "bzwhy/base/proto.h"
+#include "bzwhy/base/units.h"
 #include "bzwhy/store/refusal.h"
 #include "bzwhy/system/footprint.h"
 #include "internal.h"
@@ -109,7 +110,7 @@ static bool find_other(Action *action, const System__Footprint *latest, FileDiff
         text_truncate(buffer, 0);
         text_add(buffer, result);
         *body = (StoreBody){result.size, result.size, .data = buffer->data, .fd = -1};
-        int64_t now = store_now();
+        int64_t now = units_now_micros();
         uint64_t tag = lookup_key(store, action->space, KIND_GRANT, &digest).tag;
         if (result_lease_blobs(store, action->space, body, true, now) == STORE_OK &&
             lookup_touch_blob(store, action->space, tag, now, false))

@@ -48,7 +48,7 @@ static bool import_file(Import *import, const char *path) {
     if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode)) {
         int64_t modified = units_micros(status.st_mtim);
         target->size = (uint64_t)status.st_size;
-        target->stored = modified > 0 && modified < store_now() ? modified : 0;
+        target->stored = modified > 0 && modified < units_now_micros() ? modified : 0;
         outcome = copy(import, fd);
     }
     close(fd);

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "bzwhy/base/hash.h"
+#include "bzwhy/base/units.h"
 #include "internal.h"
 #include "stamp.h"
 
@@ -183,7 +184,7 @@ StoreOutcome store_get_blob(Store *store, const StoreSpace *space, const Digest 
     if (digest_is_empty(digest, space->blake3))
         return STORE_OK;
     Key key = lookup_key(store, space, KIND_CONTENT, digest);
-    if (!lookup_touch_blob(store, space, key.tag, store_now(), false))
+    if (!lookup_touch_blob(store, space, key.tag, units_now_micros(), false))
         return STORE_MISSING;
     Record record;
     Reading how = {.may_block = may_block, .trusts_stamp = true, .buffer = buffer};

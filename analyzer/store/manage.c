@@ -1,5 +1,7 @@
 #include "bzwhy/store/manage.h"
 
+#include "bzwhy/base/units.h"
+
 #include <jansson.h>
 
 #include "bzwhy/base/json_text.h"
@@ -17,7 +19,7 @@ static bool run(Store *store, json_t *request, Tally *tally, Error *error) {
     if (strcmp(operation, "import") == 0)
         return manage_import(store, from, prefix, tally, error);
     if (strcmp(operation, "purge") == 0) {
-        int64_t now = store_now();
+        int64_t now = units_now_micros();
         int64_t before = unused_millis < 0            ? INT64_MAX
                          : unused_millis > now / 1000 ? 0
                                                       : now - unused_millis * 1000;

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "bzwhy/base/map.h"
+#include "bzwhy/base/units.h"
 #include "tally.h"
 
 enum { OUTSIDE = 1, INSIDE };
@@ -63,8 +64,11 @@ static void remove_if_orphan(void *context, const Slot *slot) {
 }
 
 bool manage_purge(Store *store, Str prefix, int64_t before, Tally *tally, Error *error) {
-    Purge purge = {
-        .store = store, .prefix = prefix, .before = before, .started = store_now(), .tally = tally};
+    Purge purge = {.store = store,
+                   .prefix = prefix,
+                   .before = before,
+                   .started = units_now_micros(),
+                   .tally = tally};
     pthread_mutex_lock(&store->evicting);
     index_each(&store->index, remove_if_chosen, &purge);
     if (purge.orphans.count > 0) {

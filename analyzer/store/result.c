@@ -2,6 +2,7 @@
 #include <reapi.pb-c.h>
 
 #include "bzwhy/base/proto.h"
+#include "bzwhy/base/units.h"
 #include "internal.h"
 
 enum {
@@ -190,7 +191,7 @@ StoreOutcome store_get_result(Store *store, const StoreSpace *space, const Diges
     StoreOutcome outcome = lookup_open(store, slot_key, key, how, &record, body);
     if (outcome != STORE_OK)
         return outcome;
-    int64_t now = store_now();
+    int64_t now = units_now_micros();
     outcome = result_lease_blobs(store, space, body, may_block, now);
     Slot *slot = outcome == STORE_WOULD_BLOCK ? NULL : index_hold(&store->index, slot_key);
     if (slot) {

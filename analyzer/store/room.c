@@ -103,7 +103,7 @@ static bool make_room(Store *store, uint64_t bytes) {
 static StoreOutcome refuse(Store *store, Error *error) {
     if (store->ceiling < room_limit(store))
         return disk_is_full(error);
-    store->state->too_small_at = store_now() / MICROS;
+    store->state->too_small_at = units_now_micros() / MICROS;
     error_set(error,
               "the cache is too small: all it holds is leased to recent builds; raise "
               "--max-size, now %s",

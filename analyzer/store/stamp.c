@@ -21,7 +21,7 @@ bool stamp_is_fresh(int fd) {
     struct stat status;
     if (fstat(fd, &status) != 0)
         return false;
-    int64_t changed = units_micros(status.st_ctim), age = store_now() - changed;
+    int64_t changed = units_micros(status.st_ctim), age = units_now_micros() - changed;
     return llabs(changed - units_micros(status.st_mtim) - MICROS) < TOLERANCE && age >= 0 &&
            age < LIFETIME;
 }

@@ -3,6 +3,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "bzwhy/base/units.h"
 #include "internal.h"
 
 _Static_assert((int)STORE_COUNTERS <= (int)COUNTER_ROOM, "the format is fixed");
@@ -78,7 +79,7 @@ bool stats_sample(Store *store) {
     if (!take_growth(store, COUNT_BYTES_RECEIVED) && !hits && !misses && !evicted)
         return false;
     State *state = store->state;
-    int64_t minute = store_now() / MICROS / 60 * 60;
+    int64_t minute = units_now_micros() / MICROS / 60 * 60;
     pthread_mutex_lock(&store->noting);
     uint64_t count = state->sample_count;
     if (count == 0 || state->samples[(count - 1) % SAMPLE_LIMIT].time != minute)

@@ -30,7 +30,7 @@ static uint64_t size_limit(const Store *store, const StoreTarget *target) {
 
 static StoreOutcome too_large(const Store *store, const StoreTarget *target, Error *error) {
     uint64_t limit = size_limit(store, target);
-    store->state->too_large_at = store_now() / MICROS;
+    store->state->too_large_at = units_now_micros() / MICROS;
     error_set(error, "the %s is larger than the limit of %s%s",
               target->is_result ? "result" : "blob", units_bytes(limit).text,
               limit == STORE_RESULT_LIMIT ? "" : ", which the cache's --max-size sets");
@@ -334,7 +334,7 @@ StoreOutcome store_upload_finish(StoreUpload *upload, bool may_block, Error *err
     if (outcome != STORE_OK ||
         (!target->is_result && digest_is_empty(&target->digest, target->space.blake3)))
         return outcome;
-    int64_t now = upload->record.head.stored = target->stored ? target->stored : store_now();
+    int64_t now = upload->record.head.stored = target->stored ? target->stored : units_now_micros();
     outcome = target->is_result ? commit_result(upload, now, may_block, error)
                                 : commit_blob(upload, now, may_block, error);
     if (outcome != STORE_OK)

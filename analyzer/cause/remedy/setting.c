@@ -129,8 +129,9 @@ static void infer_from_flags(const Group *group, const Diagnosis *diagnosis, Set
 
 // What --platform_suffix put after the mode, which points into the directory's name.
 static Str suffix_of(Str mode) {
-    const char *suffix = mode.data + mode.size, *hash = strstr(suffix, "-ST-");
-    return (Str){suffix, hash ? (size_t)(hash - suffix) : strlen(suffix)};
+    Str suffix = str(mode.data + mode.size);
+    suffix.size -= configuration_transition(suffix).size;
+    return suffix;
 }
 
 // Nobody asks for the default mode, so going to it is dropping the other.

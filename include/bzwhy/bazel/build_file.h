@@ -5,6 +5,7 @@
 
 #include "bzwhy/base/arena.h"
 #include "bzwhy/base/str.h"
+#include "bzwhy/base/text.h"
 #include "bzwhy/base/vec.h"
 
 typedef enum {
@@ -16,6 +17,11 @@ typedef enum {
 
 // `path` is from the root of the workspace.
 BuildFileKind build_file_kind(Str path);
+
+enum { BUILD_FILE_NAMES = 2 };
+
+// Where a package's BUILD file may be. Of the names, Bazel takes the first that exists.
+void build_file_path(Str package, size_t name, Text *path);
 
 typedef struct {
     uint64_t hash;   // of all but comments and blank lines; never 0

@@ -25,9 +25,11 @@ bool configuration_is_tool(Str configuration);
 // "fastbuild", "opt" or "dbg"; empty if the name has none of them.
 Str configuration_mode(Str configuration);
 
-// Whether a rule's transition changed its settings, which the name then has a hash of.
+// The hash that ends the name if a rule's transition changed its settings; else empty, at its end.
+Str configuration_transition(Str configuration);
+
 static inline bool configuration_has_transition(Str configuration) {
-    return str_contains(configuration, "-ST-");
+    return configuration_transition(configuration).size;
 }
 
 Str path_short(Str path);

@@ -76,8 +76,6 @@ typedef enum {
 StorePresence store_presence(Store *store, Str prefix, const Digest *key);
 
 // Times are microseconds since 1970.
-int64_t store_now(void);
-
 typedef struct {
     Digest key;
     Str prefix;
