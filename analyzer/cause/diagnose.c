@@ -75,6 +75,13 @@ static bool is_one_switch(const Diagnosis *a, const Diagnosis *b) {
             a->reason == REASON_PATH_MAPPING);
 }
 
+// Where no file of a repository shows, an edited lock file and an unexplained run both lead to it.
+static bool is_one_fetch(const Group *group, const Diagnosis *a, const Diagnosis *b) {
+    return (group->inquiry->after->lacks & LACKS_COMMANDS) &&
+           a->reason == REASON_REPOSITORY_CHANGED && b->reason == a->reason &&
+           a->fingerprint == b->fingerprint;
+}
+
 static bool join(Group *part, const Group *whole) {
     const Diagnosis *from = &part->inquiry->diagnoses[group_index(part)];
     Diagnosis *into = &part->inquiry->diagnoses[group_index(whole)];
@@ -85,7 +92,7 @@ static bool join(Group *part, const Group *whole) {
         join_changes(part, from, into);
     else if (stands_in_for(part, from, into))
         into->packages.count = 0;
-    else if (whole > part || !is_one_switch(from, into))
+    else if (whole > part || !(is_one_switch(from, into) || is_one_fetch(part, from, into)))
         return false;
     // The first is coverage itself.
     for (size_t i = 1; from->reason == REASON_COVERAGE && i < from->changes.count; i++)

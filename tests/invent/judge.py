@@ -146,6 +146,9 @@ class Case:
         if "error" in answer:
             verdict.fail(row, "no answer", answer["error"].strip())
         causes = answer.get("causes", [])
+        for title, count in Counter(cause["title"] for cause in causes).items():
+            if count > 1:
+                verdict.fail(row, "said twice", title)
         wanted = self.to_name()
         named = {each.name for each in wanted if any(self.names(cause, each) for cause in causes)}
         for change in wanted:
