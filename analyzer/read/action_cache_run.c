@@ -112,7 +112,7 @@ static void add_spawn(Conversion *conversion, const ActionCacheEntry *entry, Str
     vec_push(&run->spawns, spawn);
 }
 
-void action_cache_to_run(const ActionCache *cache, Run *run) {
+static void convert(const ActionCache *cache, Run *run) {
     Conversion conversion = {.cache = cache, .run = run};
     conversion.files = memory_alloc(cache->strings.count, sizeof *conversion.files);
     conversion.sets = memory_alloc(cache->stretches.count, sizeof *conversion.sets);
@@ -126,10 +126,21 @@ void action_cache_to_run(const ActionCache *cache, Run *run) {
         if (!is_bookkeeping(path))
             add_spawn(&conversion, entry, path);
     }
-    infer_spawns(run);
     free(conversion.files);
     free(conversion.sets);
     map_close(&conversion.param_files);
     vec_close(&conversion.param_hashes);
     text_close(&conversion.scratch);
+}
+
+bool action_cache_read(const char *directory, Run *run, Error *error) {
+    ActionCache cache;
+    bool ok = action_cache_open(&cache, directory, error);
+    if (ok)
+        convert(&cache, run);
+    // First, since inference takes as much memory again.
+    action_cache_close(&cache);
+    if (ok)
+        infer_spawns(run);
+    return ok;
 }

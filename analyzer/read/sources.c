@@ -141,12 +141,7 @@ SourceKind sources_best(const Sources *sources) {
 }
 
 bool sources_read_action_cache(const Sources *sources, Run *run, Error *error) {
-    ActionCache cache;
-    bool ok = action_cache_open(&cache, sources->of[SOURCE_ACTION_CACHE].path, error);
-    if (ok)
-        action_cache_to_run(&cache, run);
-    action_cache_close(&cache);
-    return ok;
+    return action_cache_read(sources->of[SOURCE_ACTION_CACHE].path, run, error);
 }
 
 static bool read_spawns(Sources *sources, SourceKind kind, Run *run, Error *error) {

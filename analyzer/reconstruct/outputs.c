@@ -54,12 +54,9 @@ static Output examine(const Reconstruction *all, int execroot, const char *path)
 }
 
 static void read_cache(Reconstruction *all) {
-    ActionCache cache;
     Error ignored;
-    if (action_cache_open(&cache, arena_printf(&all->arena, "%s/action_cache", all->path),
-                          &ignored))
-        action_cache_to_run(&cache, &all->cache);
-    action_cache_close(&cache);
+    action_cache_read(arena_printf(&all->arena, "%s/action_cache", all->path), &all->cache,
+                      &ignored);
 }
 
 void outputs_load(Reconstruction *all) {

@@ -63,14 +63,10 @@ static void add_layer(const Run *all, const Build *build, bool *taken, Runs *lay
 
 void base_actions_load(Timeline timeline, const char *output_base, Pool *pool, Runs *layers) {
     Run all;
-    ActionCache cache;
     Error ignored;
     run_init(&all, pool, "");
     const char *execroot = output_base_execroot(output_base, &all.arena);
-    if (action_cache_open(&cache, arena_printf(&all.arena, "%s/action_cache", output_base),
-                          &ignored))
-        action_cache_to_run(&cache, &all);
-    action_cache_close(&cache);
+    action_cache_read(arena_printf(&all.arena, "%s/action_cache", output_base), &all, &ignored);
     vec_each (spawn, &all.spawns)
         if (execroot && file_is_object(run_str(&all, spawn->outputs.items[0])))
             add_main_source(&all, spawn, execroot);

@@ -25,18 +25,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (size_t i = 0; i < COUNT_OF(names); i++)
         support_write(names[i], cut_file(&input));
 
-    ActionCache cache;
+    Pool pool;
+    Run run;
     Error error;
-    if (action_cache_open(&cache, directory, &error)) {
-        Pool pool;
-        Run run;
-        pool_init(&pool);
-        run_init(&run, &pool, "input");
-        action_cache_to_run(&cache, &run);
+    pool_init(&pool);
+    run_init(&run, &pool, "input");
+    if (action_cache_read(directory, &run, &error))
         action_cache_state_misses(&run, &run, &run, 1);
-        run_close(&run);
-        pool_close(&pool);
-    }
-    action_cache_close(&cache);
+    run_close(&run);
+    pool_close(&pool);
     return 0;
 }

@@ -100,7 +100,7 @@ TEST(paths_give_away_the_target_and_what_its_archive_reads) {
     assert_ok(open_files(sample(), &cache, &error), &error);
     pool_init(&pool);
     run_init(&run, &pool, "cache");
-    action_cache_to_run(&cache, &run);
+    assert_ok(action_cache_read(support_path("."), &run, &error), &error);
     const Spawn *archive = &run.spawns.items[1];
     assert_string_equal(run_text(&run, archive->label), "@zlib//src:z");
     assert_string_equal(run_text(&run, archive->mnemonic), "CppArchive");

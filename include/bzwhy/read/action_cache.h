@@ -55,7 +55,7 @@ bool action_cache_open(ActionCache *cache, const char *directory, Error *error);
 void action_cache_close(ActionCache *cache);
 
 // Adds the entries that stand for real work to a fresh `run`.
-void action_cache_to_run(const ActionCache *cache, Run *run);
+bool action_cache_read(const char *directory, Run *run, Error *error);
 
 // Where a spawn of the last of `logs` is in no earlier one, gives it the reason why its entry
 // differs between two such Runs.
