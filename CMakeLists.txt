@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(bzwhy VERSION 0.2.1 LANGUAGES C CXX)
+project(bzwhy VERSION 0.2.2 LANGUAGES C CXX)
 
 option(BZWHY_TESTS "Build the unit tests and benchmark programs" OFF)
 option(BZWHY_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
