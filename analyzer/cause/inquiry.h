@@ -8,6 +8,7 @@
 
 #include "bzwhy/base/bits.h"
 #include "bzwhy/base/secrets.h"
+#include "bzwhy/bazel/version.h"
 #include "bzwhy/cause/explain.h"
 #include "bzwhy/diff/diff.h"
 #include "bzwhy/rules/coverage.h"
@@ -99,6 +100,12 @@ typedef struct Inquiry {
     VEC(Diagnosis) delays;         // causes that have time and no actions; see wall/wall.h
     BuildChanges **changes_by_run; // see past_changes
 } Inquiry;
+
+// The number of the Bazel that wrote AFTER, or else the oldest that could have.
+static inline int inquiry_bazel(const Inquiry *inquiry) {
+    const char *stated = inquiry->after->build.bazel_version;
+    return stated ? version_number(stated) : inquiry->after->oldest_bazel;
+}
 
 static inline uint32_t group_index(const Group *group) {
     return (uint32_t)(group - group->inquiry->groups);

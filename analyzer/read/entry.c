@@ -54,9 +54,7 @@ bool entry_parse_key(Str text, Str *hash) {
 }
 
 static int64_t to_millis(const Reapi__Time *time) {
-    if (!time || time->seconds < 0 || time->seconds > UINT32_MAX || time->nanos < 0)
-        return 0;
-    return time->seconds * 1000 + time->nanos / 1000000;
+    return time ? proto_millis(time->seconds, time->nanos) : 0;
 }
 
 bool entry_times(const Reapi__ActionResult *result, int64_t *start, int64_t *end) {

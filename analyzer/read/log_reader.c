@@ -80,10 +80,7 @@ uint32_t log_add_symlink(LogReader *reader, Id path, ProtobufCBinaryData target)
 }
 
 int64_t log_millis(const Log__Time *time) {
-    // The bound is the year 2106, and keeps sums over all spawns from overflowing.
-    if (!time || time->seconds < 0 || time->seconds > UINT32_MAX || time->nanos < 0)
-        return 0;
-    return time->seconds * 1000 + time->nanos / 1000000;
+    return time ? proto_millis(time->seconds, time->nanos) : 0;
 }
 
 bool log_add_spawn(LogReader *reader, Spawn spawn, const Log__Platform *platform,

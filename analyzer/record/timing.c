@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "bzwhy/base/files.h"
 #include "bzwhy/base/units.h"
 #include "bzwhy/bazel/invocation.h"
 #include "bzwhy/history/archive.h"
@@ -36,9 +37,8 @@ static bool is_whole(const char *path) {
 }
 
 static bool is_fresh(const char *path, const HistoryEntry *entry) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-           units_micros(status.st_mtim) / 1000 + SLACK_MILLIS >= start_of(entry);
+    int64_t written = files_plain_modified(path);
+    return written && written + SLACK_MILLIS >= start_of(entry);
 }
 
 // Those that arrived later waited for it.

@@ -20,17 +20,12 @@ static const char *say_when(const Wording *w, const Abstract *build) {
                *build->name ? say(w, "%s %.8s", build->name, build->id) : build->id);
 }
 
-static const char *say_work(const Wording *w, Cost cost) {
-    return w->found->timed ? say(w, "%s", units_duration(cost.millis).text)
-                           : say(w, "%s", units_of(cost.spawns, "action").text);
-}
-
 static void word_cause(Wording *w, const FleetCause *cause, const Fleet *fleet) {
     Strings machines = {0};
     vec_each (machine, &cause->machines)
         if (*machine->name)
             arena_push(w->arena, &machines,
-                       say(w, "%s (%s)", machine->name, say_work(w, machine->cost)));
+                       say(w, "%s (%s)", machine->name, say_cost(w, machine->cost).text));
     say_detail(w, "%s in %s of %s%s%s.", units_of(cause->cost.spawns, "action").text,
                units_count(cause->builds).text, units_of(fleet->builds, "build").text,
                machines.count ? ", on " : "",
@@ -55,7 +50,7 @@ static const char *say_eviction(const Wording *w, const Fleet *fleet) {
     if (!cache->evicted_misses)
         return NULL;
     const char *cost = fleet->evicted.spawns
-                           ? say(w, ", and cost these builds %s", say_work(w, fleet->evicted))
+                           ? say(w, ", and cost these builds %s", say_cost(w, fleet->evicted).text)
                            : "";
     const char *remedy =
         cache->needed_size <= cache->max_size
@@ -72,12 +67,12 @@ static const char *say_totals(const Wording *w, const Fleet *fleet) {
                "bazel`.";
     const char *builds = say(w, "%s ran %s%s, and had %s.", units_of(fleet->builds, "build").text,
                              units_of(fleet->ran.spawns, "action").text,
-                             w->found->timed ? say(w, " in %s", say_work(w, fleet->ran)) : "",
+                             w->found->timed ? say(w, " in %s", say_cost(w, fleet->ran).text) : "",
                              units_of(fleet->hits, "cache hit").text);
-    return fleet->causes.count
-               ? say(w, "%s %s of that was avoidable, from %s.", builds,
-                     say_work(w, fleet->avoidable), units_of(fleet->causes.count, "cause").text)
-               : say(w, "%s None of that was avoidable.", builds);
+    return fleet->causes.count ? say(w, "%s %s of that was avoidable, from %s.", builds,
+                                     say_cost(w, fleet->avoidable).text,
+                                     units_of(fleet->causes.count, "cause").text)
+                               : say(w, "%s None of that was avoidable.", builds);
 }
 
 void fleet_report_init(FleetReport *report, const Fleet *fleet) {

@@ -111,9 +111,7 @@ BuildChanges evidence_changes_of(const Group *group, const Run *before, ChangeKi
 }
 
 bool evidence_bazel_at_least(const Group *group, int version) {
-    const Run *after = group->inquiry->after;
-    const char *stated = after->build.bazel_version;
-    return (stated ? version_number(stated) : after->oldest_bazel) >= version;
+    return inquiry_bazel(group->inquiry) >= version;
 }
 
 bool evidence_is_hashed(const Group *group) {

@@ -9,11 +9,6 @@
 
 enum { VERSION_WITH_TTL = 700, VERSION_WITH_TOPLEVEL = 100, USUAL_TTL_MILLIS = 3 * 60 * 60 * 1000 };
 
-static int version_of(const Account *account) {
-    const char *stated = account->build->bazel_version;
-    return stated ? version_number(stated) : account->inquiry->after->oldest_bazel;
-}
-
 static Downloads count_hits(const Run *run) {
     Downloads downloads = {0};
     uint64_t most_bytes = 0;
@@ -55,8 +50,8 @@ static int64_t find_ttl(const Build *build) {
 static uint32_t count_expired(const Account *account, int64_t ttl_millis) {
     const Build *build = account->build;
     uint32_t expired = 0;
-    if (version_of(account) < VERSION_WITH_TTL || !build->options.known ||
-        cache_options_download_all(&build->options, version_of(account)) ||
+    if (inquiry_bazel(account->inquiry) < VERSION_WITH_TTL || !build->options.known ||
+        cache_options_download_all(&build->options, inquiry_bazel(account->inquiry)) ||
         build->base_state > BASE_KEPT)
         return 0;
     vec_each (action, &account->inquiry->explanation->actions)
@@ -67,7 +62,7 @@ static uint32_t count_expired(const Account *account, int64_t ttl_millis) {
 static void download_less(Account *account, Diagnosis *delay) {
     const Options *options = &account->build->options;
     const Option *choice = cache_options_download_choice(options);
-    int version = version_of(account);
+    int version = inquiry_bazel(account->inquiry);
     if (!options->known)
         return;
     if (version < VERSION_WITH_TOPLEVEL || !cache_options_download_all(options, version)) {

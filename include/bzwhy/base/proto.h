@@ -29,4 +29,10 @@ static inline Str proto_str(ProtobufCBinaryData bytes) {
     return (Str){bytes.data ? (const char *)bytes.data : "", bytes.len};
 }
 
+// Of a Timestamp or Duration; 0 if it is out of range. The bound is the year 2106, and keeps sums
+// over all spawns from overflowing.
+static inline int64_t proto_millis(int64_t seconds, int32_t nanos) {
+    return seconds < 0 || seconds > UINT32_MAX || nanos < 0 ? 0 : seconds * 1000 + nanos / 1000000;
+}
+
 #endif
