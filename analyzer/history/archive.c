@@ -130,6 +130,8 @@ void archive_list(Arena *arena, Strings *directories) {
         // Every build passes through the queue, and reading leaves it alone.
         const char *directory = arena_printf(arena, "%s/history/%s", home, *name);
         int64_t used = files_modified(arena_printf(arena, "%s/queue", directory));
+        if (!used) // it was copied by a tool that drops empty folders
+            used = files_modified(arena_printf(arena, "%s/index", directory));
         if (used)
             vec_push(&projects, (Project){directory, used});
     }

@@ -136,10 +136,10 @@ def test_during_the_rebuild(rebuilt):
 
 def test_another_bazel_in_batch_mode(bzwhy, tmp_path):
     older = Bazel("0.24.1", bzwhy.home, tmp_path / "ws")
-    newer = Bazel("4.2.2", bzwhy.home, tmp_path / "newer")
+    newer = Bazel("6.5.0", bzwhy.home, tmp_path / "newer")
     older.run("--batch", "build", "//gen:banner")
     shutil.copy(newer.workspace / ".bazelrc", older.workspace)
     newer.workspace = older.workspace
     newer.run("--batch", "build", "//gen:banner")
     (cause,) = [each for each in bzwhy.json(cwd=older.workspace)["causes"] if each["spawns"]]
-    assert cause["kind"] == "bazel_version" and "4.2.2" in words_of(cause)
+    assert cause["kind"] == "bazel_version" and "6.5.0" in words_of(cause)
