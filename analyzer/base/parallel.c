@@ -42,15 +42,16 @@ static void *perform(void *argument) {
     return NULL;
 }
 
-void task_start(Task *task, void (*body)(void *context), void *context) {
+bool task_start(Task *task, void (*body)(void *context), void *context) {
     *task = (Task){.body = body, .context = context};
-    task->is_running = pthread_create(&task->thread, NULL, perform, task) == 0;
-    if (!task->is_running)
-        body(context);
+    task->has_thread = pthread_create(&task->thread, NULL, perform, task) == 0;
+    return task->has_thread;
 }
 
 void task_finish(Task *task) {
-    if (task->is_running)
+    if (task->has_thread)
         pthread_join(task->thread, NULL);
-    task->is_running = false;
+    else if (task->body)
+        task->body(task->context);
+    *task = (Task){0};
 }

@@ -58,9 +58,10 @@ static Id intern(Pool *pool, Str s, uint32_t hash) {
 
     Id id = (Id)pool->entries.count;
     *slot = (struct PoolSlot){hash, id};
-    const char *copy = arena_copy(&pool->bytes, s.data, s.size);
+    char *copy = memcpy(arena_alloc_text(&pool->bytes, s.size + 1), s.data, s.size);
+    copy[s.size] = '\0';
     vec_push(&pool->entries, (PoolEntry){copy, (uint32_t)s.size, hash});
-    if (id > pool->mask / 2)
+    if (++pool->slots_used > pool->mask / 4 * 3)
         grow(pool);
     return id;
 }
@@ -73,18 +74,22 @@ Id pool_find(const Pool *pool, Str s) {
     return find(pool, s, (uint32_t)hash_bytes(s.data, s.size))->id;
 }
 
-Id *pool_absorb(Pool *pool, const Pool *other) {
-    Id *ids = memory_alloc(other->entries.count, sizeof *ids);
-    const PoolEntry *entries = other->entries.items;
-    for (Id id = 1; id < other->entries.count; id++) {
-        if (id + PREFETCH_DISTANCE < other->entries.count)
-            __builtin_prefetch(&pool->slots[entries[id + PREFETCH_DISTANCE].hash & pool->mask]);
+void pool_hand_over(Pool *pool, Pool *common, Indexes *common_ids) {
+    PoolEntry *entries = pool->entries.items;
+    vec_reserve(common_ids, pool->entries.count - common_ids->count);
+    Id twin = 0;
+    for (Id id = (Id)common_ids->count; id < pool->entries.count; id++) {
+        if (id + PREFETCH_DISTANCE < pool->entries.count)
+            __builtin_prefetch(&common->slots[entries[id + PREFETCH_DISTANCE].hash & common->mask]);
         // Two logs have long stretches of strings in one order, which saves a walk through memory.
-        Id next = ids[id - 1] + 1;
-        bool follows = next < pool->entries.count &&
-                       pool->entries.items[next].hash == entries[id].hash &&
-                       str_equal(pool_str(pool, next), pool_str(other, id));
-        ids[id] = follows ? next : intern(pool, pool_str(other, id), entries[id].hash);
+        bool follows = ++twin < common->entries.count &&
+                       common->entries.items[twin].hash == entries[id].hash &&
+                       str_equal(pool_str(common, twin), pool_str(pool, id));
+        twin = follows ? twin : intern(common, pool_str(pool, id), entries[id].hash);
+        entries[id].data = pool_text(common, twin);
+        common_ids->items[common_ids->count++] = twin;
     }
-    return ids;
+    memset(pool->slots, 0, (pool->mask + 1) * sizeof *pool->slots);
+    pool->slots_used = 0;
+    arena_reset(&pool->bytes);
 }

@@ -119,8 +119,12 @@ void snapshot_code_file(Snapshot *snapshot, File *file) {
     Codec *codec = &snapshot->codec;
     codec_id(codec, &file->path);
     codec_id(codec, &file->digest);
-    codec_u64(codec, &file->size);
-    codec_bool(codec, &file->is_symlink);
+    uint64_t size = file->size;
+    bool is_symlink = file->is_symlink;
+    codec_u64(codec, &size);
+    codec_bool(codec, &is_symlink);
+    if (codec_reads(codec))
+        *file = (File){file->path, file->digest, size & INT64_MAX, is_symlink};
 }
 
 void snapshot_code_tables(Snapshot *snapshot, TableSizes known) {

@@ -67,8 +67,7 @@ static void renumber_spawn(Spawn *spawn, const Id *ids) {
     renumber_pairs(spawn->system_files, ids);
 }
 
-void run_move_to_pool(Run *run, Pool *pool) {
-    Id *ids = pool_absorb(pool, run->pool);
+void run_move_to_pool(Run *run, Pool *pool, const Id *ids) {
     vec_each (spawn, &run->spawns)
         renumber_spawn(spawn, ids);
     vec_each (file, &run->files) {
@@ -85,7 +84,6 @@ void run_move_to_pool(Run *run, Pool *pool) {
         *symlink = (Symlink){ids[symlink->path], ids[symlink->target]};
     run->runfiles_workspace = ids[run->runfiles_workspace];
     run->pool = pool;
-    free(ids);
 }
 
 Id run_lookup(const Run *run, Pairs pairs, const char *name) {

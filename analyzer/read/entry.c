@@ -136,7 +136,7 @@ static void add_output(Run *run, ProtobufCBinaryData path, const Reapi__Digest *
     File file = {.path = intern(run, path)};
     if (digest && digest->size > 0) {
         file.digest = intern(run, digest->hash);
-        file.size = (uint64_t)digest->size;
+        file.size = (uint64_t)digest->size & INT64_MAX;
     }
     vec_push(files, run_add_file(run, file));
 }

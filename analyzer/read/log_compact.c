@@ -1,6 +1,8 @@
 // Reads the compact log. Each entry refers only to earlier ones, so one pass suffices.
 #include <log_compact.pb-c.h>
 
+#include "bzwhy/base/map.h"
+#include "bzwhy/base/pool_ring.h"
 #include "bzwhy/base/utf8.h"
 #include "log_arguments.h"
 
@@ -11,38 +13,51 @@ enum { LARGEST_ID_GAP = 1 << 22 };
 // bound the bytes that this adds; in real logs they are fewer than the log's own.
 enum { FREE_GROWTH = 256 << 20, GROWTH_RATIO = 100 };
 
+// Most strings are the files' paths and digests.
+enum { FILES_BETWEEN_PAUSES = 8192 };
+
 typedef enum {
     NODE_NONE,
     NODE_FILE,
     NODE_DIRECTORY,
     NODE_SET,
     NODE_PLACEMENTS,
-    NODE_TREE
+    NODE_TREE,
+    NODE_KINDS
 } NodeKind;
 
 // What an entry's id stands for in the Run. A directory becomes the set of its files.
 typedef struct {
     NodeKind kind;
     uint32_t index;
-    Id path;
 } Node;
 
 typedef struct {
     LogReader *reader;
     Run *run;
-    VEC(Node) nodes; // by id
-    bool dangling;   // the current entry refers to something that the log did not define
+    Indexes nodes; // by id: index * NODE_KINDS + kind
+    Map directory_by_set;
+    bool dangling; // the current entry refers to something that the log did not define
     uint64_t growth;
+    size_t files_at_pause;
     Indexes files, sets, trees, places;
     LogArguments arguments;
     Text path;
 } Compact;
 
 static Node find(Compact *compact, uint32_t id) {
-    if (id < compact->nodes.count && compact->nodes.items[id].kind != NODE_NONE)
-        return compact->nodes.items[id];
+    uint32_t node = id < compact->nodes.count ? compact->nodes.items[id] : NODE_NONE;
+    if (node != NODE_NONE)
+        return (Node){node % NODE_KINDS, node / NODE_KINDS};
     compact->dangling |= id != 0;
-    return (Node){NODE_FILE, 0, 0};
+    return (Node){NODE_FILE, 0};
+}
+
+static Id path_of(const Compact *compact, Node node) {
+    return node.kind == NODE_FILE        ? compact->run->files.items[node.index].path
+           : node.kind == NODE_TREE      ? compact->run->trees.items[node.index].path
+           : node.kind == NODE_DIRECTORY ? map_get(&compact->directory_by_set, node.index)
+                                         : 0;
 }
 
 static bool define(Compact *compact, uint32_t id, Node node) {
@@ -50,10 +65,8 @@ static bool define(Compact *compact, uint32_t id, Node node) {
     if (id >
         run->files.count + run->sets.count + run->trees.count + run->spawns.count + LARGEST_ID_GAP)
         return log_corrupt(compact->reader, "an entry's id is out of sequence");
-    while (compact->nodes.count <= id)
-        vec_push(&compact->nodes, (Node){NODE_NONE, 0, 0});
     if (id)
-        compact->nodes.items[id] = node;
+        *indexes_at(&compact->nodes, id) = node.index * NODE_KINDS + node.kind;
     return true;
 }
 
@@ -100,7 +113,10 @@ static Node read_directory(Compact *compact, const Log__Directory *directory) {
         Id inner = join(compact, path, utf8_undouble(proto_str(file->path), &reader->text));
         vec_push(&compact->files, log_add_file(reader, inner, file->digest));
     }
-    return (Node){NODE_DIRECTORY, take_set(compact), path};
+    uint32_t set = take_set(compact);
+    if (path)
+        *map_slot(&compact->directory_by_set, set) = path;
+    return (Node){NODE_DIRECTORY, set};
 }
 
 static void add_members(Compact *compact, const uint32_t *ids, size_t count) {
@@ -121,7 +137,7 @@ static Node read_input_set(Compact *compact, const Log__InputSet *set) {
     add_members(compact, set->files, set->n_files);
     add_members(compact, set->directories, set->n_directories);
     add_members(compact, set->symlinks, set->n_symlinks);
-    return (Node){NODE_SET, take_set(compact), 0};
+    return (Node){NODE_SET, take_set(compact)};
 }
 
 static void add_placement(Compact *compact, Id place, Node node) {
@@ -130,7 +146,7 @@ static void add_placement(Compact *compact, Id place, Node node) {
         vec_push(&compact->files, node.index);
         vec_push(&compact->places, place);
     } else if (node.kind == NODE_DIRECTORY && may_grow(compact, 0)) {
-        size_t prefix = run_str(run, node.path).size + 1;
+        size_t prefix = run_str(run, path_of(compact, node)).size + 1;
         vec_each (file, &run->sets.items[node.index].files) {
             Str inner = str_from(run_str(run, run->files.items[*file].path), prefix);
             vec_push(&compact->files, *file);
@@ -147,7 +163,7 @@ static Node read_placement_set(Compact *compact, const Log__PlacementSet *set) {
     for (size_t i = 0; i < set->n_placements; i++)
         add_placement(compact, log_intern(compact->reader, set->placements[i]->place),
                       find(compact, set->placements[i]->id));
-    return (Node){NODE_PLACEMENTS, take_set(compact), 0};
+    return (Node){NODE_PLACEMENTS, take_set(compact)};
 }
 
 static Node read_runfiles_tree(Compact *compact, const Log__RunfilesTree *logged) {
@@ -164,7 +180,7 @@ static Node read_runfiles_tree(Compact *compact, const Log__RunfilesTree *logged
         tree.repo_mapping = log_add_file(reader, join(compact, tree.path, str("_repo_mapping")),
                                          logged->repo_mapping->digest);
     vec_push(&compact->run->trees, tree);
-    return (Node){NODE_TREE, (uint32_t)compact->run->trees.count - 1, tree.path};
+    return (Node){NODE_TREE, (uint32_t)compact->run->trees.count - 1};
 }
 
 static void read_outputs(Compact *compact, const Log__Spawn *logged, Spawn *spawn) {
@@ -173,7 +189,7 @@ static void read_outputs(Compact *compact, const Log__Spawn *logged, Spawn *spaw
         uint32_t id = output->id | output->file | output->directory | output->symlink;
         Node node = find(compact, id);
         vec_push(&compact->places,
-                 id ? node.path : log_intern(compact->reader, output->missing_path));
+                 id ? path_of(compact, node) : log_intern(compact->reader, output->missing_path));
         if (id && node.kind == NODE_FILE)
             vec_push(&compact->files, node.index);
         List inside = compact->run->sets.items[node.kind == NODE_DIRECTORY ? node.index : 0].files;
@@ -229,11 +245,10 @@ static bool read_node(Compact *compact, const Log__Entry *entry, Node *node) {
     LogReader *reader = compact->reader;
     if (entry->file) {
         Id path = log_intern(reader, entry->file->path);
-        *node = (Node){NODE_FILE, log_add_file(reader, path, entry->file->digest), path};
+        *node = (Node){NODE_FILE, log_add_file(reader, path, entry->file->digest)};
     } else if (entry->unresolved_symlink) {
         Id path = log_intern(reader, entry->unresolved_symlink->path);
-        uint32_t file = log_add_symlink(reader, path, entry->unresolved_symlink->target);
-        *node = (Node){NODE_FILE, file, path};
+        *node = (Node){NODE_FILE, log_add_symlink(reader, path, entry->unresolved_symlink->target)};
     } else if (entry->input_set) {
         *node = read_input_set(compact, entry->input_set);
     } else if (entry->directory) {
@@ -246,6 +261,13 @@ static bool read_node(Compact *compact, const Log__Entry *entry, Node *node) {
         return false;
     }
     return true;
+}
+
+static void pause_now_and_then(Compact *compact) {
+    if (compact->run->files.count < compact->files_at_pause + FILES_BETWEEN_PAUSES)
+        return;
+    compact->files_at_pause = compact->run->files.count;
+    pool_ring_pause(compact->run->pool);
 }
 
 static bool read_entry(void *context, Str record) {
@@ -271,6 +293,7 @@ static bool read_entry(void *context, Str record) {
             return log_corrupt(reader, "a second log starts here; give each as its own operand");
         read_invocation(compact, entry->invocation);
     }
+    pause_now_and_then(compact);
     if (!may_grow(compact, 0))
         return error_set(reader->error, "refused: its directories expand more than 100-fold");
     return !compact->dangling || log_corrupt(reader, "an entry refers to one that is missing");
@@ -281,6 +304,7 @@ bool log_read_compact(LogReader *reader) {
     reader->run->format = "compact log";
     bool ok = log_each_record(reader, read_entry, &compact);
     vec_close(&compact.nodes);
+    map_close(&compact.directory_by_set);
     vec_close(&compact.files);
     vec_close(&compact.sets);
     vec_close(&compact.trees);

@@ -190,7 +190,6 @@ static bool read_windows(Flat *flat) {
 bool log_read_json(LogReader *reader) {
     Flat flat = {.reader = reader, .run = reader->run, .json = json_proto_new()};
     reader->run->format = "JSON log";
-    reader->may_be_double = true;
     bool ok = read_windows(&flat);
     json_proto_free(flat.json);
     flat_close(&flat);

@@ -29,8 +29,6 @@ bool log_each_record(LogReader *reader, bool (*handle)(void *context, Str record
         StreamStatus status = stream_record(reader->stream, &record);
         if (status != STREAM_OK)
             return log_finish(reader, status);
-        // Every character that was encoded twice starts with this byte.
-        reader->may_be_double = memchr(record.data, 0xc3, record.size) != NULL;
         arena_reset(&reader->record);
         if (!handle(context, record))
             return false;
@@ -42,10 +40,7 @@ bool log_each_record(LogReader *reader, bool (*handle)(void *context, Str record
 }
 
 Id log_intern(LogReader *reader, ProtobufCBinaryData text) {
-    Str s = proto_str(text);
-    if (reader->may_be_double)
-        s = utf8_undouble(s, &reader->text);
-    return pool_intern(reader->run->pool, s);
+    return pool_intern(reader->run->pool, utf8_undouble(proto_str(text), &reader->text));
 }
 
 List log_list(LogReader *reader, const ProtobufCBinaryData *texts, size_t count) {
@@ -69,7 +64,7 @@ uint32_t log_add_file(LogReader *reader, Id path, const Log__Digest *digest) {
     // An empty file is logged with the digest of nothing, or with none: make the two equal.
     if (digest && digest->size_bytes > 0) {
         file.digest = pool_intern(reader->run->pool, proto_str(digest->hash));
-        file.size = (uint64_t)digest->size_bytes;
+        file.size = (uint64_t)digest->size_bytes & INT64_MAX;
     }
     return run_add_file(reader->run, file);
 }

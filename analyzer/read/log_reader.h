@@ -12,9 +12,8 @@ typedef struct {
     Stream *stream;
     Run *run;
     Error *error;
-    uint64_t offset;    // of the current record
-    Arena record;       // what was unpacked from it
-    bool may_be_double; // it may hold text that is encoded twice
+    uint64_t offset; // of the current record
+    Arena record;    // what was unpacked from it
     Text text;
 } LogReader;
 

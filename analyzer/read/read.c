@@ -2,18 +2,16 @@
 
 #include "bzwhy/base/memory.h"
 #include "bzwhy/base/parallel.h"
+#include "bzwhy/base/pool_ring.h"
 #include "bzwhy/bazel/cache_options.h"
 #include "bzwhy/bazel/option.h"
 #include "bzwhy/read/action_cache.h"
 #include "sources.h"
 
-// Each thread holds a decompression window and a pool of its own.
-enum { MOST_THREADS = 4 };
-
 typedef struct {
     Sources *sources;
     Run *run;
-    Pool pool;
+    PoolSeat *seat;
     Task task;
     SourceKind kind;
     bool ok;
@@ -30,22 +28,26 @@ typedef struct {
 
 static void job_run(void *argument) {
     Job *job = argument;
+    Pool *common = job->run->pool;
+    job->run->pool = job->seat->pool;
     job->ok = sources_read(job->sources, job->kind, job->run, &job->error);
+    pool_ring_leave(job->seat);
+    if (job->run->pool != common)
+        run_move_to_pool(job->run, common, job->seat->common_ids.items);
 }
 
-// The first job runs here, on the shared pool, which saves moving its strings.
 static bool read_batch(Job *jobs, size_t count, Pool *pool, Error *error) {
-    for (Job *job = jobs + 1; job < jobs + count; job++) {
-        pool_init(&job->pool);
-        job->run->pool = &job->pool;
-        task_start(&job->task, job_run, job);
+    PoolRing ring;
+    pool_ring_init(&ring, pool, count);
+    for (size_t i = 0; i < count; i++) {
+        jobs[i].seat = &ring.seats[i];
+        if (i > 0 && !task_start(&jobs[i].task, job_run, &jobs[i]))
+            pool_ring_skip(jobs[i].seat);
     }
     job_run(&jobs[0]);
-    for (Job *job = jobs + 1; job < jobs + count; job++) {
+    for (Job *job = jobs + 1; job < jobs + count; job++)
         task_finish(&job->task);
-        run_move_to_pool(job->run, pool);
-        pool_close(&job->pool);
-    }
+    pool_ring_close(&ring);
     for (Job *job = jobs; job < jobs + count; job++)
         if (!job->ok)
             return error_set(error, "%s", job->error.message);
@@ -54,9 +56,9 @@ static bool read_batch(Job *jobs, size_t count, Pool *pool, Error *error) {
 
 static bool read_all(Builds builds, SourceKind kind, Error *error) {
     for (size_t next = 0; next < builds.count;) {
-        Job jobs[MOST_THREADS];
+        Job jobs[POOL_RING_SEATS];
         size_t batch = 0;
-        for (; batch < MOST_THREADS && next < builds.count; batch++, next++)
+        for (; batch < POOL_RING_SEATS && next < builds.count; batch++, next++)
             jobs[batch] =
                 (Job){.sources = &builds.sources[next], .kind = kind, .run = &builds.runs[next]};
         if (!read_batch(jobs, batch, builds.runs[0].pool, error))

@@ -69,6 +69,27 @@ def write_pair(folder, build):
     return paths
 
 
+def long_compact_log(count, edited):
+    """A test of `count` files, and of a directory that is logged before them and placed after."""
+    def file(path):
+        contents = hashlib.sha256(f"{path} {path in edited}".encode()).hexdigest()
+        return field(1, path) + field(2, field(1, contents) + field(2, 1))
+
+    files = range(2, count + 2)
+    placements, tree, inputs = range(files.stop, files.stop + 3)
+    entries = [
+        field(2, field(1, "SHA-256") + field(2, "_main")),
+        field(1, 1) + field(4, field(1, "site") + field(2, file("index.html"))),
+        *(field(1, each) + field(3, file(f"data/{each}.txt")) for each in files),
+        field(1, placements) + field(9, field(1, field(1, "www") + field(2, 1))),
+        field(1, tree) + field(10, field(1, BIN + "all.runfiles") + field(3, placements)),
+        field(1, inputs) + field(6, field(5, b"".join(map(varint, [*files, tree])))),
+        field(7, field(1, "check") + field(4, inputs) + field(6, field(4, BIN + "all.log"))
+              + field(7, "//:all") + field(8, "Check") + field(14, 1)),
+    ]
+    return b"".join(varint(len(entry)) + entry for entry in entries)
+
+
 def awkward_pair(folder):
     def build(side):
         extra = [b"-D" + AWKWARD] * (side == "after")

@@ -10,6 +10,7 @@ import time
 
 import pytest
 from harness import BZWHY, DATA
+from sample_logs import long_compact_log
 
 LOGS = DATA / "logs"
 SUFFIXES = (".compact.zst", ".bin.zst", ".json.zst")
@@ -74,6 +75,16 @@ def test_content_decides_however_a_log_was_saved(bzwhy, tmp_path, suffix, save):
     before, after = pair("copt_march", suffix)
     (tmp_path / "log.txt").write_bytes(save(unpack(after)))
     assert bzwhy.text(before, tmp_path / "log.txt") == bzwhy.text(before, after)
+
+
+def test_long_logs_that_are_read_side_by_side_keep_their_own_files(bzwhy, tmp_path):
+    edited = {"index.html", "data/5.txt", "data/29000.txt"}
+    logs = {"oldest": (9000, {"data/7.txt"}), "before": (30000, ()), "after": (30000, edited)}
+    for name, contents in logs.items():
+        (tmp_path / name).write_bytes(long_compact_log(*contents))
+    (cause,) = bzwhy.json(*(tmp_path / name for name in logs))["causes"]
+    assert {change["name"] for change in cause["changes"]} == {
+        "site/index.html", "data/5.txt", "data/29000.txt"}
 
 
 def test_logs_may_be_pipes(bzwhy):

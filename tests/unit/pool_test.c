@@ -18,27 +18,32 @@ TEST(equal_bytes_get_one_id_however_the_table_grows) {
     pool_close(&pool);
 }
 
-TEST(absorbing_translates_every_id) {
-    Pool pool, other;
-    pool_init(&pool);
-    pool_init(&other);
+TEST(a_pool_keeps_its_strings_through_each_hand_over) {
+    Pool common, own;
+    pool_init(&common);
+    pool_init(&own);
+    Indexes ids = {0};
     for (uint64_t i = 0; i < COUNT; i++) {
-        pool_intern(&pool, str(units_count(i * 2).text));
-        pool_intern(&other, str(units_count(i * 3).text));
+        pool_intern(&common, str(units_count(i * 2).text));
+        pool_intern(&own, str(units_count(i * 3).text));
+        if (i % 1000 == 999)
+            pool_hand_over(&own, &common, &ids);
     }
-    Id *ids = pool_absorb(&pool, &other);
-    for (Id id = 0; id < other.entries.count; id++)
-        assert_int_equal(ids[id], pool_find(&pool, pool_str(&other, id)));
-    assert_int_equal(ids[pool_find(&other, str("6"))], 4);
-    free(ids);
-    pool_close(&pool);
-    pool_close(&other);
+    assert_int_equal(ids.count, COUNT + 1);
+    assert_int_equal(ids.items[0], 0);
+    for (Id id = 1; id <= COUNT; id++) {
+        assert_string_equal(pool_text(&own, id), units_count((uint64_t)(id - 1) * 3).text);
+        assert_int_equal(ids.items[id], pool_find(&common, pool_str(&own, id)));
+    }
+    vec_close(&ids);
+    pool_close(&own);
+    pool_close(&common);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(equal_bytes_get_one_id_however_the_table_grows),
-        cmocka_unit_test(absorbing_translates_every_id),
+        cmocka_unit_test(a_pool_keeps_its_strings_through_each_hand_over),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

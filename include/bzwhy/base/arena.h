@@ -15,15 +15,24 @@ enum { ARENA_ALIGNMENT = 8 };
 
 void arena_grow(Arena *arena, size_t size);
 
-// Not zeroed.
-__attribute__((returns_nonnull)) static inline void *arena_alloc(Arena *arena, size_t size) {
+// Neither zeroed nor aligned.
+__attribute__((returns_nonnull)) static inline char *arena_alloc_text(Arena *arena, size_t size) {
     if (size >= arena->left)
         arena_grow(arena, size);
-    size_t taken = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
-    char *start = arena->next;
-    arena->next += taken;
-    arena->left -= taken;
-    return start;
+    arena->next += size;
+    arena->left -= size;
+    return arena->next - size;
+}
+
+// Not zeroed.
+__attribute__((returns_nonnull)) static inline void *arena_alloc(Arena *arena, size_t size) {
+    // Blocks end on a boundary.
+    size_t padding = arena->left % ARENA_ALIGNMENT;
+    if (padding) {
+        arena->next += padding;
+        arena->left -= padding;
+    }
+    return arena_alloc_text(arena, size);
 }
 
 // The copy is followed by a NUL.

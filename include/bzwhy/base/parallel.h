@@ -19,11 +19,11 @@ typedef struct {
     void (*body)(void *context);
     void *context;
     pthread_t thread;
-    bool is_running;
+    bool has_thread;
 } Task;
 
-// If there is no thread to be had, the body runs here and now.
-void task_start(Task *task, void (*body)(void *context), void *context);
+// False if there is no thread to be had. Then task_finish runs the body.
+bool task_start(Task *task, void (*body)(void *context), void *context);
 // Does nothing for a zeroed or finished Task.
 void task_finish(Task *task);
 

@@ -19,8 +19,9 @@ typedef struct {
 typedef struct {
     VEC(PoolEntry) entries;
     struct PoolSlot *slots;
-    size_t mask;
+    size_t mask, slots_used;
     Arena bytes;
+    struct PoolSeat *seat; // see pool_ring.h
 } Pool;
 
 void pool_init(Pool *pool);
@@ -30,10 +31,11 @@ Id pool_intern(Pool *pool, Str s);
 // 0 if `s` was never interned.
 Id pool_find(const Pool *pool, Str s);
 
-// Interns all of `other`. Returns the new Id for each of its Ids; the caller frees that.
-Id *pool_absorb(Pool *pool, const Pool *other);
+// Interns in `common` the strings that `common_ids` does not reach yet, and appends their Ids
+// there. From then on `pool` borrows their bytes, and would give them new Ids if they came again.
+void pool_hand_over(Pool *pool, Pool *common, Indexes *common_ids);
 
-// The bytes never move, and are followed by a NUL.
+// The bytes move only in a hand-over, and are followed by a NUL.
 static inline Str pool_str(const Pool *pool, Id id) {
     return (Str){pool->entries.items[id].data, pool->entries.items[id].size};
 }

@@ -29,8 +29,8 @@ typedef struct {
 typedef struct {
     Id path;   // from the execution root; a directory is listed as the files in it
     Id digest; // hex; 0 for an empty file; a symlink's target
-    uint64_t size;
-    bool is_symlink;
+    uint64_t size : 63;
+    bool is_symlink : 1;
 } File;
 
 // Members always have a lower index than the set, so one pass in index order is bottom-up.
@@ -154,8 +154,9 @@ Pairs run_pairs(Run *run, const Pair *items, size_t count);
 uint32_t run_add_file(Run *run, File file);
 uint32_t run_add_set(Run *run, FileSet set);
 
-// Renumbers the Run's Ids for `pool`. Readers work in parallel on pools of their own.
-void run_move_to_pool(Run *run, Pool *pool);
+// `ids` gives the Id in `pool` for each of the Run's. Readers work in parallel on pools of their
+// own.
+void run_move_to_pool(Run *run, Pool *pool, const Id *ids);
 
 // The value of `name` in `pairs`, or 0.
 Id run_lookup(const Run *run, Pairs pairs, const char *name);
