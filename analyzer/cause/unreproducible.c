@@ -87,6 +87,9 @@ static void compare_with_history(Search *search) {
         if (diagnosis->kind != CAUSE_SOURCE && !cause_is_first_run(diagnosis->kind))
             room = SPAWNS_OTHERWISE;
     Timeline past = past_builds(inquiry);
+    // The same search was made when it was recorded, where nobody waited.
+    if (past.count && number_is(past.items[past.count - 1].found_unreproducible, 0))
+        return;
     for (int loaded = 0; past.count && loaded < MOST_BUILDS;) {
         const Build *build = &past.items[--past.count];
         uint32_t spawns = build->summary.ran.spawns + build->summary.cache_hits;

@@ -64,12 +64,19 @@ static void keep_costliest(HistoryEntry *entry) {
         entry->causes.count--;
 }
 
+static bool finds_unreproducible(const Explanation *explanation) {
+    bool found = false;
+    vec_each (diagnosis, &explanation->diagnoses)
+        found |= diagnosis->kind == CAUSE_NONDETERMINISTIC;
+    vec_each (warning, &explanation->warnings)
+        found |= warning->kind == WARNING_UNREPRODUCIBLE;
+    return found;
+}
+
 void summary_add(History *history, HistoryEntry *entry, Runs *runs, const ExplainOptions *options) {
     Explanation explanation;
     Error ignored;
-    ExplainOptions brief = *options;
-    brief.recall = (Recall){0}; // it only adds a warning, which a summary does not keep
-    if (!explain(runs->items, runs->count, &brief, &explanation, &ignored))
+    if (!explain(runs->items, runs->count, options, &explanation, &ignored))
         return;
     Report report;
     report_init(&report, &explanation, &history->headlines);
@@ -80,6 +87,7 @@ void summary_add(History *history, HistoryEntry *entry, Runs *runs, const Explai
     }
     report_close(&report);
     entry->only_change = find_only_change(entry, &explanation);
+    entry->build.found_unreproducible = number_of(finds_unreproducible(&explanation));
     price_causes(entry, &explanation);
     keep_costliest(entry);
 

@@ -45,6 +45,7 @@ const BuildField build_fields[] = {
     FIELD("cache_warning", FIELD_STRING, cache_warning),
     FIELD("own_cache", FIELD_STRING, own_cache),
     FIELD("refetches", FIELD_REFETCHES, refetches),
+    FIELD("found_unreproducible", FIELD_NUMBER, found_unreproducible),
     {0},
 };
 

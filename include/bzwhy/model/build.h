@@ -91,6 +91,7 @@ typedef struct {
         Strings options, earlier_options;
     } server;
     Refetches refetches;
+    Number found_unreproducible; // when it was recorded: 1 if an action gave other outputs before
 
     // In a timeline only: what came of it.
     struct {
