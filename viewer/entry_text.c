@@ -160,7 +160,7 @@ static void put_directory(Screen *screen, Walk *walk, Visit visit) {
             arena_printf(&walk->arena, "%s%.*s/", visit.path, STR_ARG(proto_str(node->name)));
         screen_put(screen, STYLE_PLAIN, "  %s  ", path);
         end_with_digest(screen, node->digest);
-        uint32_t child = map_get(&walk->child_by_hash, hash_bytes(hash.data, hash.size));
+        uint32_t child = map_get(&walk->child_by_hash, hash_str(hash));
         if (child && strlen(path) < LONGEST_PATH && indexes_visit(&walk->seen, child, true))
             vec_push(&walk->visits, (Visit){walk->tree->children[child - 1], path});
     }

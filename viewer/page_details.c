@@ -27,8 +27,7 @@ static void add_value(Details *details, Id id, size_t limit) {
 
 static void add_digest(Details *details, Id id) {
     // A symlink has its target in place of a digest.
-    bool hex = id != ABSENT && strspn(run_text(details->run, id), "0123456789abcdef") ==
-                                   run_str(details->run, id).size;
+    bool hex = id != ABSENT && str_is_hex(run_str(details->run, id));
     add_value(details, id, hex ? DIGEST_DIGITS : SIZE_MAX);
 }
 

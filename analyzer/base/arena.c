@@ -46,8 +46,12 @@ void *arena_double(Arena *arena, const void *items, size_t count, size_t *capaci
     return count ? memcpy(larger, items, count * item_size) : larger;
 }
 
+char *arena_str(Arena *arena, Str s) {
+    return arena_copy(arena, s.data, s.size);
+}
+
 char *arena_strdup(Arena *arena, const char *string) {
-    return arena_copy(arena, string, strlen(string));
+    return arena_str(arena, str(string));
 }
 
 char *arena_printf(Arena *arena, const char *format, ...) {

@@ -69,6 +69,43 @@ bool files_read(const char *path, size_t limit, Text *contents, Error *error) {
     return ok;
 }
 
+int files_open_plain(const char *path) {
+    struct stat status;
+    bool plain = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    return plain ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY) : -1;
+}
+
+bool files_read_plain(const char *path, size_t limit, Text *contents) {
+    int fd = files_open_plain(path);
+    if (fd < 0)
+        return false;
+    Error ignored;
+    bool ok = read_all(fd, path, limit, contents, &ignored);
+    close(fd);
+    return ok;
+}
+
+Str files_contents(const char *path, size_t limit, Arena *arena) {
+    Text text = {0};
+    if (!files_read_plain(path, limit, &text))
+        text_close(&text);
+    size_t size = text.size;
+    return (Str){text_finish(&text, arena), size};
+}
+
+Str files_start(const char *path, size_t size, Arena *arena) {
+    int fd = files_open_plain(path);
+    if (fd < 0)
+        return str("");
+    char *start = memory_resize(NULL, size, 1);
+    ssize_t got = read(fd, start, size);
+    size = got > 0 ? (size_t)got : 0;
+    Str kept = {arena_copy(arena, start, size), size};
+    free(start);
+    close(fd);
+    return kept;
+}
+
 int64_t files_modified(const char *path) {
     struct stat status;
     return lstat(path, &status) == 0 ? units_micros(status.st_mtim) / 1000 : 0;

@@ -67,11 +67,11 @@ static Id intern(Pool *pool, Str s, uint32_t hash) {
 }
 
 Id pool_intern(Pool *pool, Str s) {
-    return intern(pool, s, (uint32_t)hash_bytes(s.data, s.size));
+    return intern(pool, s, (uint32_t)hash_str(s));
 }
 
 Id pool_find(const Pool *pool, Str s) {
-    return find(pool, s, (uint32_t)hash_bytes(s.data, s.size))->id;
+    return find(pool, s, (uint32_t)hash_str(s))->id;
 }
 
 void pool_hand_over(Pool *pool, Pool *common, Indexes *common_ids) {

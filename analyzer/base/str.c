@@ -57,6 +57,13 @@ bool str_ends_one_of(Str s, const char *words) {
     return false;
 }
 
+bool str_is_hex(Str s) {
+    bool is = s.size > 0;
+    for (size_t i = 0; i < s.size; i++)
+        is &= (unsigned char)(s.data[i] - '0') < 10 || (unsigned char)(s.data[i] - 'a') < 6;
+    return is;
+}
+
 Str str_trim(Str s) {
     while (s.size && isspace((unsigned char)s.data[0]))
         s = str_from(s, 1);

@@ -56,6 +56,25 @@ Figure units_duration(int64_t millis) {
     return figure("%" PRId64 "d %02" PRId64 "h", hours / 24, hours % 24);
 }
 
+static struct tm local_time(int64_t millis) {
+    struct tm local;
+    return localtime_r(&(time_t){(time_t)(millis / 1000)}, &local) ? local : (struct tm){0};
+}
+
+Figure units_date(int64_t millis) {
+    Figure figure = {""};
+    struct tm local = local_time(millis);
+    strftime(figure.text, sizeof figure.text, "%Y-%m-%d %H:%M:%S", &local);
+    return figure;
+}
+
+Figure units_moment(int64_t millis) {
+    Figure figure = {""};
+    struct tm local = local_time(millis);
+    strftime(figure.text, sizeof figure.text, "%b %d %H:%M", &local);
+    return figure;
+}
+
 Figure units_bytes(uint64_t bytes) {
     if (bytes < 1024)
         return figure("%" PRIu64 " B", bytes);

@@ -146,8 +146,7 @@ void bazelrc_add_override(Bazelrc *rc, const char *override) {
         return;
     RcLine last = rc->lines.count ? *vec_last(&rc->lines) : (RcLine){0};
     if (!rc->lines.count || last.path != rc->files.items[file] || !str_is(section, last.section)) {
-        RcLine line = {.path = rc->files.items[file],
-                       .section = arena_copy(rc->arena, section.data, section.size)};
+        RcLine line = {.path = rc->files.items[file], .section = arena_str(rc->arena, section)};
         arena_push(rc->arena, &rc->lines, line);
     }
     arena_push(rc->arena, &vec_last(&rc->lines)->words, word.data);

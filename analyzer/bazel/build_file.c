@@ -56,7 +56,7 @@ BuildFileWords build_file_words(Str source, Arena *arena) {
             Str text = literal->text, before = {source.data, (size_t)(text.data - source.data)};
             source = str_from(source, before.size + text.size);
             words.hash = hash_pair(hash_code(words.hash, before), hash_str(text));
-            arena_push(arena, &words.strings, arena_copy(arena, text.data, text.size));
+            arena_push(arena, &words.strings, arena_str(arena, text));
             if (is_whole_name(literal, before, source))
                 arena_push(arena, &words.names, *vec_last(&words.strings));
         }
@@ -74,7 +74,7 @@ const char *build_file_reference(const char *string, Str package, Arena *arena) 
         return NULL;
     str_skip(&text, ":");
     if (!is_extension)
-        return arena_copy(arena, package.data, package.size);
+        return arena_str(arena, package);
     return arena_printf(arena, "%.*s%s%.*s", STR_ARG(package), package.size ? "/" : "",
                         STR_ARG(text));
 }

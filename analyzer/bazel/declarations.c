@@ -45,11 +45,8 @@ static DeclaringFile *read_file(Declarations *declarations, const char *name) {
         return NULL;
     bool is_starlark = str_ends(str(name), ".bzl") || is_module_file(name) ||
                        str_starts(path_base(str(name)), "WORKSPACE");
-    Text text = {0};
-    Error ignored;
-    if ((is_starlark || pins_can_read(name)) && files_read(path, LARGEST_FILE, &text, &ignored))
-        file.text = (Str){arena_copy(arena, text_str(&text).data, text.size), text.size};
-    text_close(&text);
+    if (is_starlark || pins_can_read(name))
+        file.text = files_contents(path, LARGEST_FILE, arena);
     if (is_starlark)
         file.statements = starlark_scan(file.text, arena);
     return arena_copy(arena, &file, sizeof file);

@@ -61,7 +61,7 @@ static void add_name(Strings *names, Str name, Arena *arena) {
     vec_each (known, names)
         if (str_is(name, *known))
             return;
-    arena_push(arena, names, arena_copy(arena, name.data, name.size));
+    arena_push(arena, names, arena_str(arena, name));
 }
 
 void environment_names(const Build *build, Arena *arena, Strings *names) {

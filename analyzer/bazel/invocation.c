@@ -146,7 +146,7 @@ static bool read_default_rc(Bazelrc *rc, const Options *startup, const char *opt
 }
 
 static bool read_named_rc(Bazelrc *rc, Str name, Error *error) {
-    const char *path = arena_copy(rc->arena, name.data, name.size);
+    const char *path = arena_str(rc->arena, name);
     return bazelrc_read(rc, bazelrc_resolve(path, NULL, rc->surroundings->directory, rc->arena),
                         true, error);
 }

@@ -11,10 +11,8 @@ enum { MESSAGES_LIMIT = 64 << 20 };
 static const char UNLOGGED_ACTION[] = ": IOException while logging spawn: ";
 
 static void read_if_written(const char *path, time_t since, Text *text) {
-    struct stat status;
-    Error ignored;
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_mtime >= since)
-        files_read(path, MESSAGES_LIMIT, text, &ignored);
+    if (files_plain_modified(path) / 1000 >= since)
+        files_read_plain(path, MESSAGES_LIMIT, text);
 }
 
 // The server begins a new file after each megabyte, and names it after the time.
@@ -74,7 +72,7 @@ LogFailure log_failure_of_link(const char *link, Arena *arena) {
 // The message goes on with "PATH (No such file or directory)". The path leads through the
 // execution root, whose links the next build may remove.
 static const char *find_link(Str line, Arena *arena) {
-    char *message = strstr(arena_copy(arena, line.data, line.size), UNLOGGED_ACTION);
+    char *message = strstr(arena_str(arena, line), UNLOGGED_ACTION);
     char *path = message ? strchr(message, '/') : NULL;
     for (char *end; path && (end = strrchr(path, '(')) && end[-1] == ' ';) {
         end[-1] = '\0';

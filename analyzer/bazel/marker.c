@@ -22,7 +22,7 @@ static const char *unescape(Str escaped, Arena *arena) {
         text_add_char(&text, c);
     }
     Str plain = utf8_undouble(text_str(&text), &scratch);
-    const char *copy = arena_copy(arena, plain.data, plain.size);
+    const char *copy = arena_str(arena, plain);
     text_close(&text);
     text_close(&scratch);
     return copy;
@@ -89,9 +89,7 @@ bool marker_parse(Str text, Marker *marker, Arena *arena) {
 
 bool marker_read(const MarkerFile *file, Marker *marker, Arena *arena) {
     Text text = {0};
-    Error ignored;
-    bool ok = files_plain_modified(file->path) &&
-              files_read(file->path, LARGEST_MARKER, &text, &ignored) &&
+    bool ok = files_read_plain(file->path, LARGEST_MARKER, &text) &&
               marker_parse(text_str(&text), marker, arena);
     text_close(&text);
     return ok;

@@ -14,7 +14,7 @@ Option option_make(const char *text, const char *source, const char *section, Ar
     bool negated;
     Str name = name_of(text, &negated);
     const char *known = flag_find(name)->name;
-    return (Option){known ? known : arena_copy(arena, name.data, name.size), text, source, section};
+    return (Option){known ? known : arena_str(arena, name), text, source, section};
 }
 
 const char *option_value(const Option *option) {

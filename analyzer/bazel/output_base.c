@@ -11,12 +11,7 @@
 static const char WORKSPACE_FILE[] = "DO_NOT_BUILD_HERE";
 
 Str output_base_read(const char *base, const char *name, Arena *arena) {
-    int fd = open(arena_printf(arena, "%s/%s", base, name), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    char contents[PATH_MAX];
-    ssize_t size = fd >= 0 ? pread(fd, contents, sizeof contents, 0) : 0;
-    if (fd >= 0)
-        close(fd);
-    return size > 0 ? (Str){arena_copy(arena, contents, (size_t)size), (size_t)size} : str("");
+    return files_start(arena_printf(arena, "%s/%s", base, name), PATH_MAX, arena);
 }
 
 static const char *startup_path(const Invocation *invocation, const Surroundings *surroundings,

@@ -33,8 +33,7 @@ static void add(const DeclaringFile *file, PinKind kind, Str name, Str version, 
                 Arena *arena) {
     if (name.size && version.size)
         arena_push(arena, pins,
-                   (Pin){kind, arena_copy(arena, name.data, name.size),
-                         arena_copy(arena, version.data, version.size), file->name});
+                   (Pin){kind, arena_str(arena, name), arena_str(arena, version), file->name});
 }
 
 // "require example.com/a v1.2.0", or the same without the first word inside "require (…)".
@@ -82,7 +81,7 @@ const char *pins_own_version(const DeclaringFile *file, Arena *arena) {
         Str version = statement_argument(statement, "version");
         // A release's archive often holds a stand-in, which only the registry replaces.
         if (str_is(statement->callee, "module") && version.size && !str_is(version, "0.0.0"))
-            return arena_copy(arena, version.data, version.size);
+            return arena_str(arena, version);
     }
     return NULL;
 }

@@ -104,11 +104,10 @@ static Value choose_flags(Value project, const char *wanted, const TargetPattern
 
 static const char *read_nearest(const char *workspace, const char *package, Text *contents,
                                 Arena *arena) {
-    Error ignored;
     for (Str folder = str(package);; folder = path_directory(folder)) {
         const char *path = arena_printf(arena, "%s/%.*s%sPROJECT.scl", workspace, STR_ARG(folder),
                                         folder.size ? "/" : "");
-        if (files_read(path, FILE_LIMIT, contents, &ignored))
+        if (files_read_plain(path, FILE_LIMIT, contents))
             return path;
         if (!folder.size)
             return NULL;

@@ -47,7 +47,7 @@ TargetPattern target_pattern_parse(const char *text, const char *here, Arena *ar
     Str rest = str(text), repository;
     pattern.negative = str_skip(&rest, "-");
     bool absolute = take_repository(&rest, &repository);
-    pattern.repository = arena_copy(arena, repository.data, repository.size);
+    pattern.repository = arena_str(arena, repository);
 
     Str package = str_cut(&rest, ':');
     pattern.recursive = str_ends(package, "...");

@@ -14,7 +14,7 @@ int version_number(const char *label) {
 const char *version_of_label(Str label, Arena *arena) {
     Str version = str_cut(&label, ' ');
     version.size -= str_ends(version, "-");
-    return version.size ? arena_copy(arena, version.data, version.size) : NULL;
+    return version.size ? arena_str(arena, version) : NULL;
 }
 
 int version_patch(const char *label) {

@@ -113,7 +113,7 @@ static Shares price_directories(Inquiry *inquiry, const HeadersRead *reads, Part
     Shares shares = {0};
     vec_sort(&directories, compare_parts);
     vec_each (directory, &directories) {
-        const char *name = arena_copy(inquiry->arena, directory->name.data, directory->name.size);
+        const char *name = arena_str(inquiry->arena, directory->name);
         if (directory->cost.spawns)
             arena_push(inquiry->arena, &shares,
                        (Share){.name = name, .files = directory->files, .cost = directory->cost});

@@ -5,6 +5,7 @@
 #include <uv.h>
 
 #include "bzwhy/base/files.h"
+#include "bzwhy/base/getenv.h"
 #include "cli.h"
 
 enum { PAGES_KEPT = 10 };
@@ -39,8 +40,7 @@ static const char *default_opener(void) {
 #ifdef __APPLE__
     return "open";
 #else
-    const char *x = getenv("DISPLAY"), *wayland = getenv("WAYLAND_DISPLAY");
-    return (x && *x) || (wayland && *wayland) ? "xdg-open" : "";
+    return getenv_or("DISPLAY", NULL) || getenv_or("WAYLAND_DISPLAY", NULL) ? "xdg-open" : "";
 #endif
 }
 
@@ -69,7 +69,7 @@ static int start_command(Str command, const char *path, Arena *arena) {
         placed |= str_is(word, "%s");
         word = str_is(word, "%s") ? str(path) : word;
         if (word.size)
-            vec_push(&arguments, arena_copy(arena, word.data, word.size));
+            vec_push(&arguments, arena_str(arena, word));
     }
     int status = UV_ENOENT;
     if (arguments.count) {
@@ -86,8 +86,7 @@ void browser_open(const char *path) {
     // An absolute path cannot be taken for an option or a host name.
     char *absolute = realpath(path, NULL);
     const char *page = absolute ? absolute : path;
-    const char *chosen = getenv("BROWSER");
-    const char *commands = chosen && *chosen ? chosen : default_opener();
+    const char *commands = getenv_or("BROWSER", default_opener());
     int status = UV_ENOENT;
     for (Str rest = str(commands); rest.size && status < 0;)
         status = start_command(str_cut(&rest, ':'), page, &arena);

@@ -21,11 +21,4 @@ int cache_purge(const CacheArguments *arguments);
 int cache_import(const CacheArguments *arguments);
 int cache_token(const CacheArguments *arguments);
 
-// Writes a result and closes it.
-static inline int cache_print(Text *text) {
-    int status = cli_print(text_str(text));
-    text_close(text);
-    return status;
-}
-
 #endif

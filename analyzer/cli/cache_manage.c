@@ -42,7 +42,7 @@ static int report_tally(const CacheArguments *arguments, const Operation *operat
         if (operation->add_remarks)
             operation->add_remarks(&text, tally);
     }
-    int status = cache_print(&text);
+    int status = cli_print_and_close(&text);
     bool found = strcmp(operation->name, "verify") == 0 && count_of(tally, "damaged") > 0;
     return status == EXIT_ANSWERED && found ? EXIT_FOUND : status;
 }

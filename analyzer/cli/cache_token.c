@@ -1,6 +1,6 @@
 // bzwhy cache token create, revoke and list.
-#include <time.h>
 
+#include "bzwhy/base/units.h"
 #include "bzwhy/store/tokens.h"
 #include "cache.h"
 
@@ -20,7 +20,7 @@ static int create(const CacheArguments *arguments, const char *name) {
              prefix + (prefix[0] == '/'));
     Text text = {0};
     text_printf(&text, "%s\n", secret.text);
-    return cache_print(&text);
+    return cli_print_and_close(&text);
 }
 
 static int list(const CacheArguments *arguments) {
@@ -34,17 +34,13 @@ static int list(const CacheArguments *arguments) {
     Text text = {0};
     text_printf(&text, "%-*s  ACCESS      CREATED     PREFIX\n", width, "NAME");
     vec_each (token, &tokens) {
-        time_t created = (time_t)token->created;
-        struct tm parts;
-        char day[16] = "";
-        if (localtime_r(&created, &parts))
-            strftime(day, sizeof day, "%Y-%m-%d", &parts);
-        text_printf(&text, "%-*s  %-10s  %-10s  %s\n", width, token->name,
-                    token->access == ACCESS_READ ? "read-only" : "read-write", day,
+        text_printf(&text, "%-*s  %-10s  %.10s  %s\n", width, token->name,
+                    token->access == ACCESS_READ ? "read-only" : "read-write",
+                    units_date(token->created * 1000).text,
                     token->prefix[0] ? token->prefix : "(all)");
     }
     vec_close(&tokens);
-    return cache_print(&text);
+    return cli_print_and_close(&text);
 }
 
 int cache_token(const CacheArguments *arguments) {

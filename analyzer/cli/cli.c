@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "bzwhy/base/files.h"
+#include "bzwhy/base/getenv.h"
 #include "bzwhy/base/utf8.h"
 
 void cli_note(const char *format, ...) {
@@ -57,8 +58,12 @@ int cli_print(Str text) {
     return cli_fail(&error);
 }
 
+int cli_print_and_close(Text *text) {
+    int status = cli_print(text_str(text));
+    text_close(text);
+    return status;
+}
+
 bool cli_wants_colour(int fd) {
-    const char *no_colour = getenv("NO_COLOR");
-    const char *terminal = getenv("TERM");
-    return isatty(fd) && !(no_colour && *no_colour) && !(terminal && strcmp(terminal, "dumb") == 0);
+    return isatty(fd) && !getenv_or("NO_COLOR", NULL) && !strings_equal(getenv("TERM"), "dumb");
 }

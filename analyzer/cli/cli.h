@@ -6,6 +6,7 @@
 
 #include "bzwhy/base/error.h"
 #include "bzwhy/base/str.h"
+#include "bzwhy/base/text.h"
 
 enum { EXIT_ANSWERED = 0, EXIT_FOUND = 1, EXIT_BAD_INPUT = 2 };
 
@@ -37,6 +38,7 @@ int cli_option_error(const char *command, int result, char **argv);
 
 // Writes a result to standard output. Returns the exit status.
 int cli_print(Str text);
+int cli_print_and_close(Text *text);
 
 // Whether to colour what goes to `fd`.
 bool cli_wants_colour(int fd);

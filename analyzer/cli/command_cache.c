@@ -53,11 +53,11 @@ static int show_status(const CacheArguments *arguments) {
     else
         status_add_text(&text, &stats, arguments->directory, text_str(&address));
     text_close(&address);
-    return cache_print(&text);
+    return cli_print_and_close(&text);
 }
 
 static int explain_misses(const CacheArguments *arguments) {
-    int64_t now = units_now_micros() / 1000, ago = arguments->since_millis;
+    int64_t now = units_now_millis(), ago = arguments->since_millis;
     MissesOptions options = {
         .directory = arguments->directory,
         .prefix = arguments->prefix,
@@ -95,7 +95,7 @@ static const Subcommand subcommands[] = {
 static int print_help(void) {
     Text text = {0};
     text_printf(&text, "%s%s", help, report_options_help);
-    return cache_print(&text);
+    return cli_print_and_close(&text);
 }
 
 // Returns 0, or the exit status after saying what is wrong.

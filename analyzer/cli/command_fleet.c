@@ -105,7 +105,7 @@ static int run(int argc, char **argv) {
                                             {"help", no_argument, NULL, 'h'},
                                             {0}};
     Request request = {.format = "text"};
-    int64_t ago = -1, now = units_now_micros() / 1000;
+    int64_t ago = -1, now = units_now_millis();
     for (int option, status; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
         if (option == 'h')
             return cli_print(str(HELP));

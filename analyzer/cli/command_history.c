@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <time.h>
 
 #include "bzwhy/base/units.h"
 #include "bzwhy/base/utf8.h"
@@ -67,8 +66,7 @@ static void add_up(const History *history, Totals *totals) {
                 found = vec_last(totals);
             }
             found->cause.title = heading.title;
-            found->cause.cost.spawns += cause->cost.spawns;
-            found->cause.cost.millis += cause->cost.millis;
+            cost_include(&found->cause.cost, cause->cost);
             found->runs += found->last_run != entry->build.number;
             found->last_run = entry->build.number;
         }
@@ -146,11 +144,7 @@ static void add_runs(Text *text, const History *history, bool all) {
         text_printf(text, "      %s; --all lists them\n", units_of(first, "earlier run").text);
     for (size_t i = first; i < count; i++) {
         const HistoryEntry *entry = &history->entries.items[i];
-        char when[32] = "";
-        struct tm local;
-        if (localtime_r(&(time_t){(time_t)(entry->finished / 1000)}, &local))
-            strftime(when, sizeof when, "%b %d %H:%M", &local);
-        text_printf(text, "@%-4zu %-12s  ", count - i, when);
+        text_printf(text, "@%-4zu %-12s  ", count - i, units_moment(entry->finished).text);
         add_cell(text, command_of(entry), all ? SIZE_MAX : width, width);
         text_printf(text, "  %7s  %7s  ", say_ran(entry).text,
                     entry->wall_millis ? units_duration(entry->wall_millis).text : "?");
@@ -174,9 +168,7 @@ static int print_text(const History *history, const Totals *totals, bool all) {
         text_printf(&text, " (%s in %s)\n", units_of(total->cause.cost.spawns, "action").text,
                     units_of(total->runs, "run").text);
     }
-    int status = cli_print(text_str(&text));
-    text_close(&text);
-    return status;
+    return cli_print_and_close(&text);
 }
 
 static json_t *cause_json(const HistoryCause *cause) {

@@ -1,5 +1,4 @@
 #include <ctype.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "browser.h"
@@ -62,9 +61,7 @@ static int print_json(const HotspotsReport *report) {
         json_output_add(&out, json_of_file(report, file));
     }
     text_add(&out, str("]}\n"));
-    int status = cli_print(text_str(&out));
-    text_close(&out);
-    return status;
+    return cli_print_and_close(&out);
 }
 
 static int show(const HotspotsReport *report, Request *request) {
@@ -116,12 +113,8 @@ static const char *parse_since(const char *text, Arena *arena) {
     if (!*text || isdigit((unsigned char)strchr(text, '\0')[-1]) ||
         !units_parse_duration(text, &millis))
         return text;
-    char date[32] = "";
-    struct tm parts;
-    time_t then = time(NULL) - (time_t)(millis / 1000);
-    if (localtime_r(&(time_t){then > 0 ? then : 0}, &parts))
-        strftime(date, sizeof date, "%Y-%m-%d %H:%M", &parts);
-    return arena_strdup(arena, date);
+    int64_t then = units_now_millis() - millis;
+    return arena_printf(arena, "%.16s", units_date(then > 0 ? then : 0).text);
 }
 
 static int parse_and_answer(Request *request, int argc, char **argv) {

@@ -23,9 +23,7 @@ static int print_view(const PredictionReport *prediction,
                       void (*view)(const PredictionReport *, Text *)) {
     Text text = {0};
     view(prediction, &text);
-    int status = cli_print(text_str(&text));
-    text_close(&text);
-    return status;
+    return cli_print_and_close(&text);
 }
 
 static json_t *json_of_file(const PredictionFile *file) {

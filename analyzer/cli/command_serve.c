@@ -7,7 +7,7 @@
 #include "cli.h"
 
 static const char help[] =
-    "usage: bzwhy serve [OPTION...]\n"
+    "Usage: bzwhy serve [OPTIONS]\n"
     "\n"
     "Runs an HTTP cache for Bazel, and prints the .bazelrc line that uses it.\n"
     "\n"

@@ -119,10 +119,8 @@ static int show_key(Str key, const char *directory, const ReportOptions *options
 static bool decode_file(const char *path, Entry *entry, Arena *arena) {
     struct stat status;
     Text bytes = {0};
-    Error ignored;
-    bool decoded = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-                   status.st_size < ENTRY_SIZE_LIMIT &&
-                   files_read(path, ENTRY_SIZE_LIMIT, &bytes, &ignored) &&
+    bool decoded = stat(path, &status) == 0 && status.st_size < ENTRY_SIZE_LIMIT &&
+                   files_read_plain(path, ENTRY_SIZE_LIMIT, &bytes) &&
                    entry_decode(text_str(&bytes), entry, arena);
     text_close(&bytes);
     return decoded;

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "bzwhy/base/units.h"
 #include "bzwhy/history/archive.h"
 #include "bzwhy/record/current_history.h"
 #include "cli.h"
@@ -60,7 +61,7 @@ int docker_run_and_publish(const Strings *arguments, size_t options_end) {
         if (id_file != given && word == arguments->items)
             arena_push(&arena, &words, arena_printf(&arena, "--cidfile=%s", id_file));
     }
-    int64_t started = archive_now();
+    int64_t started = units_now_millis();
     int status = run_client(&words);
     Text id = {0};
     if (id_file && files_read(id_file, 256, &id, &error)) {

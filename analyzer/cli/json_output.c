@@ -1,17 +1,11 @@
 #include "json_output.h"
 
+#include "bzwhy/base/json_text.h"
 #include "bzwhy/base/memory.h"
-#include "bzwhy/base/utf8.h"
 #include "cli.h"
 
 json_t *json_output_text(const char *text) {
-    if (!text)
-        return json_null();
-    Text valid = {0};
-    utf8_add_valid(&valid, str(text));
-    json_t *string = json_string(text_str(&valid).data);
-    text_close(&valid);
-    return string;
+    return text ? json_text_string(str(text)) : json_null();
 }
 
 json_t *json_output_cause(const char *kind, const char *title, Cost cost) {

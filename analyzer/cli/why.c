@@ -46,9 +46,7 @@ static int print_help(void) {
     text_add(
         &help,
         str("\nExit status: 0 answered, 1 a --fail-on kind was found, 2 bad usage or input.\n"));
-    int status = cli_print(text_str(&help));
-    text_close(&help);
-    return status;
+    return cli_print_and_close(&help);
 }
 
 static int explain_operands(EvidenceRequest request, ReportOptions *options) {

@@ -14,7 +14,7 @@ static uint64_t hash_without_configurations(Str text) {
         hash = hash_pair(hash + configuration_is_tool(configuration), hash_bytes(text.data, start));
         text = str_from(text, start + configuration.size);
     }
-    return hash + hash_bytes(text.data, text.size);
+    return hash + hash_str(text);
 }
 
 uint32_t neutral_compute(Diff *diff, Id id) {

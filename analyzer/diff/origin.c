@@ -17,7 +17,7 @@ typedef struct {
 
 static uint64_t named_digest(const Run *run, Id digest, Id path) {
     Str name = path_base(run_str(run, path));
-    return hash_pair(hash_bytes(name.data, name.size), digest);
+    return hash_pair(hash_str(name), digest);
 }
 
 static void index_digests(Origins *origins) {

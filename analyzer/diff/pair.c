@@ -44,7 +44,7 @@ static uint64_t by_main_source(Diff *diff, const Run *run, const Spawn *spawn) {
     if (!source)
         return 0;
     Str directory = path_directory(path_short(run_str(run, spawn_main_output(run, spawn))));
-    uint64_t owner = hash_bytes(directory.data, directory.size) + spawn_builds_tool(run, spawn);
+    uint64_t owner = hash_str(directory) + spawn_builds_tool(run, spawn);
     // Only objects have a directory for each target.
     owner += spawn_compiles_c(run, spawn) ? 0 : hash_pair(0, spawn->label);
     return hash_pair(owner, map_pair(spawn->mnemonic, neutral_of(diff, source)));
@@ -58,7 +58,7 @@ static uint64_t by_label(Diff *diff, const Run *run, const Spawn *spawn) {
         return 0;
     Str stem = str_cut(&name, '.');
     str_skip(&name, "pic.");
-    uint64_t output = hash_pair(hash_bytes(stem.data, stem.size), hash_bytes(name.data, name.size));
+    uint64_t output = hash_pair(hash_str(stem), hash_str(name));
     return hash_pair(output + spawn_builds_tool(run, spawn),
                      map_pair(spawn->label, spawn->mnemonic));
 }
@@ -70,7 +70,7 @@ static uint64_t by_test(Diff *diff, const Run *run, const Spawn *spawn) {
         return 0;
     Str part, output = run_str(run, spawn_main_output(run, spawn));
     Str directory = path_test_directory(output, &part);
-    return hash_pair(spawn_is_test_report(run, spawn), hash_bytes(directory.data, directory.size));
+    return hash_pair(spawn_is_test_report(run, spawn), hash_str(directory));
 }
 
 // A spawn without outputs has only its owner to go by.

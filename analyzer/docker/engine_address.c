@@ -1,16 +1,12 @@
 // Finds the engine that the `docker` command would use.
 #include <unistd.h>
 
+#include "bzwhy/base/getenv.h"
 #include "bzwhy/store/store.h"
 #include "engine.h"
 
-static const char *setting(const char *name) {
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
 static const char *config_directory(Arena *arena) {
-    const char *directory = setting("DOCKER_CONFIG"), *home = setting("HOME");
+    const char *directory = getenv_or("DOCKER_CONFIG", NULL), *home = getenv_or("HOME", NULL);
     return directory ? directory : arena_printf(arena, "%s/.docker", home ? home : "");
 }
 
@@ -40,8 +36,8 @@ static bool use_context(Engine *engine, const char *name, Error *error) {
 
 static bool find_address(Engine *engine, Error *error) {
     Arena *arena = &engine->arena;
-    const char *context = setting("DOCKER_CONTEXT");
-    engine->address = setting("DOCKER_HOST");
+    const char *context = getenv_or("DOCKER_CONTEXT", NULL);
+    engine->address = getenv_or("DOCKER_HOST", NULL);
     if (!engine->address && !context)
         context = read_member(arena_printf(arena, "%s/config.json", config_directory(arena)),
                               "currentContext", arena);
@@ -49,9 +45,10 @@ static bool find_address(Engine *engine, Error *error) {
         return use_context(engine, context, error);
     if (!engine->address)
         engine->address = "unix:///var/run/docker.sock";
-    if (setting("DOCKER_TLS_VERIFY"))
-        engine->certificates =
-            setting("DOCKER_CERT_PATH") ? setting("DOCKER_CERT_PATH") : config_directory(arena);
+    if (getenv_or("DOCKER_TLS_VERIFY", NULL))
+        engine->certificates = getenv_or("DOCKER_CERT_PATH", NULL)
+                                   ? getenv_or("DOCKER_CERT_PATH", NULL)
+                                   : config_directory(arena);
     return true;
 }
 

@@ -22,7 +22,7 @@ static bool fetch(const char *operand, const char *copy, Error *error) {
     bool ok = engine_open(&engine, error);
     Str rest = str(operand);
     Str name = str_cut(&rest, ':');
-    const char *container = arena_copy(&engine.arena, name.data, name.size), *path = rest.data;
+    const char *container = arena_str(&engine.arena, name), *path = rest.data;
     if (ok && (!*path || fetch_is_base(&engine, container, path, copy)))
         ok = fetch_base(&engine, container, path, copy, error);
     else

@@ -12,8 +12,8 @@
 static bool find_build_token(const char *store, const char *name, const char *prefix,
                              const char *rc, TokenSecret *secret, Error *error) {
     Text old = {0};
-    Error ignored;
-    const char *at = files_read(rc, 4096, &old, &ignored) ? strstr(old.data, "//bzwhy:") : NULL;
+    const char *at =
+        files_read_plain(rc, 4096, &old) && old.size ? strstr(old.data, "//bzwhy:") : NULL;
     *secret = (TokenSecret){0};
     if (at)
         sscanf(at, "//bzwhy:%64[0-9a-f]", secret->text);
@@ -23,13 +23,14 @@ static bool find_build_token(const char *store, const char *name, const char *pr
         return false;
     bool is_valid = tokens_find(tokens, str(secret->text), &(Token){0});
     tokens_close(tokens);
+    Error ignored;
     if (!is_valid)
         tokens_revoke(store, name, &ignored);
     return is_valid || tokens_create(store, name, ACCESS_WRITE, prefix, secret, error);
 }
 
 bool docker_build_arguments(const char *prefix, Arena *arena, Strings *arguments, Error *error) {
-    const char *name = arena_printf(arena, "build-%016" PRIx64, hash_bytes(prefix, strlen(prefix)));
+    const char *name = arena_printf(arena, "build-%016" PRIx64, hash_str(str(prefix)));
     const char *store = store_default_directory(arena, error);
     const char *rc = store ? state_path(arena_printf(arena, "%s.rc", name), arena, error) : NULL;
     Text address = {0};

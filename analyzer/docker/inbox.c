@@ -4,6 +4,7 @@
 #include <uv.h>
 
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
 #include "bzwhy/bazel/option.h"
 #include "bzwhy/model/build_fields.h"
 #include "protocol.h"
@@ -45,16 +46,12 @@ static uint32_t take_id(Str *words) {
     return (uint32_t)strtoul(words_take(words), NULL, 10);
 }
 
-static int64_t clock_millis(void) {
-    return (int64_t)(uv_hrtime() / 1000000);
-}
-
 static bool begin_build(Inbox *inbox, Str words, Error *error) {
     if (inbox->running.count + inbox->ended.count >= ARRIVAL_LIMIT)
         return error_set(error, "too many builds at once");
     Arrival *arrival = memory_alloc(1, sizeof *arrival);
     arrival->id = take_id(&words);
-    arrival->began_millis = clock_millis();
+    arrival->began_millis = units_steady_millis();
     arrival->build.start_seconds = number_of(time(NULL));
     vec_push(&inbox->running, arrival);
     return take_fields(inbox, arrival, words, error);
@@ -127,7 +124,7 @@ static bool accept_log(Inbox *inbox, Channel *channel, Str words, Error *error) 
         return false;
     Arrival *arrival = stop_running(inbox, place);
     vec_push(&inbox->ended, arrival);
-    arrival->wall_millis = clock_millis() - arrival->began_millis;
+    arrival->wall_millis = units_steady_millis() - arrival->began_millis;
     arrival->channel = channel;
     channel->is_sink = true;
     channel->limit = strtoull(words_take(&words), NULL, 10);
@@ -154,7 +151,7 @@ static bool on_channel(void *context, Channel *channel, Str words, Error *error)
     if (!str_is(kind, "cache"))
         return error_set(error, "an unknown channel");
     const char *tools = words_take(&words);
-    if (strspn(tools, "0123456789abcdef") == RELAY_TOOLS_DIGITS && !tools[RELAY_TOOLS_DIGITS])
+    if (strlen(tools) == RELAY_TOOLS_DIGITS && str_is_hex(str(tools)))
         channel->fd = inbox->handlers.connect(inbox->handlers.context, tools);
     if (channel->fd < 0) {
         tunnel_send_data(&inbox->tunnel, channel, str(refusal));

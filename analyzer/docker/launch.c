@@ -135,7 +135,7 @@ bool docker_run_arguments(Engine *engine, const DockerRun *run, const DockerOpti
     json_t *image = label ? image_inspect(engine, run->image, NULL, error) : NULL;
     bool ok = image && payload_load(image, &program, error);
     const char *volume =
-        arena_printf(arena, "bzwhy-relay-%016" PRIx64, hash_bytes(program.data, program.size));
+        arena_printf(arena, "bzwhy-relay-%016" PRIx64, hash_str(text_str(&program)));
     if (ok && (ok = ensure_volume(engine, volume, image, text_str(&program), error))) {
         vec_push(arguments,
                  arena_printf(arena, "--label=%s=%s", label, state_encode_options(options, arena)));

@@ -1,4 +1,5 @@
 // Publishes the builds that were recorded in a container.
+#include "bzwhy/base/getenv.h"
 #include "bzwhy/docker/docker.h"
 #include "bzwhy/history/archive.h"
 #include "bzwhy/record/publishing.h"
@@ -8,8 +9,7 @@
 
 // A container's options are untrusted, so its server is the one that we gave it.
 static bool find_server(const Build *build, TeamServer *server, Arena *arena, Error *error) {
-    const char *named = getenv("BZWHY_SERVER");
-    if (named && *named)
+    if (getenv_or("BZWHY_SERVER", NULL))
         return team_server_find(NULL, server, arena, error);
     if (!build->own_cache)
         return error_set(error, "it used no bzwhy cache, and BZWHY_SERVER is not set");

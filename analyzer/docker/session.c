@@ -6,6 +6,7 @@
 
 #include "bzwhy/base/memory.h"
 #include "bzwhy/base/os.h"
+#include "bzwhy/base/units.h"
 #include "bzwhy/record/current_history.h"
 #include "bzwhy/record/ingest.h"
 #include "bzwhy/record/publishing.h"
@@ -95,7 +96,7 @@ static void record(void *context) {
     if (!arrival->gap && lseek(arrival->channel->fd, 0, SEEK_SET) == 0)
         observed.log = arena_printf(&build->arena, "/dev/fd/%d", arrival->channel->fd);
     Error error;
-    int64_t started = archive_now();
+    int64_t started = units_now_millis();
     if (!ingest_build(&observed, &error))
         note(session, error.message);
     else if (publishing_name())

@@ -29,7 +29,7 @@ static int open_file(const char *name, Arena *arena, Error *error) {
 }
 
 int state_open(const char *name, Engine *engine, Error *error) {
-    uint64_t hash = hash_bytes(engine->address, strlen(engine->address));
+    uint64_t hash = hash_str(str(engine->address));
     return open_file(arena_printf(&engine->arena, "%s-%016" PRIx64, name, hash), &engine->arena,
                      error);
 }

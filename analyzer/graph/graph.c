@@ -13,7 +13,7 @@ static uint64_t hash_output(Str path, bool keeps_transition) {
     Str directory = str_cut(&path, '/');
     if (!configuration_is_tool(directory))
         directory = keeps_transition ? configuration_transition(directory) : str("");
-    return hash_pair(hash_bytes(directory.data, directory.size), hash_bytes(path.data, path.size));
+    return hash_pair(hash_str(directory), hash_str(path));
 }
 
 uint64_t graph_key(Str path) {

@@ -32,10 +32,8 @@ static void weigh(const Impact *impact, const int64_t *millis, Branches *tree) {
         Branch *branch = &tree->items[i], *parent = &tree->items[branch->parent];
         uint32_t vertex = impact->vertex_by_rank[branch->rank];
         if (vertex < impact->graph->nodes.count && millis[vertex] >= 0)
-            branch->beyond =
-                (Cost){branch->beyond.spawns + 1, branch->beyond.millis + millis[vertex]};
-        parent->beyond.spawns += branch->beyond.spawns;
-        parent->beyond.millis += branch->beyond.millis;
+            cost_include(&branch->beyond, (Cost){1, millis[vertex]});
+        cost_include(&parent->beyond, branch->beyond);
         if (branch->beyond.spawns &&
             (!parent->costliest ||
              cost_compare(branch->beyond, tree->items[parent->costliest].beyond) <= 0))

@@ -80,9 +80,8 @@ bool archive_init(History *history, const char *project, Error *error) {
     int readable = (int)strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
                                      "0123456789_-");
     history->project = arena_strdup(&history->arena, project);
-    history->directory =
-        arena_printf(&history->arena, "%s/history/%.*s-%016" PRIx64, home,
-                     readable < 40 ? readable : 40, name, hash_bytes(project, strlen(project)));
+    history->directory = arena_printf(&history->arena, "%s/history/%.*s-%016" PRIx64, home,
+                                      readable < 40 ? readable : 40, name, hash_str(str(project)));
     return true;
 }
 
@@ -253,10 +252,6 @@ void history_close(History *history) {
     secrets_close(&history->numbering);
     pool_close(&history->pool);
     arena_close(&history->arena);
-}
-
-int64_t archive_now(void) {
-    return units_now_micros() / 1000;
 }
 
 uint64_t archive_size(const char *path) {

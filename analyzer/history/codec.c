@@ -1,10 +1,10 @@
 #include "bzwhy/history/codec.h"
 
 #include <stdio.h>
-#include <zstd.h>
 
 #include "bzwhy/base/files.h"
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/packed.h"
 #include "bzwhy/base/proto.h"
 #include "bzwhy/bazel/option.h"
 #include "bzwhy/model/build_fields.h"
@@ -201,19 +201,7 @@ void codec_start_writing(Codec *codec, Format format, Pool *pool) {
 
 void codec_finish_writing(Codec *codec, Text *file) {
     end_chunk(codec);
-    size_t bound = ZSTD_compressBound(codec->written.size);
-    text_reserve(file, bound);
-    ZSTD_CCtx *zstd = ZSTD_createCCtx();
-    if (!zstd)
-        memory_exhausted();
-    ZSTD_CCtx_setParameter(zstd, ZSTD_c_checksumFlag, 1);
-    size_t size = ZSTD_compress2(zstd, file->data + file->size, bound, codec->written.data,
-                                 codec->written.size);
-    // With room for the bound, only an allocation can fail.
-    if (ZSTD_isError(size))
-        memory_exhausted();
-    text_truncate(file, file->size + size);
-    ZSTD_freeCCtx(zstd);
+    packed_add(file, text_str(&codec->written));
     codec_close(codec);
 }
 

@@ -71,11 +71,8 @@ void entry_code(Codec *codec, HistoryEntry *entry) {
 }
 
 void entry_count_spawns(HistoryEntry *entry, const Run *run) {
-    vec_each (spawn, &run->spawns) {
-        entry->cache_hits += spawn->cache_hit;
-        entry->ran.spawns += !spawn->cache_hit;
-        entry->ran.millis += spawn->cache_hit ? 0 : spawn->millis;
-    }
+    entry->ran = run_cost(run);
+    entry->cache_hits = (uint32_t)run->spawns.count - entry->ran.spawns;
     if (run->lacks & LACKS_TIMES)
         entry->ran.millis = entry->ran.spawns ? entry->wall_millis : 0;
 }

@@ -112,13 +112,8 @@ const HistoryEntry *logged_find_last_build(History *history) {
 }
 
 static void count_work(HistoryEntry *entry, const Run *run) {
-    entry->ran = (Cost){0};
-    entry->cache_hits = 0;
-    vec_each (spawn, &run->spawns) {
-        entry->cache_hits += spawn->cache_hit;
-        if (!spawn->cache_hit)
-            cost_add(&entry->ran, spawn);
-    }
+    entry->ran = run_cost(run);
+    entry->cache_hits = (uint32_t)run->spawns.count - entry->ran.spawns;
     entry->build.spawns_run = run->build.spawns_run;
     if (run->build.wall.millis.known)
         entry->wall_millis = run->build.wall.millis.value;

@@ -76,7 +76,7 @@ static bool is_live(History *history, Str name, const char *path) {
     if (str_is_one_of(name, "index index_copy key lock queue params"))
         return true;
     if (str_starts_one_of(name, "version- repositories-"))
-        return files_modified(path) > archive_now() - (int64_t)UNUSED_DAYS * 24 * 3600 * 1000;
+        return files_modified(path) > units_now_millis() - (int64_t)UNUSED_DAYS * 24 * 3600 * 1000;
     bool baseline = str_skip(&name, "baseline-");
     if (!baseline && !str_skip(&name, "run-"))
         return !str_starts_one_of(name, "index. index_copy.");

@@ -28,8 +28,7 @@ void build_add_option(Build *build, Option option) {
 }
 
 void build_add_variable(Build *build, Variables *list, Str name, Str value) {
-    Variable copy = {arena_copy(&build->arena, name.data, name.size),
-                     arena_copy(&build->arena, value.data, value.size)};
+    Variable copy = {arena_str(&build->arena, name), arena_str(&build->arena, value)};
     list->known = true;
     arena_push(&build->arena, list, copy);
 }

@@ -117,7 +117,7 @@ static void split_lines(Build *build, Strings *lines, const char *text) {
     *lines = (Strings){0};
     for (Str rest = str(text ? text : ""); rest.size;) {
         Str line = str_cut(&rest, '\n');
-        arena_push(&build->arena, lines, arena_copy(&build->arena, line.data, line.size));
+        arena_push(&build->arena, lines, arena_str(&build->arena, line));
     }
 }
 
@@ -128,7 +128,7 @@ static void split_spans(Build *build, Spans *spans, const char *text) {
         Str name = str_cut(&rest, '\n'), start = str_cut(&name, ' '), millis = str_cut(&name, ' ');
         if (name.size)
             arena_push(&build->arena, spans,
-                       (Span){arena_copy(&build->arena, name.data, name.size),
+                       (Span){arena_str(&build->arena, name),
                               (uint32_t)strtoull(start.data, NULL, 10),
                               (uint32_t)strtoull(millis.data, NULL, 10)});
     }

@@ -33,7 +33,7 @@ static Str take_option(Words *words, Str word) {
     Str value = word, option = str_cut(&value, '=');
     if (!str_is(option, words->option)) {
         words->command = (SecretCommand){0};
-        words->option = arena_copy(words->arena, option.data, option.size);
+        words->option = arena_str(words->arena, option);
     }
     words->awaits_value = option.size == word.size;
     return value;

@@ -39,7 +39,7 @@ const char *refetches_join(const Refetches *refetches, Arena *arena) {
 
 static const char *take_field(Str *line, Arena *arena) {
     Str field = str_cut(line, '\t');
-    return str_skip(&field, "=") ? arena_copy(arena, field.data, field.size) : NULL;
+    return str_skip(&field, "=") ? arena_str(arena, field) : NULL;
 }
 
 static bool is_whole(const Refetch *refetch) {

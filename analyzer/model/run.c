@@ -86,6 +86,14 @@ void run_move_to_pool(Run *run, Pool *pool, const Id *ids) {
     run->pool = pool;
 }
 
+Cost run_cost(const Run *run) {
+    Cost cost = {0};
+    vec_each (spawn, &run->spawns)
+        if (!spawn->cache_hit)
+            cost_add(&cost, spawn);
+    return cost;
+}
+
 Id run_lookup(const Run *run, Pairs pairs, const char *name) {
     vec_each (pair, &pairs)
         if (str_is(run_str(run, pair->name), name))

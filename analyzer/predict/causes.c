@@ -52,8 +52,7 @@ void outlook_mark(Outlook *outlook, const Node *node, const PredictedCause *caus
         (outlook->moved && cause->kind != CAUSE_CONFIGURATION && node->audience != AUDIENCE_TOOL))
         return;
     Cost *cost = &find_or_add(outlook->prediction, &outlook->prediction->causes, cause)->cost;
-    cost->spawns++;
-    cost->millis += node_millis(record, node);
+    cost_include(cost, (Cost){1, node_millis(record, node)});
     outlook->reruns[node - record->graph.nodes.items] = true;
     outlook->certain[node - record->graph.nodes.items] |= is_certain(cause);
     outlook->alters[node - record->graph.nodes.items] |= alters;

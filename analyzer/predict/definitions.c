@@ -10,8 +10,7 @@ enum { FILE_LIMIT = 16 << 20, MOST_RETIRED = 1000 };
 
 BuildFileWords definition_read(const char *workspace, const char *path, Arena *arena) {
     Text source = {0};
-    Error ignored;
-    files_read(arena_printf(arena, "%s/%s", workspace, path), FILE_LIMIT, &source, &ignored);
+    files_read_plain(arena_printf(arena, "%s/%s", workspace, path), FILE_LIMIT, &source);
     BuildFileWords words = build_file_words(text_str(&source), arena);
     text_close(&source);
     return words;

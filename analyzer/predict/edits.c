@@ -125,14 +125,6 @@ static int compare_files(const void *left, const void *right) {
     return order ? order : strcmp(a->path, b->path);
 }
 
-static void follow_tests(Outlook *outlook) {
-    const Graph *graph = &outlook->record->graph;
-    for (size_t i = 0; i < graph->nodes.count; i++) {
-        uint32_t test = graph_test_of_report(graph, &graph->nodes.items[i]);
-        outlook->certain[i] |= test && outlook->certain[test - 1];
-    }
-}
-
 void edits_open(EditsGraph *edits, const Record *record) {
     *edits = (EditsGraph){.record = record,
                           .includes = {.output_base = record->request->build->output_base,
@@ -171,7 +163,7 @@ void edits_predict(Outlook *outlook, EditsGraph *edits) {
     task_finish(&edits->making);
     price_files(&pricing, false);
     price_files(&pricing, true);
-    follow_tests(outlook);
+    outlook_follow_tests(record, outlook->certain);
     vec_sort(&outlook->prediction->files, compare_files);
     impact_close(&edits->impact);
     free(pricing.none);

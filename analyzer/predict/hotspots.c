@@ -84,9 +84,8 @@ static void find_chain(const Record *record, Impact *impact, Source *source, Are
     ImpactSteps steps = {0};
     impact_find_chain(impact, source->versions, record->millis, &steps);
     vec_each (step, &steps)
-        arena_push(
-            arena, &source->hotspot.chain,
-            (HotspotStep){arena_copy(arena, step->name.data, step->name.size), step->beyond});
+        arena_push(arena, &source->hotspot.chain,
+                   (HotspotStep){arena_str(arena, step->name), step->beyond});
     vec_close(&steps);
 }
 
@@ -94,7 +93,7 @@ static void sum_up(const Record *record, Hotspots *hotspots) {
     for (size_t i = 0; i < record->graph.nodes.count; i++) {
         if (!record->needed[i])
             continue;
-        hotspots->all = (Cost){hotspots->all.spawns + 1, hotspots->all.millis + record->millis[i]};
+        cost_include(&hotspots->all, (Cost){1, record->millis[i]});
         hotspots->timed |= !(record->graph.nodes.items[i].run->lacks & LACKS_TIMES);
     }
 }

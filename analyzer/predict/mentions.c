@@ -19,10 +19,9 @@ static bool file_mentions(Search *search, const char *path) {
         return false;
     if (search->read > TOTAL_LIMIT)
         return true;
-    Error ignored;
     search->path.size = search->contents.size = 0;
     text_printf(&search->path, "%s/%s", search->root, path);
-    files_read(search->path.data, FILE_LIMIT, &search->contents, &ignored);
+    files_read_plain(search->path.data, FILE_LIMIT, &search->contents);
     search->read += search->contents.size;
     vec_each (word, search->words)
         if (str_contains(text_str(&search->contents), *word))

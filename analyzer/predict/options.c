@@ -37,7 +37,7 @@ static bool alters_outputs(const BuildChanges *setting, Arena *arena, Strings *m
                 Str macro;
                 alters |= c_flag_alters_code(str_cut(&rest, separator), &macro);
                 if (macro.size)
-                    arena_push(arena, macros, arena_copy(arena, macro.data, macro.size));
+                    arena_push(arena, macros, arena_str(arena, macro));
             }
         }
     return alters;

@@ -94,13 +94,11 @@ static void follow_downstream(Outlook *outlook) {
     free(by_others);
 }
 
-// The spawn that writes test.xml is part of the test's action.
-static void follow_tests(Outlook *outlook) {
-    const Graph *graph = &outlook->record->graph;
+void outlook_follow_tests(const Record *record, bool *nodes) {
+    const Graph *graph = &record->graph;
     for (size_t i = 0; i < graph->nodes.count; i++) {
         uint32_t test = graph_test_of_report(graph, &graph->nodes.items[i]);
-        if (test)
-            outlook->reruns[i] |= outlook->reruns[test - 1];
+        nodes[i] |= test && nodes[test - 1];
     }
 }
 
@@ -123,7 +121,7 @@ void outlook_fill(Outlook *outlook) {
         mark_not_held(outlook);
     if (memchr(outlook->reruns, true, count)) {
         follow_downstream(outlook);
-        follow_tests(outlook);
+        outlook_follow_tests(record, outlook->reruns);
     }
     for (size_t i = 0; i < count; i++)
         outlook->likely[i] = outlook->reruns[i] = record->needed[i] && outlook->reruns[i];
@@ -134,7 +132,7 @@ Cost outlook_cost(const Outlook *outlook, const bool *nodes) {
     Cost cost = {0};
     for (size_t i = 0; i < record->graph.nodes.count; i++)
         if (nodes[i] && record->needed[i])
-            cost = (Cost){cost.spawns + 1, cost.millis + record->millis[i]};
+            cost_include(&cost, (Cost){1, record->millis[i]});
     return cost;
 }
 

@@ -121,6 +121,8 @@ void needs_find(Record *record, Prediction *prediction);
 
 // outlook.c. Marks what the options, the environment and the output base re-run.
 void outlook_fill(Outlook *outlook);
+// Adds to the marked tests the spawns that write their test.xml, which are of the same action.
+void outlook_follow_tests(const Record *record, bool *nodes);
 Cost outlook_cost(const Outlook *outlook, const bool *nodes);
 void outlook_close(Outlook *outlook);
 

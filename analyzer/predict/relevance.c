@@ -56,7 +56,7 @@ static void add_starts(Relevance *relevance, Indexes *pending) {
         const char *label = strstr(option->text, "//");
         Str word = str(label && label[-1] != ':' ? label : "");
         word = str_cut(&word, '%');
-        label = arena_copy(&relevance->arena, word.data, word.size);
+        label = arena_str(&relevance->arena, word);
         add(relevance, follow(relevance, build_file_reference(label, str(""), &relevance->arena)),
             pending);
     }

@@ -37,7 +37,7 @@ static void add_targets(Survey *survey, const bool *nodes, const Definition *own
             continue;
         Str owner = spawn_owner(graph->nodes.items[i].run, graph->nodes.items[i].spawn);
         if (!(*map_slot(seen, hash_str(owner)))++)
-            arena_push(arena, &cause->targets, arena_copy(arena, owner.data, owner.size));
+            arena_push(arena, &cause->targets, arena_str(arena, owner));
     }
 }
 
@@ -203,11 +203,9 @@ static void read_status_command(Survey *survey) {
     text_add(&survey->status_command, str(command));
     for (Str rest = str(command); rest.size;) {
         Str word = str_cut(&rest, ' ');
-        Error ignored;
         const char *path =
             arena_printf(&survey->arena, "%s/%.*s", survey->workspace, STR_ARG(word));
-        if (workspace_file_state("", path).size)
-            files_read(path, SCRIPT_LIMIT, &survey->status_command, &ignored);
+        files_read_plain(path, SCRIPT_LIMIT, &survey->status_command);
     }
 }
 

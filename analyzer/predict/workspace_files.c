@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <openssl/evp.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -77,15 +76,12 @@ void workspace_file_states(const char *root, FileQueries *queries) {
 
 static Map read_ignored(const char *workspace, Arena *arena) {
     Map ignored = {0};
-    Text lines = {0};
-    Error missing;
-    files_read(arena_printf(arena, "%s/.bazelignore", workspace), IGNORE_LIMIT, &lines, &missing);
-    for (Str rest = text_str(&lines); rest.size;) {
+    const char *path = arena_printf(arena, "%s/.bazelignore", workspace);
+    for (Str rest = files_contents(path, IGNORE_LIMIT, arena); rest.size;) {
         Str folder = str_trim(str_cut(&rest, '\n'));
         folder.size -= str_ends(folder, "/");
         *map_slot(&ignored, hash_str(folder)) = true;
     }
-    text_close(&lines);
     return ignored;
 }
 
@@ -116,7 +112,7 @@ void workspace_files_list(const char *workspace, Arena *arena, Strings *paths) {
             Str inner = str_from(text_str(&path), strlen(workspace) + 1);
             unsigned type = type_of(folder, entry);
             if (type == DT_REG)
-                vec_push(paths, arena_copy(arena, inner.data, inner.size));
+                vec_push(paths, arena_str(arena, inner));
             else if (type == DT_DIR && *entry->d_name != '.' && !map_get(&ignored, hash_str(inner)))
                 vec_push(&folders, arena_printf(arena, "%s/", inner.data));
         }
@@ -131,19 +127,7 @@ void workspace_files_list(const char *workspace, Arena *arena, Strings *paths) {
 bool workspace_file_digest(const char *root, const char *path, Digest *digest) {
     Text whole = {0};
     text_printf(&whole, "%s/%s", root, path);
-    int fd = open(whole.data, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    bool ok = digest_of_file(whole.data, digest);
     text_close(&whole);
-    if (fd < 0)
-        return false;
-    struct stat status;
-    ssize_t got = fstat(fd, &status) == 0 && S_ISREG(status.st_mode) ? 1 : -1;
-    EVP_MD_CTX *hash = EVP_MD_CTX_new();
-    if (!hash || !EVP_DigestInit_ex(hash, EVP_sha256(), NULL))
-        memory_exhausted();
-    for (char block[1 << 16]; got > 0 && (got = read(fd, block, sizeof block)) > 0;)
-        EVP_DigestUpdate(hash, block, (size_t)got);
-    close(fd);
-    EVP_DigestFinal_ex(hash, digest->bytes, NULL);
-    EVP_MD_CTX_free(hash);
-    return got == 0;
+    return ok;
 }

@@ -85,7 +85,7 @@ static const char *find_suffix(const char *directory, Arena *arena) {
             stat(arena_printf(arena, "%s/%s", directory, *name), &status) == 0 &&
             (!newest || status.st_mtime > newest_time ||
              (status.st_mtime == newest_time && *newest))) {
-            newest = arena_copy(arena, suffix.data, suffix.size);
+            newest = arena_str(arena, suffix);
             newest_time = status.st_mtime;
         }
     }
@@ -169,8 +169,7 @@ static RecordStatus take_string(Loader *loader, Str *bytes) {
         return RECORD_OK;
     while (cache->strings.count <= id)
         vec_push(&cache->strings, (Str){"", 0});
-    cache->strings.items[id] =
-        (Str){arena_copy(&cache->arena, string.data, string.size), string.size};
+    cache->strings.items[id] = (Str){arena_str(&cache->arena, string), string.size};
     return RECORD_OK;
 }
 

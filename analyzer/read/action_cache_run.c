@@ -48,7 +48,7 @@ static void note_param_file(Conversion *conversion, const ActionCacheEntry *entr
     while (path.size && path.data[path.size - 1] != '-')
         path.size--;
     path.size -= path.size > 0;
-    uint32_t *slot = map_slot(&conversion->param_files, hash_bytes(path.data, path.size));
+    uint32_t *slot = map_slot(&conversion->param_files, hash_str(path));
     if (!*slot) {
         vec_push(&conversion->param_hashes, 0);
         *slot = (uint32_t)conversion->param_hashes.count;
@@ -92,7 +92,7 @@ static uint32_t add_discovered(Conversion *conversion, const ActionCacheEntry *e
 
 static void add_spawn(Conversion *conversion, const ActionCacheEntry *entry, Str path) {
     Run *run = conversion->run;
-    uint32_t slot = map_get(&conversion->param_files, hash_bytes(path.data, path.size));
+    uint32_t slot = map_get(&conversion->param_files, hash_str(path));
     uint64_t params = slot ? conversion->param_hashes.items[slot - 1] : 0;
     Id files = stand_in(run, entry->files);
     Spawn spawn = {.cacheable = true, .remotable = true, .remote_cacheable = true};

@@ -60,7 +60,7 @@ static bool list_folder(Listing listing, const char *path, const char *prefix, E
         if (is_result_name(entry->d_name, prefix, &key) &&
             fstatat(dirfd(directory), entry->d_name, &status, 0) == 0)
             vec_push(listing.listings,
-                     (EntryListing){.key = arena_copy(listing.arena, key.data, key.size),
+                     (EntryListing){.key = arena_str(listing.arena, key),
                                     .stored_micros = units_micros(status.st_mtim)});
     }
     closedir(directory);

@@ -1,7 +1,5 @@
 #include "bzwhy/read/entries.h"
 
-#include <time.h>
-
 #include "bzwhy/base/hash.h"
 #include "bzwhy/base/parallel.h"
 #include "bzwhy/base/units.h"
@@ -38,7 +36,7 @@ static void describe_run(Run *run) {
 }
 
 static uint32_t same_key(const Pairing *pairing, const Stored *stored) {
-    return map_get(&pairing->by_key, hash_bytes(stored->key, strlen(stored->key)));
+    return map_get(&pairing->by_key, hash_str(str(stored->key)));
 }
 
 static uint32_t find_baseline(const Pairing *pairing, const Stored *stored, const Entry *entry) {
@@ -190,13 +188,9 @@ static void pair_all(Pairing *pairing, const EntriesIndex *newer, size_t first) 
 }
 
 static void name_window(const EntrySource *cache, int64_t start_millis, Run *before, Run *after) {
-    time_t seconds = (time_t)(start_millis / 1000);
-    struct tm local;
-    char moment[32] = "";
-    if (localtime_r(&seconds, &local))
-        strftime(moment, sizeof moment, "%Y-%m-%d %H:%M:%S", &local);
-    before->name = arena_printf(&before->arena, "%s before %s", cache->name, moment);
-    after->name = arena_printf(&after->arena, "%s since %s", cache->name, moment);
+    Figure moment = units_date(start_millis);
+    before->name = arena_printf(&before->arena, "%s before %s", cache->name, moment.text);
+    after->name = arena_printf(&after->arena, "%s since %s", cache->name, moment.text);
 }
 
 bool entries_read_latest(const EntrySource *cache, int64_t since_millis, Run *before, Run *after,
@@ -228,7 +222,7 @@ bool entries_read_pair(const EntrySource *older, const EntrySource *newer, Run *
             .older = &old, .older_count = old.results.count, .before = before, .after = after};
         for (uint32_t i = 0; i < old.results.count; i++) {
             const char *key = old.results.items[i].key;
-            *map_slot(&pairing.by_key, hash_bytes(key, strlen(key))) = i + 1;
+            *map_slot(&pairing.by_key, hash_str(str(key))) = i + 1;
         }
         pair_all(&pairing, &new, 0);
         note_unreadable(before, &old);

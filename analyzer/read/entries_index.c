@@ -13,17 +13,17 @@ enum { LONGEST_PAUSE_MILLIS = 2 * 60 * 1000, SHORTEST_PAUSE_MILLIS = 50 };
 static uint64_t hash_name(Str path) {
     Str name = infer_without_configuration(path);
     if (!str_ends(name, ".o") && !str_ends(name, ".d"))
-        return hash_bytes(name.data, name.size);
+        return hash_str(name);
     name.size -= 2;
     name.size -= str_ends(name, ".pic") ? 4 : 0;
-    return hash_bytes(name.data, name.size);
+    return hash_str(name);
 }
 
 static void add_output(Stored *stored, ProtobufCBinaryData path, const Reapi__Digest *digest) {
     Str name = proto_str(path), hash = digest ? proto_str(digest->hash) : str("");
-    stored->paths += hash_bytes(name.data, name.size);
+    stored->paths += hash_str(name);
     stored->names += hash_name(name);
-    stored->contents = hash_pair(stored->contents, hash_bytes(hash.data, hash.size));
+    stored->contents = hash_pair(stored->contents, hash_str(hash));
 }
 
 // A test that writes no file leaves only its log, which is no output.

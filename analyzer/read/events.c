@@ -44,7 +44,7 @@ bool events_detect(Str start) {
 
 static void set_text(Build *build, const char **field, Str value) {
     if (value.size)
-        *field = arena_copy(&build->arena, value.data, value.size);
+        *field = arena_str(&build->arena, value);
 }
 
 static void read_started(Build *build, const Events__Started *started) {

@@ -63,9 +63,8 @@ static bool read_depfile(Includes *includes, const char *path, List *groups) {
     ActionCache *cache = &includes->cache;
     Text contents = {0}, word = {0};
     Indexes paths = {0};
-    Error ignored;
     text_printf(&word, "%s/%s", includes->execroot, path);
-    bool found = files_read(word.data, DEPFILE_LIMIT, &contents, &ignored) && contents.size;
+    bool found = files_read_plain(word.data, DEPFILE_LIMIT, &contents) && contents.size;
     for (Str rest = text_str(&contents);
          text_truncate(&word, 0), depfile_take_word(&rest, &word);) {
         Str name = text_str(&word);

@@ -53,7 +53,7 @@ static Id make_label(Inference *inference, Str directory, Str name) {
 }
 
 static uint64_t target_key(Str directory, Str name) {
-    return hash_pair(hash_bytes(directory.data, directory.size), hash_bytes(name.data, name.size));
+    return hash_pair(hash_str(directory), hash_str(name));
 }
 
 static bool may_be_input(const Inference *inference, Str path) {

@@ -45,7 +45,7 @@ static void read_startup_options(ServerLog *log, Str message) {
     server->options = (Strings){0};
     for (message.size--; message.size;) {
         Str word = log_record_cut(&message, ", ");
-        Str option = str(arena_copy(&log->arena, word.data, word.size));
+        Str option = str(arena_str(&log->arena, word));
         arena_push(&log->arena, &server->options, option.data);
         server->batch |= str_is(option, "--batch");
         if (str_skip(&option, "--output_base="))
@@ -131,7 +131,7 @@ static void read_edits(LoggedServer *server, LoggedCommand *command, Str message
         entry.size -= !message.size && str_ends(entry, "]");
         log_record_cut(&message, "[");
         if (is_workspace(command, root))
-            arena_push(arena, &command->edits, arena_copy(arena, entry.data, entry.size));
+            arena_push(arena, &command->edits, arena_str(arena, entry));
     }
     command->lists_all_edits &= count == 0;
     server->has_scanned = true;
@@ -151,8 +151,7 @@ static void read_slowest(LoggedCommand *command, Str lines) {
         log_record_cut(&line, " action '");
         line.size -= str_ends(line, "'");
         arena_push(arena, &command->slowest,
-                   (LoggedAction){arena_copy(arena, line.data, line.size),
-                                  seconds * 1000 + hundredths % 100 * 10,
+                   (LoggedAction){arena_str(arena, line), seconds * 1000 + hundredths % 100 * 10,
                                   !line.size || described_action_is_internal(line)});
     }
 }
@@ -175,11 +174,11 @@ static void read_progress(LoggedCommand *command, const LogRecord *record) {
     if (str_skip(&message, "Build identifier: ")) {
         message = str_cut(&message, '\n');
         command->loading_began = record->millis;
-        build->invocation_id = arena_copy(&build->arena, message.data, message.size);
+        build->invocation_id = arena_str(&build->arena, message);
     } else if (str_skip(&message, "Discarding analysis cache because ")) {
         str_skip(&message, "the build configuration changed: ");
         message = str_cut(&message, '\n');
-        build->analysis_discarded = arena_copy(&build->arena, message.data, message.size);
+        build->analysis_discarded = arena_str(&build->arena, message);
     } else if (str_is(record->method, "handleAnalysisInvalidatingChange")) {
         if (!build->analysis_discarded)
             build->analysis_discarded = "Build options have changed";

@@ -49,13 +49,13 @@ static const char *read_hidden(Str *list, Bazelrc *rc, Strings *variables, Clien
     while (list->size) {
         Str word = take_word(list, continues_hidden);
         if (str_skip(&word, "--default_override="))
-            bazelrc_add_override(rc, arena_copy(rc->arena, word.data, word.size));
+            bazelrc_add_override(rc, arena_str(rc->arena, word));
         else if (str_skip(&word, "--client_env="))
-            arena_push(rc->arena, variables, arena_copy(rc->arena, word.data, word.size));
+            arena_push(rc->arena, variables, arena_str(rc->arena, word));
         else if (str_skip(&word, "--rc_source="))
-            bazelrc_add_source(rc, arena_copy(rc->arena, word.data, word.size));
+            bazelrc_add_source(rc, arena_str(rc->arena, word));
         else if (str_skip(&word, "--client_cwd="))
-            return arena_copy(rc->arena, word.data, word.size);
+            return arena_str(rc->arena, word);
         else if (str_skip(&word, "--restart_reason="))
             client->restart_reason = word;
         read_number(word, "--startup_time=", &client->startup_millis);
@@ -91,7 +91,7 @@ static bool read_arguments(Str list, LoggedCommand *command, ClientReport *clien
         Str word = take_word(&list, continues_typed);
         // The recorder asks for its log in this way, and no user does.
         if (!str_starts(word, "--default_override="))
-            arena_push(arena, &typed, arena_copy(arena, word.data, word.size));
+            arena_push(arena, &typed, arena_str(arena, word));
     }
     Error ignored;
     if (invocation_builds(&invocation) && invocation_expand(&invocation, &rc, typed, &ignored)) {
@@ -119,7 +119,7 @@ bool log_request_read(Str list, LoggedCommand *command, ClientReport *client) {
         return false;
     list.size--;
     Str name = log_record_cut(&list, SEPARATOR);
-    command->build.command = arena_copy(&command->build.arena, name.data, name.size);
+    command->build.command = arena_str(&command->build.arena, name);
     // The client sends a bare shutdown when it needs another server.
     if (!list.size)
         return str_is(name, "shutdown");

@@ -13,11 +13,8 @@ static Statements read_statements(BuildFiles *files, const char *path) {
     uint64_t key = hash_str(str(path));
     if (!map_get(&files->file_by_path, key) && files->files.count < MOST_FILES) {
         const char *whole = arena_printf(&files->arena, "%s/%s", files->workspace, path);
-        Text text = {0};
-        Error ignored;
-        if (!files_plain_modified(whole) || !files_read(whole, LARGEST_FILE, &text, &ignored))
-            text_truncate(&text, 0);
-        Statements found = starlark_scan(str(text_finish(&text, &files->arena)), &files->arena);
+        Statements found =
+            starlark_scan(files_contents(whole, LARGEST_FILE, &files->arena), &files->arena);
         found.count = found.count < MOST_STATEMENTS ? found.count : MOST_STATEMENTS;
         vec_push(&files->files, found);
         *map_slot(&files->file_by_path, key) = (uint32_t)files->files.count;
@@ -80,7 +77,7 @@ static const char *find_extension(Statements statements, Str rule, Str package, 
     vec_each (statement, &statements) {
         Str file = statement->literals.items->text;
         if (str_is(statement->callee, "load") && statement_quotes(statement, rule))
-            return build_file_reference(arena_copy(arena, file.data, file.size), package, arena);
+            return build_file_reference(arena_str(arena, file), package, arena);
     }
     return NULL;
 }

@@ -6,23 +6,18 @@
 // The reflog has whole seconds, and gains its entry once the files are written.
 enum { MOST_QUESTIONS = 8, CHECKOUT_MILLIS = 3000 };
 
-static const char *keep(Reconstruction *all, Str text) {
-    return arena_copy(&all->arena, text.data, text.size);
-}
-
 // "COMMIT HEAD@{1700000000} checkout: moving from main to topic"
 static void add_move(Reconstruction *all, Str line) {
     Str commit = str_cut(&line, ' ');
-    if (!commit.size || strspn(commit.data, "0123456789abcdef") != commit.size ||
-        !str_skip(&line, "HEAD@{"))
+    if (!str_is_hex(commit) || !str_skip(&line, "HEAD@{"))
         return;
-    HeadMove move = {.commit = keep(all, commit),
+    HeadMove move = {.commit = arena_str(&all->arena, commit),
                      .millis =
                          (int64_t)(uint32_t)strtoul(str_cut(&line, ' ').data, NULL, 10) * 1000,
                      .writes_files = !str_starts(line, "commit")};
     if (str_skip(&line, "checkout: moving from ")) {
-        move.from = keep(all, str_cut(&line, ' '));
-        move.to = str_skip(&line, "to ") ? keep(all, line) : NULL;
+        move.from = arena_str(&all->arena, str_cut(&line, ' '));
+        move.to = str_skip(&line, "to ") ? arena_str(&all->arena, line) : NULL;
     }
     arena_push(&all->arena, &all->head_moves, move);
 }
@@ -103,8 +98,9 @@ void git_correct_edits(Reconstruction *all, size_t build) {
         *map_slot(&changed, hash_str(path)) = true;
         // Of the others, their times have told already.
         if (!past->lists_all_edits && (!modified || modified > past->command->began))
-            arena_push(&all->arena, &past->edits,
-                       (Edit){keep(all, path), (uint32_t)build, !modified, .unlisted = true});
+            arena_push(
+                &all->arena, &past->edits,
+                (Edit){arena_str(&all->arena, path), (uint32_t)build, !modified, .unlisted = true});
     }
     if (answered)
         mark_restored(all, past, &changed);

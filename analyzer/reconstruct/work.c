@@ -287,6 +287,6 @@ Cost reconstruction_estimate(Reconstruction *all, size_t index) {
     vec_each (action, &past->command->slowest)
         if (action->millis >= LEAST_RUN_MILLIS && may_have_left_nothing(all, index) &&
             !action->internal)
-            listed = (Cost){listed.spawns + 1, listed.millis + action->millis};
+            cost_include(&listed, (Cost){1, action->millis});
     return listed.spawns > past->outputs.count ? listed : (Cost){(uint32_t)past->outputs.count, 0};
 }

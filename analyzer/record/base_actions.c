@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "bzwhy/base/depfile.h"
+#include "bzwhy/base/files.h"
 #include "bzwhy/base/memory.h"
 #include "bzwhy/bazel/invocation.h"
 #include "bzwhy/bazel/output_base.h"
@@ -22,12 +23,8 @@ static void add_main_source(Run *run, Spawn *spawn, const char *execroot) {
         object.size--;
     Text word = {0};
     text_printf(&word, "%s/%.*sd", execroot, STR_ARG(object));
-    char start[PATH_MAX];
-    int fd = open(word.data, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    ssize_t got = fd >= 0 ? read(fd, start, sizeof start) : 0;
-    if (fd >= 0)
-        close(fd);
-    Str rest = {start, got > 0 ? (size_t)got : 0};
+    Arena scratch = {0};
+    Str rest = files_start(word.data, PATH_MAX, &scratch);
     str_cut(&rest, ':');
     text_truncate(&word, 0);
     if (depfile_take_word(&rest, &word)) {
@@ -37,6 +34,7 @@ static void add_main_source(Run *run, Spawn *spawn, const char *execroot) {
                                        .sets = run_list(run, &spawn->inputs, spawn->inputs != 0)});
     }
     text_close(&word);
+    arena_close(&scratch);
 }
 
 // Tools are built in one mode, whatever the build's, so they go with the latest.

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "bzwhy/base/files.h"
+#include "bzwhy/base/getenv.h"
 
 enum { RC_LIMIT = 1 << 20 };
 
@@ -20,24 +21,19 @@ enum { RC_LIMIT = 1 << 20 };
 #endif
 
 static const char *setting_in(const char *directory, const char *name, Arena *arena) {
-    Text rc = {0};
-    Error ignored;
     Str value = str("");
-    if (directory)
-        files_read(arena_printf(arena, "%s/.bazeliskrc", directory), RC_LIMIT, &rc, &ignored);
-    for (Str rest = text_str(&rc); rest.size;) {
+    const char *path = directory ? arena_printf(arena, "%s/.bazeliskrc", directory) : "";
+    for (Str rest = files_contents(path, RC_LIMIT, arena); rest.size;) {
         Str line = str_cut(&rest, '\n');
         if (str_is(str_trim(str_cut(&line, '=')), name))
             value = str_trim(line);
     }
-    const char *found = value.size ? arena_copy(arena, value.data, value.size) : NULL;
-    text_close(&rc);
-    return found;
+    return value.size ? arena_str(arena, value) : NULL;
 }
 
 const char *bazelisk_setting(const char *name, const char *workspace, Arena *arena) {
-    const char *value = getenv(name);
-    if (!value || !*value)
+    const char *value = getenv_or(name, NULL);
+    if (!value)
         value = setting_in(workspace, name, arena);
     return value ? value : setting_in(getenv("HOME"), name, arena);
 }

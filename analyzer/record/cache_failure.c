@@ -11,12 +11,11 @@ void cache_failure_record(History *history, Build *build) {
     if (!build->output_base || !cache_options_find(&build->options, "remote_cache remote_executor"))
         return;
     Text console = {0};
-    Error ignored;
-    files_read(arena_printf(&history->arena, "%s/command.log", build->output_base), LONGEST_CONSOLE,
-               &console, &ignored);
+    files_read_plain(arena_printf(&history->arena, "%s/command.log", build->output_base),
+                     LONGEST_CONSOLE, &console);
     Str warning = cache_warning_find(text_str(&console));
     if (warning.size) {
-        build->cache_warning = arena_copy(&build->arena, warning.data, warning.size);
+        build->cache_warning = arena_str(&build->arena, warning);
         redact_build(history, build);
     }
     text_close(&console);

@@ -6,6 +6,7 @@
 
 #include "base_state.h"
 #include "bzwhy/base/files.h"
+#include "bzwhy/base/getenv.h"
 #include "bzwhy/base/hash.h"
 #include "bzwhy/base/memory.h"
 #include "bzwhy/base/real_path.h"
@@ -16,8 +17,8 @@
 #include "shell_marks.h"
 
 static const char *find_user(void) {
-    const char *name = getenv("USER");
-    if (name && *name)
+    const char *name = getenv_or("USER", NULL);
+    if (name)
         return name;
     const struct passwd *user = getpwuid(getuid());
     return user ? user->pw_name : "";
@@ -49,6 +50,12 @@ bool call_parse(Call *call, Error *error) {
                             error);
 }
 
+bool call_take_version(Call *call, Error *error) {
+    call->surroundings.version = version_number(call->version);
+    call->surroundings.patch = version_patch(call->version);
+    return call_parse(call, error);
+}
+
 bool call_learn_version(Call *call, History *history, Error *error) {
     Arena *arena = &call->arena;
     call->version_file =
@@ -65,9 +72,7 @@ bool call_learn_version(Call *call, History *history, Error *error) {
         if (!files_replace(call->version_file, str(call->version), error))
             return false;
     }
-    call->surroundings.version = version_number(call->version);
-    call->surroundings.patch = version_patch(call->version);
-    return call_parse(call, error);
+    return call_take_version(call, error);
 }
 
 // What a program is run with says nothing of the build, and may be anything.
@@ -94,11 +99,11 @@ static uint64_t signature(const Call *call, const Job *job) {
                            build->output_base};
     uint64_t hash = 0;
     for (size_t i = 0; i < COUNT_OF(parts); i++)
-        hash = hash_pair(hash, hash_bytes(parts[i], strlen(parts[i])));
+        hash = hash_pair(hash, hash_str(str(parts[i])));
     vec_each (target, &build->targets)
         hash = hash_pair(hash, hash_str(str(*target)));
     vec_each (option, &build->options)
-        hash = hash_pair(hash, hash_bytes(option->text, strlen(option->text)));
+        hash = hash_pair(hash, hash_str(str(option->text)));
     vec_each (mark, &job->inherited)
         hash = hash_pair(hash, *mark);
     // Enough to tell one command from the last, and too little to confirm a guess at a value.

@@ -53,6 +53,5 @@ void evictions_mark(Run *run) {
     refusals_read(store, prefix, run);
     store_close(store);
     if (ours)
-        run->build.own_cache =
-            build_keep(&run->build, arena_copy(&run->arena, prefix.data, prefix.size));
+        run->build.own_cache = build_keep(&run->build, arena_str(&run->arena, prefix));
 }

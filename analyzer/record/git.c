@@ -8,15 +8,10 @@ enum { FILE_LIMIT = 64 << 20 };
 
 // Without its last line end; empty if it cannot be read.
 static Str read_text(const char *directory, const char *name, Arena *arena) {
-    Text text = {0};
-    Error ignored;
-    if (!files_read(arena_printf(arena, "%s/%s", directory, name), FILE_LIMIT, &text, &ignored))
-        text.size = 0;
-    while (text.size && strchr("\r\n", text.data[text.size - 1]))
+    Str text = files_contents(arena_printf(arena, "%s/%s", directory, name), FILE_LIMIT, arena);
+    while (str_ends_one_of(text, "\r \n"))
         text.size--;
-    Str contents = {arena_copy(arena, text_str(&text).data, text.size), text.size};
-    text_close(&text);
-    return contents;
+    return (Str){arena_str(arena, text), text.size};
 }
 
 static const char *resolve(const char *directory, Str path, Arena *arena) {
@@ -62,7 +57,7 @@ void git_describe(const char *directory, Build *build) {
             build->git_branch = build_keep(build, branch.data);
         head = find_commit(repository, head.data, &arena);
     }
-    if (head.size >= 40 && strspn(head.data, "0123456789abcdef") == head.size)
-        build->git_commit = build_keep(build, arena_copy(&arena, head.data, head.size));
+    if (head.size >= 40 && str_is_hex(head))
+        build->git_commit = build_keep(build, arena_str(&arena, head));
     arena_close(&arena);
 }

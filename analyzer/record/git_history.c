@@ -25,15 +25,12 @@ static bool ask(const char *workspace, const char *const *words, Strings paths, 
     return ok;
 }
 
-static const char *keep(Arena *arena, Str text) {
-    return arena_copy(arena, text.data, text.size);
-}
-
 // The one line that it prints, or NULL.
 static const char *ask_line(GitRevision *git, const char *const *words) {
     Text output = {0};
     bool ok = ask(git->workspace, words, (Strings){0}, &output);
-    const char *line = ok && output.size ? keep(&git->arena, str_trim(text_str(&output))) : NULL;
+    const char *line =
+        ok && output.size ? arena_str(&git->arena, str_trim(text_str(&output))) : NULL;
     text_close(&output);
     return line;
 }
@@ -42,8 +39,8 @@ static const char *resolve(GitRevision *git, Str name, Error *error) {
     name = name.size ? name : str("HEAD");
     const char *object = NULL, *commit = NULL;
     if (*name.data != '-')
-        object =
-            ask_line(git, (const char *[]){"rev-parse", "--verify", keep(&git->arena, name), NULL});
+        object = ask_line(
+            git, (const char *[]){"rev-parse", "--verify", arena_str(&git->arena, name), NULL});
     if (object && *object != '^')
         commit =
             ask_line(git, (const char *[]){"rev-parse", "--verify",
@@ -90,8 +87,8 @@ bool git_revision_open(GitRevision *git, const char *workspace, const char *name
         Str status = str_cut(&rest, '\0');
         for (int field = 0; field < 3; field++)
             str_cut(&status, ' ');
-        RevisedFile file = {.path = keep(&git->arena, str_cut(&rest, '\0')),
-                            .version = keep(&git->arena, str_cut(&status, ' '))};
+        RevisedFile file = {.path = arena_str(&git->arena, str_cut(&rest, '\0')),
+                            .version = arena_str(&git->arena, str_cut(&status, ' '))};
         file.added = str_is(status, "A");
         file.removed = str_is(status, "D");
         arena_push(&git->arena, &git->revision.files, file);
@@ -106,7 +103,7 @@ void git_revision_add_edits(GitRevision *git) {
         (const char *[]){"diff", "--name-only", "--no-renames", "-z", "--relative", "HEAD", NULL},
         (Strings){0}, &output);
     for (Str rest = text_str(&output); rest.size;) {
-        RevisedFile file = {.path = keep(&git->arena, str_cut(&rest, '\0')), .version = ""};
+        RevisedFile file = {.path = arena_str(&git->arena, str_cut(&rest, '\0')), .version = ""};
         arena_push(&git->arena, &git->revision.files, file);
     }
     text_close(&output);
@@ -124,7 +121,7 @@ static bool take_path(Str *log, Str *field) {
 }
 
 static bool is_commit(const char *text) {
-    return text && *text && !text[strspn(text, "0123456789abcdef")];
+    return text && str_is_hex(str(text));
 }
 
 CommitList git_find_commits(const char *workspace, const char *from, const char *to, Strings paths,
@@ -146,9 +143,9 @@ CommitList git_find_commits(const char *workspace, const char *from, const char 
             if (!str_is(field, file->path) || file->count++)
                 continue;
             Str rest = heading;
-            file->id = keep(arena, str_cut(&rest, '\n'));
-            file->author = keep(arena, str_cut(&rest, '\n'));
-            file->subject = keep(arena, rest);
+            file->id = arena_str(arena, str_cut(&rest, '\n'));
+            file->author = arena_str(arena, str_cut(&rest, '\n'));
+            file->subject = arena_str(arena, rest);
         }
     }
     vec_each (file, &all)

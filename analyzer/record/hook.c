@@ -15,17 +15,6 @@
 
 enum { SCRIPT_LIMIT = 1 << 20 };
 
-static Str read_script(const char *path, Arena *arena) {
-    Text script = {0};
-    Error ignored;
-    struct stat status;
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-        !files_read(path, SCRIPT_LIMIT, &script, &ignored))
-        text_close(&script);
-    size_t size = script.size;
-    return (Str){text_finish(&script, arena), size};
-}
-
 static const char *usual_path(const char *workspace, Arena *arena) {
     return arena_printf(arena, "%s/tools/bazel", workspace);
 }
@@ -47,7 +36,7 @@ static const char *find_hook(const char *workspace, Arena *arena) {
     bazelisk_wrappers(workspace, paths, arena);
     paths[BAZELISK_WRAPPERS] = usual_path(workspace, arena);
     for (size_t i = 0; i <= BAZELISK_WRAPPERS; i++)
-        if (hook_script_is_ours(read_script(paths[i], arena)))
+        if (hook_script_is_ours(files_contents(paths[i], SCRIPT_LIMIT, arena)))
             return paths[i];
     return NULL;
 }
@@ -124,7 +113,7 @@ static bool edit_script(const char *path, bool (*edit)(Str, Text *, Error *), co
     Text edited = {0};
     bool ok = false;
     if (lstat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_mode & 0111)
-        ok = edit(read_script(path, arena), &edited, error);
+        ok = edit(files_contents(path, SCRIPT_LIMIT, arena), &edited, error);
     else
         error_write(error, "it is a link, or no program");
     if (ok)
@@ -146,7 +135,7 @@ bool hook_install(HookResult *result, Arena *arena, Error *error) {
     if (lstat(result->path, &status) != 0) {
         result->change = HOOK_WHOLE_FILE;
         ok = write_hook(result->path, arena, error);
-    } else if (!hook_script_is_ours(read_script(result->path, arena))) {
+    } else if (!hook_script_is_ours(files_contents(result->path, SCRIPT_LIMIT, arena))) {
         result->change = HOOK_SOME_LINES;
         ok = edit_script(result->path, hook_script_add,
                          "to record builds, use: alias bazel='bzwhy bazel'", arena, error);
@@ -164,7 +153,7 @@ bool hook_remove(HookResult *result, Arena *arena, Error *error) {
     *result = (HookResult){.path = path ? path : bazelisk_path(workspace, arena)};
     if (!path)
         return true;
-    Str script = read_script(path, arena);
+    Str script = files_contents(path, SCRIPT_LIMIT, arena);
     if (!hook_script_is_unedited(script, arena)) {
         result->change = HOOK_SOME_LINES;
         return edit_script(path, hook_script_remove, "take them out by hand", arena, error);

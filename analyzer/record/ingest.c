@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base_state.h"
+#include "bzwhy/base/units.h"
 #include "bzwhy/history/baseline.h"
 #include "bzwhy/history/migrate.h"
 #include "bzwhy/history/params.h"
@@ -218,7 +219,7 @@ bool ingest_build(const ObservedBuild *observed, Error *error) {
     Job job = {.project = observed->project, .fd = -1};
     job.entry = (HistoryEntry){.job = "",
                                .gap = observed->gap,
-                               .finished = archive_now(),
+                               .finished = units_now_millis(),
                                .wall_millis = observed->wall_millis};
     bool ok = archive_init(&history, observed->project, error) && archive_create(&history, error) &&
               ingest_queue(&history, error);

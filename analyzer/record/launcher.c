@@ -16,13 +16,7 @@ static bool is_program(const char *path, struct stat *status) {
 }
 
 static Launcher launcher_at(const char *path, Arena *arena) {
-    char *start = arena_alloc(arena, SCRIPT_LIMIT + 1);
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    ssize_t size = fd >= 0 ? read(fd, start, SCRIPT_LIMIT) : 0;
-    if (fd >= 0)
-        close(fd);
-    Str text = {start, size > 0 ? (size_t)size : 0};
-    start[text.size] = '\0';
+    Str text = files_start(path, SCRIPT_LIMIT, arena);
     return (Launcher){path, str_starts(text, "#!") ? text : str("")};
 }
 
@@ -36,7 +30,7 @@ bool launcher_find(Launcher *launcher, Arena *arena, Error *error) {
     bool named = chosen && *chosen;
     for (Str names = str(named ? chosen : "bazel/bazelisk"); names.size;) {
         Str name = str_cut(&names, '/');
-        const char *wanted = arena_copy(arena, name.data, name.size);
+        const char *wanted = arena_str(arena, name);
         Str folders = str(search_path ? search_path : "/usr/bin:/bin");
         for (const char *path; (path = files_search_path(&folders, wanted, arena));) {
             *launcher = launcher_at(path, arena);
@@ -65,7 +59,7 @@ uint64_t launcher_fingerprint(const Launcher *launcher, const char *workspace, A
                            arena_printf(arena, "%s/.bazeliskrc", workspace),
                            arena_printf(arena, "%s/.bazeliskrc", home ? home : "")};
     const char *version = getenv("USE_BAZEL_VERSION");
-    uint64_t hash = version ? hash_bytes(version, strlen(version)) : 0;
+    uint64_t hash = version ? hash_str(str(version)) : 0;
     struct stat status;
     for (size_t i = 0; i < COUNT_OF(files); i++)
         if (stat(files[i], &status) == 0)
@@ -80,19 +74,13 @@ uint64_t launcher_fingerprint(const Launcher *launcher, const char *workspace, A
     return hash;
 }
 
-const char *launcher_parse_label(Str label, Arena *arena) {
-    label = str_cut(&label, '\n');
-    label = str_cut(&label, ' ');
-    label.size -= str_ends(label, "-");
-    const char *version = arena_copy(arena, label.data, label.size);
-    return version_number(version) ? version : "";
-}
-
 static const char *find_label(const Text *output, const char *prefix, Arena *arena) {
     for (Str rest = text_str(output); rest.size;) {
         Str line = str_cut(&rest, '\n');
-        if (str_skip(&line, prefix))
-            return launcher_parse_label(line, arena);
+        if (!str_skip(&line, prefix))
+            continue;
+        const char *version = version_of_label(line, arena);
+        return version_number(version) ? version : "";
     }
     return NULL;
 }
@@ -127,9 +115,8 @@ LauncherKind launcher_kind(const Launcher *launcher, const char *workspace, Aren
         return finds_workspace ? LAUNCHER_RUNS_TOOLS_BAZEL : LAUNCHER_RUNS_NO_WRAPPER;
     }
     Text program = {0};
-    Error ignored;
     bool bazelisk = str_contains(launcher->script, "bazelisk") ||
-                    (files_read(launcher->path, BAZELISK_LIMIT, &program, &ignored) &&
+                    (files_read_plain(launcher->path, BAZELISK_LIMIT, &program) &&
                      str_contains(text_str(&program), "BAZELISK_SKIP_WRAPPER"));
     bool is_old = program.size && !str_contains(text_str(&program), "BAZELISK_WRAPPER_DIRECTORY");
     text_close(&program);

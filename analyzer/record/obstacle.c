@@ -4,6 +4,7 @@
 
 #include "base_state.h"
 #include "bzwhy/base/files.h"
+#include "bzwhy/base/units.h"
 #include "bzwhy/bazel/log_options.h"
 
 enum { NOTE_LIMIT = 16 << 10, WEEK_MILLIS = 7 * 24 * 60 * 60 * 1000 };
@@ -86,19 +87,12 @@ const char *obstacle_remember(Call *call, const LogFailure *failure) {
 
 const char *obstacle_recall(Call *call) {
     const char *path = note_path(call);
-    Text note = {0};
-    Error ignored;
-    if (!files_read(path, NOTE_LIMIT, &note, &ignored)) {
-        text_close(&note);
+    Str link = files_contents(path, NOTE_LIMIT, &call->arena), reason = str_cut(&link, '\0');
+    if (!reason.size)
         return NULL;
-    }
-    Str link = text_str(&note);
-    Str reason = str_cut(&link, '\0');
-    bool stands = link.size ? is_dangling_link(link.data)
-                            : files_modified(path) > archive_now() - WEEK_MILLIS;
-    const char *found = stands ? arena_copy(&call->arena, reason.data, reason.size) : NULL;
-    if (!stands)
-        unlink(path);
-    text_close(&note);
-    return found;
+    if (link.size ? is_dangling_link(link.data)
+                  : files_modified(path) > units_now_millis() - WEEK_MILLIS)
+        return reason.data;
+    unlink(path);
+    return NULL;
 }

@@ -112,9 +112,7 @@ static bool describe(Call *call, History *history, Job *job, Error *error) {
         return true;
     const char *version = vec_last(&history->entries)->build.bazel_version;
     call->version = version ? version : "";
-    call->surroundings.version = version_number(call->version);
-    call->surroundings.patch = version_patch(call->version);
-    if (!call_parse(call, error))
+    if (!call_take_version(call, error))
         return false;
     call_describe(call, history, job);
     if (!output_base_named(&call->invocation, &call->surroundings, &call->arena)) {

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "bzwhy/base/getenv.h"
 #include "bzwhy/base/real_path.h"
 #include "bzwhy/base/units.h"
 #include "bzwhy/history/archive.h"
@@ -11,17 +12,12 @@
 
 enum { USUAL_MILLIS = 60000 };
 
-static const char *setting(const char *name) {
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
 const char *publishing_name(void) {
-    return setting("BZWHY_PUBLISH");
+    return getenv_or("BZWHY_PUBLISH", NULL);
 }
 
 int64_t publishing_millis(void) {
-    const char *limit = setting("BZWHY_PUBLISH_TIMEOUT");
+    const char *limit = getenv_or("BZWHY_PUBLISH_TIMEOUT", NULL);
     int64_t millis;
     return limit && units_parse_duration(limit, &millis) && millis < INT32_MAX / 2 ? millis
                                                                                    : USUAL_MILLIS;
@@ -40,9 +36,9 @@ bool publishing_send(const char *name, TeamServer server, Run *run, Text *link, 
     client_init(&client, server, publishing_millis());
     Number started = run->build.start_seconds;
     Publication publication = {.name = name,
-                               .machine =
-                                   setting("BZWHY_MACHINE") ? setting("BZWHY_MACHINE") : host,
-                               .finished = started.known ? started.value * 1000 : archive_now(),
+                               .machine = getenv_or("BZWHY_MACHINE", host),
+                               .finished =
+                                   started.known ? started.value * 1000 : units_now_millis(),
                                .ancestors = team_find_ancestors(&run->build, &client.arena)};
     bool ok = publish_run(&client, &publication, run, link, error);
     client_close(&client);

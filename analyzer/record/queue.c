@@ -11,6 +11,7 @@
 
 #include "bzwhy/base/files.h"
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
 
 static const Format FORMAT = {"bzwhy job", 2}; // it holds an entry, and so has the index's version
 
@@ -43,7 +44,8 @@ const char *job_path(History *history, const Job *job, const char *extension) {
 
 bool job_create(History *history, Job *job, Error *error) {
     *job = (Job){.project = history->project};
-    job->entry.job = arena_printf(&history->arena, "%ld-%" PRId64, (long)getpid(), archive_now());
+    job->entry.job =
+        arena_printf(&history->arena, "%ld-%" PRId64, (long)getpid(), units_now_millis());
     // It takes its name only once it is locked.
     const char *draft = job_path(history, job, "new");
     job->fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
@@ -101,7 +103,7 @@ static bool read_job(History *history, const char *path, Job *job) {
 }
 
 static bool is_old(const char *path) {
-    return files_modified(path) < archive_now() - DEBRIS_AGE;
+    return files_modified(path) < units_now_millis() - DEBRIS_AGE;
 }
 
 static void take_job(History *history, const char *name, const char *path, Jobs *jobs) {

@@ -14,6 +14,8 @@
 #include "bzwhy/base/memory.h"
 #include "bzwhy/base/os.h"
 #include "bzwhy/base/units.h"
+#include "bzwhy/bazel/output_base.h"
+#include "bzwhy/bazel/version.h"
 #include "bzwhy/history/redact.h"
 #include "bzwhy/model/timeline.h"
 #include "bzwhy/record/ingest.h"
@@ -164,19 +166,13 @@ static bool collect_log(Recorder *recorder, int exit_code) {
 // A launcher can come to start another Bazel in ways that its fingerprint misses.
 static void check_version(Recorder *recorder, bool suspect) {
     Build *build = &recorder->job.entry.build;
-    Arena *arena = &recorder->history.arena;
-    Text label = {0};
-    Error ignored;
-    files_read(arena_printf(arena, "%s/install/build-label.txt", build->output_base), 256, &label,
-               &ignored);
-    const char *version = launcher_parse_label(text_str(&label), arena);
-    if (*version && strcmp(version, recorder->call.version) != 0) {
+    const char *version = output_base_version(build->output_base, &recorder->history.arena);
+    if (version_number(version) && strcmp(version, recorder->call.version) != 0) {
         build->bazel_version = build_keep(build, version);
         suspect = true;
     }
     if (suspect)
         unlink(recorder->call.version_file);
-    text_close(&label);
 }
 
 static void begin_job(Recorder *recorder) {
@@ -193,7 +189,7 @@ static void begin_job(Recorder *recorder) {
 static void finish_job(Recorder *recorder, int exit_code) {
     Job *job = &recorder->job;
     History *history = &recorder->history;
-    job->entry.finished = archive_now();
+    job->entry.finished = units_now_millis();
     job->entry.wall_millis = job->entry.finished - recorder->started;
     if (exit_code != UNKNOWN_EXIT)
         job->entry.build.exit_code = number_of(exit_code);
@@ -230,8 +226,7 @@ static const char *verdict(History *history, const char *job, int64_t costly_mil
                 cause->kind == CAUSE_GENERATED || cause_is_first_run(cause->kind))
                 continue;
             worst = worst ? worst : cause;
-            lost.spawns += cause->cost.spawns;
-            lost.millis += cause->cost.millis;
+            cost_include(&lost, cause->cost);
         }
         if (worst && lost.millis >= costly_millis)
             return arena_printf(&history->arena, "%s (%s) ran again. %s. Run `bzwhy` for more.",

@@ -10,7 +10,7 @@ void refetches_prepare(History *history, Job *job) {
     redact_start(history, &secrets);
     for (char **entry = environ; *entry; entry++) {
         Str value = str(*entry), key = str_cut(&value, '=');
-        const char *name = arena_copy(&history->arena, key.data, key.size);
+        const char *name = arena_str(&history->arena, key);
         secrets_learn(&secrets, key, value);
         if (shell_get(name))
             vec_push(&job->client, (Variable){name, shell_get(name)});

@@ -1,6 +1,7 @@
 #include "bzwhy/record/team_server.h"
 
 #include "bzwhy/base/command.h"
+#include "bzwhy/base/getenv.h"
 #include "bzwhy/base/json_text.h"
 #include "bzwhy/base/secrets.h"
 #include "bzwhy/bazel/cache_options.h"
@@ -96,7 +97,7 @@ static bool choose(const Options *given, const Call *call, TeamServer *server, A
                    Error *error) {
     const Options *current = &call->invocation.options;
     const char *cache = find_cache(given) ? find_cache(given) : find_cache(current);
-    const char *named = getenv("BZWHY_SERVER"), *url = named && *named ? named : cache;
+    const char *url = getenv_or("BZWHY_SERVER", cache);
     if (!url)
         return error_set(error,
                          "no server is known: set --remote_cache in an rc file, or BZWHY_SERVER");
@@ -135,14 +136,14 @@ bool team_server_find(const Options *options, TeamServer *server, Arena *arena, 
 Strings team_find_ancestors(const Build *build, Arena *arena) {
     Strings ancestors = {0};
     const char *commit = build->git_commit;
-    if (!commit || commit[strspn(commit, "0123456789abcdef")])
+    if (!commit || !str_is_hex(str(commit)))
         return ancestors;
     const char *command[] = {"git", "rev-list", "--max-count=2000", "--skip=1", commit, "--", NULL};
     Text lines = {0};
     command_capture(command, ERRORS_DROPPED, &lines);
     for (Str rest = text_str(&lines); rest.size;) {
         Str line = str_cut(&rest, '\n');
-        arena_push(arena, &ancestors, arena_copy(arena, line.data, line.size));
+        arena_push(arena, &ancestors, arena_str(arena, line));
     }
     text_close(&lines);
     return ancestors;

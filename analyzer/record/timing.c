@@ -74,7 +74,7 @@ void timing_keep_profile(History *history, const Job *job, bool is_early) {
         poll(NULL, 0, pause);
     if (!is_fresh(path, &job->entry))
         return;
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    int fd = files_open_plain(path);
     if (fd < 0)
         return;
     drain_store(fd, job_path(history, job, "profile"));

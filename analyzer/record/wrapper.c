@@ -8,6 +8,7 @@
 #include "bzwhy/base/files.h"
 #include "bzwhy/base/os.h"
 #include "bzwhy/base/real_path.h"
+#include "bzwhy/base/units.h"
 #include "bzwhy/bazel/log_options.h"
 #include "bzwhy/record/hook.h"
 #include "bzwhy/record/publishing.h"
@@ -113,7 +114,7 @@ static bool start_recorder(Recorder *recorder, Error *error) {
         log = recorder->drain.kept;
     if (log && strcmp(recorder->call.invocation.command, "run") == 0)
         recorder->watch = watch_open(log);
-    recorder->started = archive_now();
+    recorder->started = units_now_millis();
     pid_t child = process_fork_blocked();
     recorder->channel = ends[child != 0];
     if (child == 0) {

@@ -18,8 +18,7 @@ BuildChanges detected_toolchain_changes(const Build *before, const Build *after,
                    (BuildChange){.kind = CHANGE_PROGRAM, .name = "", .before = then, .after = now});
     for (Str names = str(rules_list(FLAG_VARIABLES)); names.size;) {
         Str word = str_cut(&names, ' ');
-        BuildChange change = {.kind = CHANGE_VARIABLE,
-                              .name = arena_copy(arena, word.data, word.size)};
+        BuildChange change = {.kind = CHANGE_VARIABLE, .name = arena_str(arena, word)};
         change.before = detected_toolchain_variable(before, change.name);
         change.after = detected_toolchain_variable(after, change.name);
         if (!strings_equal(change.before, change.after))

@@ -10,7 +10,7 @@ enum { PAUSE_MICROS = 100000 };
 
 ClientBuild *builds_join(Builds *builds, uint64_t space, const char *peer) {
     ClientBuild *build =
-        &builds->table[hash_pair(space, hash_bytes(peer, strlen(peer))) % COUNT_OF(builds->table)];
+        &builds->table[hash_pair(space, hash_str(str(peer))) % COUNT_OF(builds->table)];
     int64_t now = units_now_micros();
     pthread_mutex_lock(&builds->lock);
     if (build->connections++ == 0 && now - build->left > PAUSE_MICROS)

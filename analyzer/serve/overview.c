@@ -84,7 +84,7 @@ static void add_team(json_t *page, const Connection *connection, Arena *arena) {
     Str prefix = connection->exchange.prefix;
     int64_t days = request_number(&connection->request, "days", USUAL_DAYS);
     int64_t since =
-        units_now_micros() / 1000 - (days < MOST_DAYS ? days : MOST_DAYS) * 24 * 60 * 60 * 1000;
+        units_now_millis() - (days < MOST_DAYS ? days : MOST_DAYS) * 24 * 60 * 60 * 1000;
     UsageTimes times = usage_times(server->usage, prefix);
     CacheUse use = team_cache_use(connection, arena);
     json_object_set_new(page, "uploaded", json_integer(times.uploaded));

@@ -113,7 +113,7 @@ static bool add_misses(const Connection *connection, Text *page, Error *error) {
     Arena arena = {0};
     Str prefix = connection->exchange.prefix;
     MissesOptions options = {.directory = connection->server->options->directory,
-                             .prefix = arena_copy(&arena, prefix.data, prefix.size),
+                             .prefix = arena_str(&arena, prefix),
                              .until_micros = request_number(&connection->request, "until", 0),
                              .explain.detailed = true};
     Misses misses;

@@ -64,7 +64,7 @@ static Guest *find_guest(const Systems *systems, uint64_t id) {
 }
 
 System *systems_hold(Systems *systems, Str name, Str scope, Str machine) {
-    uint64_t id = hash_pair(hash_bytes(name.data, name.size), hash_bytes(scope.data, scope.size));
+    uint64_t id = hash_pair(hash_str(name), hash_str(scope));
     pthread_mutex_lock(&systems->lock);
     Guest *guest = find_guest(systems, id);
     if (!guest) {

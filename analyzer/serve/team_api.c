@@ -145,7 +145,7 @@ void team_add_metrics(const Connection *connection, Text *text) {
     arena_close(&arena);
     text_add(text, str("# HELP bzwhy_machine_actions Actions of the last day's published builds.\n"
                        "# TYPE bzwhy_machine_actions gauge\n"));
-    int64_t since = units_now_micros() / 1000 - INT64_C(24) * 60 * 60 * 1000;
+    int64_t since = units_now_millis() - INT64_C(24) * 60 * 60 * 1000;
     uv_mutex_lock(&catalog->lock);
     vec_each (team, &catalog->teams) {
         Fleet fleet;

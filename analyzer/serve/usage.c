@@ -69,7 +69,7 @@ void usage_note_conflict(void *context, Str prefix, Str path) {
     pthread_mutex_lock(&usage->lock);
     ConflictRow *row = find_conflict(usage, prefix, path);
     row->times++;
-    row->last = units_now_micros() / 1000;
+    row->last = units_now_millis();
     pthread_mutex_unlock(&usage->lock);
 }
 

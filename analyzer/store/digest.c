@@ -1,6 +1,8 @@
 // The names of entries: digests and prefixes.
 #include <openssl/evp.h>
+#include <unistd.h>
 
+#include "bzwhy/base/files.h"
 #include "bzwhy/base/memory.h"
 #include "digest.h"
 
@@ -53,6 +55,19 @@ Digest digest_end(EVP_MD_CTX *hash) {
     EVP_DigestFinal_ex(hash, digest.bytes, NULL);
     EVP_MD_CTX_free(hash);
     return digest;
+}
+
+bool digest_of_file(const char *path, Digest *digest) {
+    int fd = files_open_plain(path);
+    if (fd < 0)
+        return false;
+    EVP_MD_CTX *hash = digest_begin();
+    ssize_t got;
+    for (char block[1 << 16]; (got = read(fd, block, sizeof block)) > 0;)
+        EVP_DigestUpdate(hash, block, (size_t)got);
+    close(fd);
+    *digest = digest_end(hash);
+    return got == 0;
 }
 
 Digest digest_of(Str bytes) {

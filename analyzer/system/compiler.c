@@ -43,12 +43,11 @@ static void find_programs(Walk *walk, Str name, Str folders, Strings *found) {
 
 // Returns whether the program is a compiler of a known family, and no wrapper.
 static bool add_driver(Walk *walk, const char *path, Text *script) {
-    Error ignored;
     walk_path(walk, path, 0);
     Str real = str(real_path_or_same(path, &walk->arena));
     Text contents = {0};
-    bool is_script = files_read(path, SCRIPT_LIMIT, &contents, &ignored) &&
-                     str_starts(text_str(&contents), "#!");
+    bool is_script =
+        files_read_plain(path, SCRIPT_LIMIT, &contents) && str_starts(text_str(&contents), "#!");
     if (is_script)
         text_add(script, text_str(&contents));
     text_close(&contents);

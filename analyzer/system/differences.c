@@ -75,7 +75,7 @@ static FileDifferences compare_listings(Parts *parts, Id id, uint64_t old_hash) 
         note(&found, place_of(pool_str(&parts->names, id)), part->hash ? "changed" : "removed");
     }
     vec_each (file, &found)
-        file->path.data = arena_copy(&parts->arena, file->path.data, file->path.size);
+        file->path.data = arena_str(&parts->arena, file->path);
     text_close(&listing);
     return found;
 }

@@ -7,10 +7,10 @@
 #include <pthread.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zstd.h>
 
 #include "bzwhy/base/map.h"
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/packed.h"
 
 #define HASHES "hashes-1"
 #define LISTING "listing-1-"
@@ -50,36 +50,21 @@ void system_notes_close(SystemNotes *notes) {
     free(notes);
 }
 
-// zstd's checksum finds damage.
 static void save(const SystemNotes *notes, const char *path, Str contents) {
-    size_t room = ZSTD_compressBound(contents.size);
-    char *packed = memory_resize(NULL, room, 1);
-    ZSTD_CCtx *compressor = ZSTD_createCCtx();
-    if (!compressor)
-        memory_exhausted();
-    ZSTD_CCtx_setParameter(compressor, ZSTD_c_checksumFlag, 1);
-    size_t size = ZSTD_compress2(compressor, packed, room, contents.data, contents.size);
+    Text packed = {0};
+    packed_add(&packed, contents);
     Error ignored;
-    if (!ZSTD_isError(size) && size <= notes->room / 4) {
+    if (packed.size <= notes->room / 4) {
         mkdir(notes->directory, 0700);
-        files_replace(path, (Str){packed, size}, &ignored);
+        files_replace(path, text_str(&packed), &ignored);
     }
-    ZSTD_freeCCtx(compressor);
-    free(packed);
+    text_close(&packed);
 }
 
 static bool load(const char *path, Text *contents) {
     Text packed = {0};
-    Error ignored;
-    uint64_t size = files_read(path, PLAIN_LIMIT, &packed, &ignored)
-                        ? ZSTD_getFrameContentSize(packed.data, packed.size)
-                        : UINT64_MAX;
-    bool ok = size <= PLAIN_LIMIT;
-    if (ok) {
-        text_reserve(contents, (size_t)size);
-        ok = ZSTD_decompress(contents->data, (size_t)size, packed.data, packed.size) == size;
-        text_truncate(contents, ok ? (size_t)size : 0);
-    }
+    bool ok = files_read_plain(path, PLAIN_LIMIT, &packed) &&
+              packed_expand(text_str(&packed), PLAIN_LIMIT, contents);
     text_close(&packed);
     return ok;
 }

@@ -87,7 +87,7 @@ static const Listed *learn_part(Parts *parts, Part *part, const Listed *listed) 
     *part = (Part){.is_known = true, .newest.path = str("")};
     for (; listed->file.path.size; listed++) {
         Str path = listed->file.path;
-        part->hash += hash_pair(hash_bytes(path.data, path.size), listed->content);
+        part->hash += hash_pair(hash_str(path), listed->content);
         survey_add_file(&listing, (SurveyFile){path, listed->content, 0});
         if (listed->file.changed > part->newest.changed)
             part->newest = listed->file;

@@ -46,7 +46,7 @@ static void walk_prefix(Walk *walk, Str folder) {
 static void walk_usual_places(Walk *walk, char part) {
     for (Str rest = str(part == PART_PROGRAMS ? SURVEY_PROGRAM_FOLDERS : ""); rest.size;) {
         Str folder = str_cut(&rest, ' ');
-        walk_path(walk, arena_copy(&walk->arena, folder.data, folder.size), 1);
+        walk_path(walk, arena_str(&walk->arena, folder), 1);
     }
     for (size_t i = 0; i < COUNT_OF(places); i++)
         if (places[i].part == part)

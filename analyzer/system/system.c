@@ -77,8 +77,7 @@ System *system_open_local(SystemNotes *notes) {
 }
 
 System *system_open_remote(SystemNotes *notes, Str scope, Str machine) {
-    return open_system((Parts){notes, hash_bytes(scope.data, scope.size),
-                               hash_bytes(machine.data, machine.size), .ask = ask_socket});
+    return open_system((Parts){notes, hash_str(scope), hash_str(machine), .ask = ask_socket});
 }
 
 static void replace_fd(int *place, int fd) {

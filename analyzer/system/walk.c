@@ -45,7 +45,7 @@ static void add_found(Walk *walk, const struct stat *status) {
         file.changed = changed <= walk->now + COARSE_TICK_MICROS ? changed : 0;
     }
     if (walk->files_left && (S_ISREG(status->st_mode) || S_ISDIR(status->st_mode)) &&
-        !(*map_slot(&walk->paths, hash_bytes(file.path.data, file.path.size)))++) {
+        !(*map_slot(&walk->paths, hash_str(file.path)))++) {
         walk->files_left--;
         survey_add_file(walk->answer, file);
     }

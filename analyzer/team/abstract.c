@@ -66,11 +66,10 @@ static uint64_t find_setup(const Run *run) {
 }
 
 static void count_spawns(Abstract *abstract, const Run *run) {
+    abstract->ran = run_cost(run);
+    abstract->hits = (uint32_t)run->spawns.count - abstract->ran.spawns;
     vec_each (spawn, &run->spawns) {
-        abstract->hits += spawn->cache_hit;
         abstract->failed |= spawn_failed(spawn);
-        if (!spawn->cache_hit)
-            cost_add(&abstract->ran, spawn);
         uint64_t end = (uint64_t)spawn->start_millis + (uint64_t)spawn->millis;
         if (spawn->start_millis > 0 && (int64_t)end > abstract->finished)
             abstract->finished = (int64_t)end;

@@ -150,7 +150,7 @@ bool abstract_read(Abstract *abstract, Str line, Arena *arena, Error *error) {
     if (!known)
         return error_set(error, "the build's abstract is damaged, or from a newer bzwhy");
     Digest id = digest_of(line);
-    abstract->line = arena_copy(arena, line.data, line.size);
+    abstract->line = arena_str(arena, line);
     abstract->id = arena_strdup(arena, digest_hex(&id).text);
     return abstract_check_name(abstract->name, error) &&
            ((abstract->parts.count && are_digests(&abstract->parts, PUBLISHED_PART_LIMIT) &&

@@ -4,13 +4,10 @@
 #include <uv.h>
 
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
 #include "bzwhy/team/abstract.h"
 
 enum { KEYS_PER_REQUEST = 2048, CONNECT_MILLIS = 10000 };
-
-static int64_t now_millis(void) {
-    return (int64_t)(uv_hrtime() / 1000000);
-}
 
 static const char *without_password(const char *url, Arena *arena) {
     const char *host = strstr(url, "://");
@@ -23,8 +20,8 @@ static const char *without_password(const char *url, Arena *arena) {
 }
 
 void client_init(Client *client, TeamServer server, int64_t millis) {
-    *client =
-        (Client){.server = server, .deadline = now_millis() + millis, .curl = curl_easy_init()};
+    *client = (Client){
+        .server = server, .deadline = units_steady_millis() + millis, .curl = curl_easy_init()};
     if (!client->curl)
         memory_exhausted();
     client->shown_url = without_password(server.url, &client->arena);
@@ -54,7 +51,7 @@ static void set_options(Client *client, const char *method, const char *path, St
     Str url = str(client->server.url);
     while (str_ends(url, "/"))
         url.size--;
-    int64_t left = client->deadline - now_millis();
+    int64_t left = client->deadline - units_steady_millis();
     curl_easy_reset(curl);
     curl_easy_setopt(curl, CURLOPT_URL, arena_printf(&client->arena, "%.*s%s", STR_ARG(url), path));
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);

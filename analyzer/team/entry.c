@@ -1,9 +1,9 @@
 #include "bzwhy/team/entry.h"
 
 #include <reapi.pb-c.h>
-#include <zstd.h>
 
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/packed.h"
 #include "bzwhy/base/proto.h"
 
 Digest entry_catalog_key(void) {
@@ -38,15 +38,12 @@ void entry_pack_build(const Abstract *abstract, Str line, const Indexes *sizes, 
 }
 
 void entry_pack_catalog(Str lines, Text *result) {
-    size_t bound = ZSTD_compressBound(lines.size);
-    char *packed = memory_resize(NULL, bound, 1);
-    size_t size = ZSTD_compress(packed, bound, lines.data, lines.size, 1);
-    if (ZSTD_isError(size))
-        memory_exhausted();
+    Text packed = {0};
+    packed_add(&packed, lines);
     Reapi__ActionResult message = REAPI__ACTION_RESULT__INIT;
-    message.stdout_raw = binary((Str){packed, size});
+    message.stdout_raw = binary(text_str(&packed));
     pack(&message, result);
-    free(packed);
+    text_close(&packed);
 }
 
 bool entry_unpack_build(Str result, Text *line) {
@@ -61,15 +58,8 @@ bool entry_unpack_build(Str result, Text *line) {
 
 bool entry_unpack_catalog(Str result, Text *lines) {
     Text packed = {0};
-    bool ok = entry_unpack_build(result, &packed);
-    // Its two error values are beyond the limit too.
-    unsigned long long size = ZSTD_getFrameContentSize(text_str(&packed).data, packed.size);
-    if ((ok = ok && size <= CATALOG_LIMIT)) {
-        text_reserve(lines, (size_t)size);
-        ok = ZSTD_decompress(lines->data + lines->size, (size_t)size, packed.data, packed.size) ==
-             size;
-        text_truncate(lines, lines->size + (ok ? (size_t)size : 0));
-    }
+    bool ok = entry_unpack_build(result, &packed) &&
+              packed_expand(text_str(&packed), CATALOG_LIMIT, lines);
     text_close(&packed);
     return ok;
 }

@@ -21,11 +21,6 @@ typedef struct {
     uint32_t place;
 } Sums;
 
-static void add_cost(Cost *sum, Cost cost) {
-    sum->spawns = sum->spawns > UINT32_MAX - cost.spawns ? UINT32_MAX : sum->spawns + cost.spawns;
-    sum->millis += cost.millis;
-}
-
 static void add_rate(Arena *arena, HitRates *rates, Map *by_name, HitRate rate) {
     uint32_t *slot = map_slot(by_name, hash_str(str(rate.name)));
     if (!*slot) {
@@ -48,7 +43,7 @@ static void add_cause(Sums *sums, const Abstract *build, const AbstractCause *ca
     sum->worst = cost_compare(cause->cost, sum->worst->cost) < 0 ? cause : sum->worst;
     sum->builds += sum->last != build;
     sum->last = build;
-    add_cost(&sum->cost, cause->cost);
+    cost_include(&sum->cost, cause->cost);
     total->wasted |= cause->work == WORK_WASTED;
     total->last_place = sums->place;
     total->halves[sums->place * 2 >= sums->fleet->builds] +=
@@ -58,7 +53,7 @@ static void add_cause(Sums *sums, const Abstract *build, const AbstractCause *ca
         arena_push(&sums->fleet->arena, &sum->machines, (MachineCost){.name = build->machine});
         *slot = (uint32_t)sum->machines.count;
     }
-    add_cost(&sum->machines.items[*slot - 1].cost, cause->cost);
+    cost_include(&sum->machines.items[*slot - 1].cost, cause->cost);
 }
 
 // It has stopped once the builds since its last are several times its usual gap.
@@ -96,9 +91,9 @@ static void rank_causes(Sums *sums) {
         total->cause.trend = find_trend(total, fleet->builds);
         vec_sort(&total->cause.machines, compare_machines);
         arena_push(&fleet->arena, &fleet->causes, total->cause);
-        add_cost(&fleet->avoidable, total->cause.cost);
+        cost_include(&fleet->avoidable, total->cause.cost);
         if (total->cause.worst->kind == CAUSE_EVICTED)
-            add_cost(&fleet->evicted, total->cause.cost);
+            cost_include(&fleet->evicted, total->cause.cost);
     }
     vec_sort(&fleet->causes, compare_causes);
 }
@@ -128,7 +123,7 @@ void fleet_init(Fleet *fleet, const Abstracts *abstracts, int64_t since, CacheUs
         if (build->finished < since)
             continue;
         fleet->hits += build->hits;
-        add_cost(&fleet->ran, build->ran);
+        cost_include(&fleet->ran, build->ran);
         add_rate(&fleet->arena, &fleet->machines, &machines,
                  (HitRate){build->machine, NULL, build->hits, build->ran.spawns});
         vec_each (cause, &build->causes)

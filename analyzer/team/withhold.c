@@ -1,6 +1,6 @@
 #include "bzwhy/team/withhold.h"
 
-#include "bzwhy/base/os.h"
+#include "bzwhy/history/redact.h"
 #include "bzwhy/model/build_fields.h"
 #include "bzwhy/model/mask.h"
 #include "stand_ins.h"
@@ -83,10 +83,7 @@ static void mask(Run *run) {
     Secrets secrets;
     secrets_init(&secrets);
     // Only the shell knows that the value in --copt=-DX=$API_TOKEN is a secret.
-    for (char **variable = environ; *variable; variable++) {
-        Str value = str(*variable), name = str_cut(&value, '=');
-        secrets_learn(&secrets, name, value);
-    }
+    redact_learn_shell(&secrets);
     mask_runs(run, 1, &secrets);
     secrets_close(&secrets);
 }

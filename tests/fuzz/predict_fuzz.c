@@ -39,7 +39,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Strings words = {0};
     while (rest.size) {
         Str word = str_cut(&rest, '\n');
-        vec_push(&words, arena_copy(&call.arena, word.data, word.size));
+        vec_push(&words, arena_str(&call.arena, word));
     }
     call.arguments = words.items;
     call.count = words.count;

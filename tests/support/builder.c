@@ -95,10 +95,9 @@ void story_record(Story *story, size_t run, const char *command, const char *opt
     for (Str rest = str(options); rest.size;) {
         Str word = str_cut(&rest, ' ');
         Str section = str_starts(word, "-") ? str("") : str_cut(&word, ':');
-        const char *in =
-            section.size ? arena_copy(&story->arena, section.data, section.size) : NULL;
+        const char *in = section.size ? arena_str(&story->arena, section) : NULL;
         build_add_option(build,
-                         option_make(arena_copy(&story->arena, word.data, word.size),
+                         option_make(arena_str(&story->arena, word),
                                      in ? ".bazelrc" : COMMAND_LINE_SOURCE, in, &story->arena));
     }
 }

@@ -10,7 +10,7 @@ static Build build_of(const char *options) {
     Build build = {.bazel_version = "7.7.1", .options.known = true};
     for (Str rest = str(options); rest.size;) {
         Str word = str_cut(&rest, ' ');
-        const char *text = arena_copy(&build.arena, word.data, word.size);
+        const char *text = arena_str(&build.arena, word);
         build_add_option(&build, option_make(text, COMMAND_LINE_SOURCE, NULL, &build.arena));
     }
     return build;

@@ -11,7 +11,7 @@ static DockerRun parse(const char *line, Arena *arena) {
     Strings words = {0};
     for (Str rest = str(line); rest.size;) {
         Str word = str_cut(&rest, ' ');
-        vec_push(&words, arena_copy(arena, word.data, word.size));
+        vec_push(&words, arena_str(arena, word));
     }
     DockerRun run = docker_run_parse(words.items, words.count);
     vec_close(&words);

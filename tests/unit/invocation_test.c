@@ -15,7 +15,7 @@ static void check(const Surroundings *around, const char *line, const char *expe
     Strings words = {0};
     for (Str rest = str(line); rest.size;) {
         Str word = str_cut(&rest, ' ');
-        vec_push(&words, arena_copy(&arena, word.data, word.size));
+        vec_push(&words, arena_str(&arena, word));
     }
     Invocation invocation;
     Error error;

@@ -6,7 +6,7 @@ static Strings words(const char *text, Arena *arena) {
     Strings list = {0};
     for (Str rest = str(text); rest.size;) {
         Str word = str_cut(&rest, ' ');
-        arena_push(arena, &list, arena_copy(arena, word.data, word.size));
+        arena_push(arena, &list, arena_str(arena, word));
     }
     return list;
 }

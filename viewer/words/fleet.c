@@ -1,5 +1,4 @@
 // A Fleet in words.
-#include <time.h>
 
 #include "bzwhy/viewer/team.h"
 #include "wording.h"
@@ -12,11 +11,7 @@ const char *trend_name(Trend trend) {
 }
 
 static const char *say_when(const Wording *w, const Abstract *build) {
-    char when[32] = "";
-    struct tm local;
-    if (localtime_r(&(time_t){(time_t)(build->finished / 1000)}, &local))
-        strftime(when, sizeof when, "%b %d %H:%M", &local);
-    return say(w, "%s (%s)", when,
+    return say(w, "%s (%s)", units_moment(build->finished).text,
                *build->name ? say(w, "%s %.8s", build->name, build->id) : build->id);
 }
 

@@ -62,7 +62,7 @@ static Strings find_tool_directories(const Group *group, const Diagnosis *diagno
     Strings names = {0};
     Str tools = environment_path_find_tools(path ? path : "");
     if (tools.size)
-        arena_push(arena, &names, arena_copy(arena, tools.data, tools.size));
+        arena_push(arena, &names, arena_str(arena, tools));
     if (libraries)
         arena_push(arena, &names, "LD_LIBRARY_PATH");
     return names;
@@ -84,7 +84,7 @@ static Note find_need(const Group *group, const Diagnosis *diagnosis) {
         proven &= spawn_is_test(run, action->spawn) && action->baseline;
         Str program = need.text ? str("") : spawn_foreign_program(run, action->spawn);
         if (program.size)
-            need.text = arena_copy(inquiry->arena, program.data, program.size);
+            need.text = arena_str(inquiry->arena, program);
     }
     if (!proven)
         need.names = find_tool_directories(group, diagnosis);

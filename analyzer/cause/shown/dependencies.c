@@ -66,7 +66,7 @@ Diagnosis dependencies_diagnose(const Group *group) {
             Str owner = spawn_owner(run, dependent);
             BuildChange change = finding_change(group, finding);
             change.kind = CHANGE_TARGET;
-            change.name = renames ? change.after : arena_copy(arena, owner.data, owner.size);
+            change.name = renames ? change.after : arena_str(arena, owner);
             if (indirect && diagnosis.changes.count)
                 arena_push(arena, &brought.names, change_value(&change));
             else

@@ -59,11 +59,10 @@ void arguments_add(const Group *group, Diagnosis *diagnosis) {
         uint32_t *last = map_slot(&change_by_name, hash_str(name));
         BuildChange *change = *last ? &diagnosis->changes.items[*last - 1] : NULL;
         if (!change || (added ? change->after : change->before)) {
-            change_add(
-                group, diagnosis,
-                (BuildChange){.kind = CHANGE_ARGUMENT,
-                              .repeated = true,
-                              .name = arena_copy(group->inquiry->arena, name.data, name.size)});
+            change_add(group, diagnosis,
+                       (BuildChange){.kind = CHANGE_ARGUMENT,
+                                     .repeated = true,
+                                     .name = arena_str(group->inquiry->arena, name)});
             *last = (uint32_t)diagnosis->changes.count;
             change = vec_last(&diagnosis->changes);
         }

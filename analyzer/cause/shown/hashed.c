@@ -36,9 +36,8 @@ static Shares share_by_package(const Group *group) {
         uint32_t *slot = map_slot(&by_name, hash_pair(hash_str(configuration), hash_str(package)));
         if (!*slot) {
             arena_push(arena, &shares,
-                       (Share){.name = arena_copy(arena, package.data, package.size),
-                               .configuration =
-                                   arena_copy(arena, configuration.data, configuration.size)});
+                       (Share){.name = arena_str(arena, package),
+                               .configuration = arena_str(arena, configuration)});
             *slot = (uint32_t)shares.count;
         }
         if (shares.items)

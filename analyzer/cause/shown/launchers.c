@@ -10,8 +10,7 @@ Diagnosis launchers_diagnose(const Group *group) {
     Note note = {.kind = NOTE_LAUNCHER_SETTINGS};
     for (Str rest = str(language ? language->launcher_settings : ""); rest.size;) {
         Str name = str_cut(&rest, ' ');
-        arena_push(group->inquiry->arena, &note.names,
-                   arena_copy(group->inquiry->arena, name.data, name.size));
+        arena_push(group->inquiry->arena, &note.names, arena_str(group->inquiry->arena, name));
     }
     BuildChanges options = evidence_changes_of(group, diagnosis.before, CHANGE_OPTION);
     vec_each (name, &note.names)

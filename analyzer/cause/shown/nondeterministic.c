@@ -18,7 +18,7 @@ static Diagnosis diagnose_flaky(const Group *group) {
         change_add(
             group, &diagnosis,
             (BuildChange){.kind = CHANGE_EXIT_CODE,
-                          .name = arena_copy(inquiry->arena, owner.data, owner.size),
+                          .name = arena_str(inquiry->arena, owner),
                           .before = arena_printf(inquiry->arena, "%d", action->baseline->exit_code),
                           .after = arena_printf(inquiry->arena, "%d", action->spawn->exit_code)});
     }

@@ -41,12 +41,11 @@ static void judge_files(const Group *group, Diagnosis *diagnosis) {
     repository = repository.size ? repository : old;
     // Some have their version in their name.
     if (old.size && !str_equal(old, repository))
-        note_add(group, diagnosis,
-                 (Note){.kind = NOTE_OLD_REPOSITORY,
-                        .text = arena_copy(group->inquiry->arena, old.data, old.size)});
+        note_add(
+            group, diagnosis,
+            (Note){.kind = NOTE_OLD_REPOSITORY, .text = arena_str(group->inquiry->arena, old)});
     note_add(group, diagnosis,
-             (Note){.kind = NOTE_REPOSITORY,
-                    .text = arena_copy(group->inquiry->arena, repository.data, repository.size)});
+             (Note){.kind = NOTE_REPOSITORY, .text = arena_str(group->inquiry->arena, repository)});
     if (from_bazel)
         note_add(group, diagnosis, (Note){.kind = NOTE_SHIPS_WITH_BAZEL});
     else if (repository_is_probed(repository))

@@ -18,13 +18,13 @@ static void note_targets(const Group *group, Diagnosis *diagnosis) {
             if (str_equal(from, to) || str_starts(owner, "@") != external ||
                 !indexes_visit(&seen, pool_intern(run->pool, owner), true))
                 continue;
-            arena_push(arena, &targets.names, arena_copy(arena, owner.data, owner.size));
+            arena_push(arena, &targets.names, arena_str(arena, owner));
             if (!diagnosis->changes.count)
                 change_add(group, diagnosis,
                            (BuildChange){.kind = CHANGE_DIRECTORY,
                                          .name = "",
-                                         .before = arena_copy(arena, from.data, from.size),
-                                         .after = arena_copy(arena, to.data, to.size)});
+                                         .before = arena_str(arena, from),
+                                         .after = arena_str(arena, to)});
         }
     note_add(group, diagnosis, targets);
     vec_close(&seen);
@@ -38,9 +38,9 @@ Diagnosis transition_diagnose(const Group *group) {
         language_option_note(group, &diagnosis, NULL);
     if (group->transition.rule) {
         Str rule = spawn_owner(group->inquiry->after, group->transition.rule);
-        note_add(group, &diagnosis,
-                 (Note){.kind = NOTE_TRANSITION_RULE,
-                        .text = arena_copy(group->inquiry->arena, rule.data, rule.size)});
+        note_add(
+            group, &diagnosis,
+            (Note){.kind = NOTE_TRANSITION_RULE, .text = arena_str(group->inquiry->arena, rule)});
         diagnosis.fingerprint =
             hash_pair(hash_str(str(reason_name(REASON_TRANSITION))), hash_str(rule));
     }

@@ -12,7 +12,7 @@ static Diagnosis list_owners(const Group *group, Reason reason) {
         if (spawn->label && !indexes_visit(&seen, spawn->label, true))
             continue;
         Str owner = spawn_owner(group->inquiry->after, spawn);
-        const char *name = arena_copy(group->inquiry->arena, owner.data, owner.size);
+        const char *name = arena_str(group->inquiry->arena, owner);
         change_add(group, &diagnosis,
                    (BuildChange){.kind = CHANGE_TARGET, .name = name, .after = name});
     }

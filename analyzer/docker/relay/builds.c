@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
 #include "relay.h"
 
 // How long a server may go on writing after its client was killed.
@@ -202,7 +203,7 @@ static void read_notifications(Builds *builds) {
 // Returns false if the build's server may still be writing its log.
 static bool finish(Builds *builds, WatchedBuild *build) {
     bool is_open = build->id && log_file_was_begun(&build->log, &build->plan.client, build->began);
-    if (is_open && clock_millis() - build->ended_millis < ORPHAN_MILLIS)
+    if (is_open && units_steady_millis() - build->ended_millis < ORPHAN_MILLIS)
         return false;
     mark_output_base(builds, build);
     if (build->id)
@@ -239,7 +240,7 @@ void builds_update(Builds *builds) {
     // Clients first: one that has ended had its log closed before.
     vec_each (build, &builds->running) {
         if (!(*build)->ended_millis && !is_running(&(*build)->plan))
-            (*build)->ended_millis = clock_millis();
+            (*build)->ended_millis = units_steady_millis();
         if (!(*build)->is_marked)
             mark_output_base(builds, *build);
         tend_log(builds, *build);

@@ -39,11 +39,7 @@ void identity_assume(const Identity *identity) {
 }
 
 static Str read_proc_file(Client *client, const char *name) {
-    Text text = {0};
-    Error ignored;
-    files_read(proc_path(client, name).text, PROC_FILE_LIMIT, &text, &ignored);
-    size_t size = text.size;
-    return (Str){text_finish(&text, &client->arena), size};
+    return files_contents(proc_path(client, name).text, PROC_FILE_LIMIT, &client->arena);
 }
 
 static bool read_identity(Client *client) {

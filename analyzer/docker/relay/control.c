@@ -5,6 +5,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "bzwhy/base/units.h"
 #include "relay.h"
 
 enum { PETITION_LIMIT = 32, HANDOVER_MILLIS = 5000 };
@@ -84,8 +85,9 @@ bool control_take_over(Error *error) {
     int lock = open(RELAY_HOME, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (lock < 0)
         return error_errno(error, "cannot open " RELAY_HOME);
-    for (int64_t start = clock_millis(); flock(lock, LOCK_EX | LOCK_NB) != 0; poll(NULL, 0, 2)) {
-        if (clock_millis() - start > HANDOVER_MILLIS)
+    for (int64_t start = units_steady_millis(); flock(lock, LOCK_EX | LOCK_NB) != 0;
+         poll(NULL, 0, 2)) {
+        if (units_steady_millis() - start > HANDOVER_MILLIS)
             return error_set(error, "another relay in the container does not answer");
         int other = control_ask(CONTROL_QUIT);
         if (other < 0)

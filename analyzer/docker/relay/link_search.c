@@ -2,6 +2,7 @@
 // package's BUILD file seems to name a directory above it, which is true of few.
 #include <dirent.h>
 
+#include "bzwhy/base/units.h"
 #include "relay.h"
 
 // Bazel waits for the search.
@@ -47,14 +48,13 @@ static bool reaches(Str build_file, const char *link) {
 
 static bool may_be_input(const char *link, size_t workspace_size, Arena *arena) {
     Text build_file = {0};
-    Error ignored;
     size_t size = strlen(link);
     for (bool found = false; !found && size > workspace_size;) {
         size = (size_t)((const char *)memrchr(link, '/', size) - link);
         const char *path = arena_printf(arena, "%.*s/BUILD", (int)size, link);
-        found = files_read(arena_printf(arena, "%s.bazel", path), BUILD_FILE_LIMIT, &build_file,
-                           &ignored) ||
-                files_read(path, BUILD_FILE_LIMIT, &build_file, &ignored);
+        found = files_read_plain(arena_printf(arena, "%s.bazel", path), BUILD_FILE_LIMIT,
+                                 &build_file) ||
+                files_read_plain(path, BUILD_FILE_LIMIT, &build_file);
     }
     bool is_reached = reaches(text_str(&build_file), link + size + 1);
     text_close(&build_file);
@@ -86,8 +86,8 @@ const char *link_search(const char *workspace, Arena *arena) {
     Strings pending = {0};
     vec_push(&pending, workspace);
     const char *found = NULL;
-    int64_t deadline = clock_millis() + SEARCH_MILLIS;
-    for (size_t i = 0; i < pending.count && !found && clock_millis() < deadline; i++)
+    int64_t deadline = units_steady_millis() + SEARCH_MILLIS;
+    for (size_t i = 0; i < pending.count && !found && units_steady_millis() < deadline; i++)
         found = search_directory(pending.items[i], strlen(workspace), &pending, &scratch);
     found = found ? arena_strdup(arena, found) : NULL;
     vec_close(&pending);

@@ -5,12 +5,6 @@
 
 #include "relay.h"
 
-int64_t clock_millis(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 static int detach_main(Settings settings) {
     Arena arena = {0};
     const char *warm = settings.may_invalidate ? NULL : output_base_needing_relay(&arena);

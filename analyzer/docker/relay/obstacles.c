@@ -37,7 +37,7 @@ static bool find_cache_failure(const Plan *plan, Str messages, LogFailure *failu
     Str rest = str(strchr(message, '\'') + 1);
     Str name = str_cut(&rest, '\'');
     const char *root = str_starts(name, "external/") ? plan->base.path : plan->workspace;
-    const char *path = str_starts(name, "/") ? arena_copy(arena, name.data, name.size)
+    const char *path = str_starts(name, "/") ? arena_str(arena, name)
                                              : arena_printf(arena, "%s/%.*s", root, STR_ARG(name));
     *failure = is_dangling_link(path)
                    ? log_failure_of_link(path, arena)

@@ -69,11 +69,7 @@ void output_base_mark(const char *path, Caching caching) {
 
 // The list outlives the relay, for `detach` after a restart. An entry is "USER:GROUP:PATH\0".
 static Str read_remembered(Arena *arena) {
-    Text list = {0};
-    Error ignored;
-    files_read(BASES_PATH, 1 << 20, &list, &ignored);
-    size_t size = list.size;
-    return (Str){text_finish(&list, arena), size};
+    return files_contents(BASES_PATH, 1 << 20, arena);
 }
 
 // Assumes the identity of the next entry's owner, and returns its path.

@@ -31,7 +31,7 @@ static void use_cache(Plan *plan, const char *url) {
     Text lines = {0};
     text_printf(&lines, "build --%s=%s/%0*" PRIx64 "\n",
                 version < 100 ? "remote_http_cache" : "remote_cache", url, RELAY_TOOLS_DIGITS,
-                hash_bytes(plan->tools, strlen(plan->tools)));
+                hash_str(str(plan->tools)));
     // From 7 on, Bazel leaves outputs in the cache by default, and fails once that has gone.
     const Option *own = cache_options_download_choice(&plan->invocation.options);
     if (!own && version >= 700)

@@ -41,7 +41,6 @@ typedef struct {
 
 int serve_main(Settings settings);
 int start_main(char **arguments);
-int64_t clock_millis(void);
 
 // hook.c
 

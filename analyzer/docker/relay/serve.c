@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "bzwhy/base/units.h"
 #include "relay.h"
 
 // How often running builds are looked at. Their logs are noticed at once.
@@ -182,7 +183,7 @@ static bool turn(Relay *relay, PollSet *polled, Error *error) {
     if (poll(polled->items, polled->count, is_timed ? UPDATE_MILLIS : -1) < 0)
         return errno == EINTR || error_errno(error, "cannot poll");
 
-    int64_t now = clock_millis();
+    int64_t now = units_steady_millis();
     bool is_petitioned = any_events(polled, POLL_CONTROL, control_end);
     if (is_petitioned)
         control_serve(&relay->control);
@@ -243,7 +244,7 @@ static bool set_up(Relay *relay, Error *error) {
         return true;
     }
     relay->probe = port_probe(&relay->port);
-    relay->probe_deadline = clock_millis() + PROBE_MILLIS;
+    relay->probe_deadline = units_steady_millis() + PROBE_MILLIS;
     return relay->probe >= 0 || error_errno(error, "cannot reach the container's loopback");
 }
 

@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "bzwhy/base/units.h"
 #include "relay.h"
 
 enum { ATTACH_MILLIS = 15 * 1000, RETRY_MILLIS = 2, FLUSH_MILLIS = 10 * 60 * 1000 };
@@ -44,11 +45,11 @@ static int await_relay(int signals) {
     if (statvfs("/", &root) == 0 && root.f_flag & ST_RDONLY)
         text_add(&failure, str("the container is read-only"));
     int relay = -1, signal = 0;
-    for (int64_t start = clock_millis(); !failure.size && relay < 0 && !signal;) {
+    for (int64_t start = units_steady_millis(); !failure.size && relay < 0 && !signal;) {
         relay = control_ask(CONTROL_READY);
         signal = await(relay, signals, relay < 0 ? RETRY_MILLIS : ATTACH_MILLIS);
         files_read(FAILURE_PATH, sizeof ignored.message, &failure, &ignored);
-        if (relay < 0 && !failure.size && clock_millis() - start > ATTACH_MILLIS)
+        if (relay < 0 && !failure.size && units_steady_millis() - start > ATTACH_MILLIS)
             text_add(&failure, str("the host did not attach; run `bzwhy docker args` there again"));
     }
     if (failure.size)

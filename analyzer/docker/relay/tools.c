@@ -62,7 +62,7 @@ static void find_tool(Survey *survey, Str name) {
 static void list_found(Survey *survey, Str name) {
     if (survey->found.size)
         text_printf(&survey->list, "%s%.*s=%08" PRIx32, survey->list.size ? " " : "", STR_ARG(name),
-                    (uint32_t)hash_bytes(survey->found.data, survey->found.size));
+                    (uint32_t)hash_str(text_str(&survey->found)));
     text_truncate(&survey->found, 0);
 }
 

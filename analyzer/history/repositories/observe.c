@@ -15,7 +15,7 @@ enum { MOST_REFETCHES = 400 };
 static void note_read(RepositoryWatch *watch, Str name) {
     if ((*map_slot(&watch->is_read, hash_str(name)))++)
         return;
-    vec_push(&watch->state.read_variables, arena_copy(&watch->arena, name.data, name.size));
+    vec_push(&watch->state.read_variables, arena_str(&watch->arena, name));
 }
 
 static bool looks_like_variable(Str text) {

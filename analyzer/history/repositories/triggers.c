@@ -226,7 +226,7 @@ static void infer_from_declarations(Search *search) {
 // New rules make new repositories.
 static void find_rule_version(Search *search) {
     Str module = repository_name_parse(str(search->now->name)).module;
-    const char *name = arena_copy(&search->watch->arena, module.data, module.size);
+    const char *name = arena_str(&search->watch->arena, module);
     const Pin *old = find_pin(&search->then->pins, name);
     const Pin *new = find_pin(&search->conditions->pins, name);
     if (old && new &&strcmp(old->version, new->version) != 0)

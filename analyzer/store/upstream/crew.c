@@ -2,10 +2,6 @@
 #include "bzwhy/base/memory.h"
 #include "tier.h"
 
-uint64_t upstream_millis(void) {
-    return uv_hrtime() / 1000000;
-}
-
 void crew_call(Crew *crew, size_t work, size_t limit, uv_thread_cb body, Upstream *upstream) {
     uv_thread_t thread;
     if (crew->idle < work && crew->threads.count < limit && !upstream->remote.stopping &&

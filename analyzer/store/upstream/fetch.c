@@ -93,7 +93,7 @@ bool upstream_fetch(Upstream *upstream, const StoreSpace *space, const Digest *d
                     bool is_result, UpstreamWaiter *waiter) {
     uv_mutex_lock(&upstream->lock);
     bool asks = !upstream->is_shunned;
-    waiter->since = upstream_millis();
+    waiter->since = units_steady_millis();
     waiter->progress = upstream->remote.progress;
     if (asks)
         join(upstream, &(Address){*space, *digest, is_result}, true, waiter);
@@ -102,7 +102,7 @@ bool upstream_fetch(Upstream *upstream, const StoreSpace *space, const Digest *d
 }
 
 static bool is_late(Upstream *upstream, const UpstreamWaiter *waiter) {
-    uint64_t waited = upstream_millis() - waiter->since;
+    uint64_t waited = units_steady_millis() - waiter->since;
     uint64_t earned = (upstream->remote.progress - waiter->progress) / BRISK_BYTES_PER_MILLI;
     if (waited <= (uint64_t)upstream->remote.timeout_millis + earned)
         return waited > LONGEST_WAIT;

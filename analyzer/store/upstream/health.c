@@ -3,6 +3,7 @@
 // all their tries, misses stop waiting for the upstream. A probe then looks for its return, ever
 // less often if it keeps failing.
 #include "bzwhy/base/hash.h"
+#include "bzwhy/base/units.h"
 #include "tier.h"
 
 enum { SHORTEST_PAUSE = 250, LONGEST_PAUSE = 15000, FORGIVEN_AFTER = 60000 };
@@ -10,7 +11,7 @@ enum { SHORTEST_PAUSE = 250, LONGEST_PAUSE = 15000, FORGIVEN_AFTER = 60000 };
 enum { TRIES = 4, FIRST_BACKOFF = 100, TOLERATED_FAILURES = 2 };
 
 static void shun(Upstream *upstream) {
-    uint64_t now = upstream_millis(), pause = upstream->probe_pause * 2;
+    uint64_t now = units_steady_millis(), pause = upstream->probe_pause * 2;
     if (now - upstream->shunned_at > FORGIVEN_AFTER || pause < SHORTEST_PAUSE)
         pause = SHORTEST_PAUSE;
     upstream->probe_pause = pause < LONGEST_PAUSE ? pause : LONGEST_PAUSE;
@@ -64,13 +65,13 @@ static void probe(Upstream *upstream, CURL *curl) {
     uint64_t start;
     int tries = 0;
     do {
-        start = upstream_millis();
+        start = units_steady_millis();
         uv_mutex_unlock(&upstream->lock);
         outcome = remote_get(&upstream->remote, curl, &address, ignore_body, NULL, &error);
         uv_mutex_lock(&upstream->lock);
     } while (upstream_retries(upstream, outcome, ++tries));
     if (outcome <= REMOTE_MISSING &&
-        upstream_millis() - start > (uint64_t)upstream->remote.timeout_millis) {
+        units_steady_millis() - start > (uint64_t)upstream->remote.timeout_millis) {
         error_set(&error, "it answers too slowly");
         outcome = REMOTE_DOWN;
     }
@@ -88,7 +89,7 @@ static void run_prober(void *context) {
     uv_mutex_lock(&upstream->lock);
     probe(upstream, curl);
     while (!upstream->remote.stopping) {
-        uint64_t due = upstream->shunned_at + upstream->probe_pause, now = upstream_millis();
+        uint64_t due = upstream->shunned_at + upstream->probe_pause, now = units_steady_millis();
         if (upstream->is_shunned && now >= due)
             probe(upstream, curl);
         else

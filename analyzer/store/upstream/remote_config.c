@@ -1,11 +1,7 @@
 // From options and the environment to URLs and credentials.
 #include "../digest.h"
+#include "bzwhy/base/getenv.h"
 #include "remote.h"
-
-static const char *variable(const char *name, const char *otherwise) {
-    const char *value = getenv(name);
-    return value && *value ? value : otherwise;
-}
 
 static bool is_made_of(Str s, const char *others) {
     for (size_t i = 0; i < s.size; i++) {
@@ -51,15 +47,15 @@ static bool check_url(Remote *remote, const char *url, const char *what, Error *
 }
 
 static bool take_s3_credentials(Remote *remote, const char *region, bool read_only, Error *error) {
-    remote->user = variable("AWS_ACCESS_KEY_ID", NULL);
-    remote->password = variable("AWS_SECRET_ACCESS_KEY", NULL);
+    remote->user = getenv_or("AWS_ACCESS_KEY_ID", NULL);
+    remote->password = getenv_or("AWS_SECRET_ACCESS_KEY", NULL);
     if (!remote->user && !remote->password && read_only)
         return true;
     if (!remote->user || !remote->password)
         return error_set(error, "an S3 upstream needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, "
                                 "or --upstream-read-only for a public bucket");
     remote->signing = arena_printf(&remote->arena, "aws:amz:%s:s3", region);
-    const char *session = variable("AWS_SESSION_TOKEN", NULL);
+    const char *session = getenv_or("AWS_SESSION_TOKEN", NULL);
     if (session && strpbrk(session, "\r\n"))
         return error_set(error, "AWS_SESSION_TOKEN has a line break in it");
     if (session)
@@ -74,10 +70,10 @@ static bool open_s3(Remote *remote, const UpstreamOptions *options, Str path, Er
         return error_set(error, "an s3:// upstream needs libcurl 7.88 or later, and this is %s",
                          curl->version);
     Str bucket = str_cut(&path, '/');
-    const char *region = variable("AWS_REGION", variable("AWS_DEFAULT_REGION", "us-east-1"));
+    const char *region = getenv_or("AWS_REGION", getenv_or("AWS_DEFAULT_REGION", "us-east-1"));
     const char *endpoint =
         options->endpoint ? options->endpoint
-                          : variable("AWS_ENDPOINT_URL_S3", variable("AWS_ENDPOINT_URL", NULL));
+                          : getenv_or("AWS_ENDPOINT_URL_S3", getenv_or("AWS_ENDPOINT_URL", NULL));
     if (!is_made_of(bucket, "-._"))
         return error_set(error, "an S3 upstream is s3://BUCKET or s3://BUCKET/PREFIX");
     if (!is_made_of(str(region), "-_"))
@@ -99,7 +95,7 @@ static bool open_s3(Remote *remote, const UpstreamOptions *options, Str path, Er
     remote->is_s3 = true;
     remote->region = region;
     remote->flavour = FLAVOUR_PREFIXED;
-    remote->ca_file = options->ca_file ? options->ca_file : variable("AWS_CA_BUNDLE", NULL);
+    remote->ca_file = options->ca_file ? options->ca_file : getenv_or("AWS_CA_BUNDLE", NULL);
     return take_s3_credentials(remote, region, options->read_only, error);
 }
 
@@ -115,9 +111,9 @@ bool remote_open(Remote *remote, const UpstreamOptions *options, Error *error) {
                    "--upstream takes s3://BUCKET/PREFIX or http(s)://HOST[:PORT]/PREFIX", error))
         return false;
     url = without_final_slashes(url);
-    remote->base = arena_copy(&remote->arena, url.data, url.size);
+    remote->base = arena_str(&remote->arena, url);
     remote->ca_file = options->ca_file;
-    remote->password = variable("BZWHY_UPSTREAM_TOKEN", NULL);
+    remote->password = getenv_or("BZWHY_UPSTREAM_TOKEN", NULL);
     remote->user = remote->password ? "bzwhy" : NULL;
     return !options->endpoint || error_set(error, "--s3-endpoint is for an s3:// upstream");
 }

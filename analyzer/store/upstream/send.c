@@ -2,6 +2,7 @@
 // upload is acknowledged; the list in memory only saves looking for them. Being queued does not
 // keep an entry from eviction, so an upstream that is down cannot fill the store.
 #include "bzwhy/base/hash.h"
+#include "bzwhy/base/units.h"
 #include "tier.h"
 
 enum {
@@ -106,7 +107,8 @@ static bool claim(Upstream *upstream, Key key) {
         uv_cond_wait(&sender->released, &upstream->lock);
     vec_push(&sender->claims, key);
     const Sent *sent = memory_of(sender, key);
-    bool recent = key_equal(sent->key, key) && upstream_millis() - sent->at < SENT_TRUSTED_MILLIS;
+    bool recent =
+        key_equal(sent->key, key) && units_steady_millis() - sent->at < SENT_TRUSTED_MILLIS;
     uv_mutex_unlock(&upstream->lock);
     return recent;
 }
@@ -117,7 +119,7 @@ static void release(Upstream *upstream, Key key, bool sent) {
     Key *claimed = find_claim(sender, key);
     *claimed = vec_pop(&sender->claims);
     if (sent)
-        *memory_of(sender, key) = (Sent){key, upstream_millis()};
+        *memory_of(sender, key) = (Sent){key, units_steady_millis()};
     uv_cond_broadcast(&sender->released);
     uv_mutex_unlock(&upstream->lock);
 }
@@ -232,7 +234,7 @@ static RemoteOutcome send_entry(Upstream *upstream, CURL *curl, Key key, Error *
 }
 
 static void adjust_pause(Sender *sender, RemoteOutcome outcome) {
-    uint64_t now = upstream_millis();
+    uint64_t now = units_steady_millis();
     if (outcome == REMOTE_OK && sender->pause) {
         sender->pause = sender->resume_at = 0;
         uv_cond_broadcast(&sender->crew.wake);
@@ -273,7 +275,7 @@ static void run_sender(void *context) {
     CURL *curl = crew_curl();
     uv_mutex_lock(&upstream->lock);
     while (!upstream->remote.stopping) {
-        uint64_t now = upstream_millis();
+        uint64_t now = units_steady_millis();
         if (length_of(&sender->fresh))
             send_next(upstream, &sender->fresh, curl);
         else if (!length_of(&sender->failed))

@@ -50,7 +50,7 @@ typedef struct {
     Sent sent[SENT_MEMORY];
 } Sender;
 
-// Times are of upstream_millis.
+// Times are of units_steady_millis.
 struct Upstream {
     Store *store;
     Remote remote;
@@ -65,8 +65,6 @@ struct Upstream {
     uint64_t shunned_at, probe_pause;
     Crew prober;
 };
-
-uint64_t upstream_millis(void);
 
 // A RemoteSink for a Text.
 bool fetch_keep_result(void *result, Str bytes, uint64_t size);

@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
 #include "tier.h"
 
 Upstream *upstream_open(const UpstreamOptions *options, Error *error) {
@@ -30,8 +31,9 @@ void upstream_start(Upstream *upstream, Store *store) {
 }
 
 static void await_backlog(Upstream *upstream, int64_t millis) {
-    for (uint64_t until = upstream_millis() + millis;
-         sender_is_busy(&upstream->sender) && !upstream->is_shunned && upstream_millis() < until;)
+    for (int64_t until = units_steady_millis() + millis; sender_is_busy(&upstream->sender) &&
+                                                         !upstream->is_shunned &&
+                                                         units_steady_millis() < until;)
         (void)uv_cond_timedwait(&upstream->sender.released, &upstream->lock, 10000000);
 }
 

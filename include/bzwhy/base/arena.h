@@ -5,6 +5,8 @@
 
 #include <stddef.h>
 
+#include "bzwhy/base/str.h"
+
 typedef struct {
     struct ArenaBlock *block;
     char *next;
@@ -37,6 +39,7 @@ __attribute__((returns_nonnull)) static inline void *arena_alloc(Arena *arena, s
 
 // The copy is followed by a NUL.
 void *arena_copy(Arena *arena, const void *data, size_t size);
+char *arena_str(Arena *arena, Str s);
 char *arena_strdup(Arena *arena, const char *string);
 __attribute__((format(printf, 2, 3))) char *arena_printf(Arena *arena, const char *format, ...);
 

@@ -15,6 +15,15 @@ bool files_make_directories(const char *path, Error *error);
 // Appends the file to `contents`. A file of more than `limit` bytes is an error.
 bool files_read(const char *path, size_t limit, Text *contents, Error *error);
 
+// For reading. -1 for all but a plain file, so that no pipe or device can hold us up.
+int files_open_plain(const char *path);
+// files_read for such a file, where it need not be there.
+bool files_read_plain(const char *path, size_t limit, Text *contents);
+// The same as a string, which is empty on failure.
+Str files_contents(const char *path, size_t limit, Arena *arena);
+// No more than the first `size` bytes, as a string.
+Str files_start(const char *path, size_t size, Arena *arena);
+
 // When a file or link was last written, in milliseconds since 1970; 0 if it is missing.
 int64_t files_modified(const char *path);
 // The same of the regular file that `path` leads to; 0 for anything else.

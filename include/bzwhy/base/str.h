@@ -59,6 +59,8 @@ static inline bool strings_differ(const char *a, const char *b) {
 }
 
 bool str_contains(Str s, const char *part);
+// Whether it is one or more digits and letters from a to f.
+bool str_is_hex(Str s);
 
 // Without white space at either end.
 Str str_trim(Str s);

@@ -16,6 +16,10 @@ Figure units_of(uint64_t count, const char *noun); // 1 action, 18,412 actions
 Figure units_duration(int64_t millis);             // 40ms, 2.5s, 41s, 3m 05s, 2h 04m, 3d 04h
 Figure units_bytes(uint64_t bytes);                // 512 B, 1.5 GiB
 
+// Times since 1970, in the local zone.
+Figure units_date(int64_t millis);   // 2025-01-31 14:05:09
+Figure units_moment(int64_t millis); // Jan 31 14:05
+
 // "50G", "1.5GiB", "512m", "4096". Units are powers of 1024.
 bool units_parse_bytes(const char *text, uint64_t *bytes);
 
@@ -31,6 +35,17 @@ static inline int64_t units_now_micros(void) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     return units_micros(now);
+}
+
+static inline int64_t units_now_millis(void) {
+    return units_now_micros() / 1000;
+}
+
+// Since some moment, by a clock that nobody can set.
+static inline int64_t units_steady_millis(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return units_micros(now) / 1000;
 }
 
 #endif

@@ -55,8 +55,6 @@ void entry_code(Codec *codec, HistoryEntry *entry);
 void entry_count_spawns(HistoryEntry *entry, const Run *run);
 void entry_close(HistoryEntry *entry);
 
-// Milliseconds since 1970.
-int64_t archive_now(void);
 uint64_t archive_size(const char *path);
 
 #endif

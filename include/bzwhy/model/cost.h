@@ -13,6 +13,12 @@ typedef struct {
     int64_t millis;
 } Cost;
 
+// The count stops at its largest value, which a team's totals can reach.
+static inline void cost_include(Cost *sum, Cost cost) {
+    sum->spawns = sum->spawns > UINT32_MAX - cost.spawns ? UINT32_MAX : sum->spawns + cost.spawns;
+    sum->millis += cost.millis;
+}
+
 // Costlier first: by time, then by count.
 static inline int cost_compare(Cost a, Cost b) {
     return a.millis != b.millis ? COMPARE(b.millis, a.millis) : COMPARE(b.spawns, a.spawns);

@@ -158,6 +158,9 @@ uint32_t run_add_set(Run *run, FileSet set);
 // own.
 void run_move_to_pool(Run *run, Pool *pool, const Id *ids);
 
+// What ran. The rest of its spawns are cache hits.
+Cost run_cost(const Run *run);
+
 // The value of `name` in `pairs`, or 0.
 Id run_lookup(const Run *run, Pairs pairs, const char *name);
 
@@ -170,8 +173,7 @@ static inline bool spawn_failed(const Spawn *spawn) {
 }
 
 static inline void cost_add(Cost *cost, const Spawn *spawn) {
-    cost->spawns++;
-    cost->millis += spawn->millis;
+    cost_include(cost, (Cost){1, spawn->millis});
 }
 
 static inline Str run_str(const Run *run, Id id) {

@@ -25,6 +25,8 @@ bool call_parse(Call *call, Error *error);
 
 // Asking takes longer than the wrapper may, so the answer is kept in the history's directory.
 bool call_learn_version(Call *call, History *history, Error *error);
+// For a caller that has set `version` itself.
+bool call_take_version(Call *call, Error *error);
 
 // Fills in all that the job can know before the build. The history's index must have been read.
 void call_describe(const Call *call, History *history, Job *job);

@@ -20,9 +20,6 @@ uint64_t launcher_fingerprint(const Launcher *launcher, const char *workspace, A
 const char *launcher_ask_version(const Launcher *launcher, const char *const *startup, size_t count,
                                  Arena *arena);
 
-// The version in a label such as "7.7.1- (@non-git)".
-const char *launcher_parse_label(Str label, Arena *arena);
-
 typedef enum {
     LAUNCHER_RUNS_NO_WRAPPER,
     LAUNCHER_RUNS_TOOLS_BAZEL,

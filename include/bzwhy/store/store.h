@@ -27,6 +27,8 @@ typedef struct {
 bool digest_parse(Str hex, Digest *digest);
 DigestHex digest_hex(const Digest *digest);
 Digest digest_of(Str bytes); // SHA-256
+// False unless it is a plain file that can be read.
+bool digest_of_file(const char *path, Digest *digest);
 
 // A prefix is the path of a --remote_cache URL without slashes at its ends, such as "" or "ci/arm".
 // Returns `path` in that form, or false if it is too long or has a segment that is empty, "." or
