@@ -3,7 +3,9 @@
 #include "fold.h"
 #include "bzwhy/base/memory.h"
 #include "bzwhy/rules/c_flags.h"
+#include "bzwhy/rules/reach.h"
 #include "bzwhy/rules/spawn.h"
+#include "past.h"
 
 static void find_company(const Inquiry *inquiry, Company *company) {
     memset(company, 0xff, sizeof *company);
@@ -42,12 +44,29 @@ static bool changes_mode(const Inquiry *inquiry, const Finding *finding) {
                       configuration_mode(run_str(inquiry->after, finding->what.after)));
 }
 
+static bool any_gives(const BuildChanges *changes, Str argument) {
+    vec_each (change, changes)
+        if (change->kind == CHANGE_OPTION && (option_gives(change->origin.before, argument) ||
+                                              option_gives(change->origin.after, argument)))
+            return true;
+    return false;
+}
+
+static bool are_given_by_options(const Group *flags) {
+    const BuildChanges *changes =
+        past_changes(flags->inquiry, group_action(flags, 0)->baseline_run);
+    vec_each (finding, &flags->findings)
+        if (!any_gives(changes, finding_argument(flags->inquiry, *finding)))
+            return false;
+    return true;
+}
+
 // A new compiler's own flags reach all that it compiles. A -D or -m that reaches less is a choice.
 static bool is_separate_choice(const Inquiry *inquiry, const Group *flags, const Group *toolchain) {
     bool narrower = (toolchain->extent.tools && !flags->extent.tools &&
                      toolchain->extent.tools < toolchain->spawns.count) ||
                     (flags->extent.label && !toolchain->extent.label);
-    return narrower && !all_findings(inquiry, flags, is_no_choice);
+    return (narrower && !all_findings(inquiry, flags, is_no_choice)) || are_given_by_options(flags);
 }
 
 static bool follows_switch(const Inquiry *inquiry, const Group *part, const Group *whole,

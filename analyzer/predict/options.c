@@ -72,7 +72,8 @@ static void mark_by_rule(Outlook *outlook, const PredictedCause *cause, Layer la
 }
 
 static bool went_well(const Build *build) {
-    return build->spawns_run.known && build->exit_code.value == 0;
+    return build->spawns_run.known && build->exit_code.value == 0 &&
+           !options_run_nothing(&build->options);
 }
 
 // Whether `build` did nothing but change this setting, after a build of the same targets.

@@ -18,6 +18,7 @@ typedef struct {
     VEC(Earlier *) candidates; // the latest first; only the last can be sure
     Earlier *sure, *elsewhere;
     Indexes unaccounted; // spawns that nothing is known to reach
+    Indexes far_fetched; // those of them that only an edit elsewhere may have reached
 } Chooser;
 
 static void list_candidates(Chooser *chooser) {
@@ -185,7 +186,11 @@ static bool by_circumstance(Chooser *chooser, Earlier *earlier, Baseline *baseli
     if (baseline->upstream != NONE)
         return true;
     baseline->stamped = is_restamped(chooser, earlier) && !compiles;
-    return baseline->stamped || suspects_add(chooser->comparing, anywhere, kinds, baseline);
+    if (baseline->stamped)
+        return true;
+    if (!chooser->far_fetched.count || *vec_last(&chooser->far_fetched) != chooser->index)
+        vec_push(&chooser->far_fetched, chooser->index);
+    return suspects_add(chooser->comparing, anywhere, kinds, baseline);
 }
 
 static bool by_move(const Chooser *chooser, Earlier *earlier, Baseline *baseline) {
@@ -224,6 +229,14 @@ static bool by_new_folder(const Chooser *chooser, Baseline *baseline) {
     return baseline->differences || baseline->edits.count;
 }
 
+// A test runs again for a program that `bazel run` or `bazel build` rebuilt in between.
+static bool anything_was_written_since(const Comparing *comparing, const Earlier *earlier) {
+    for (size_t i = earlier->index + 1; i < comparing->build; i++)
+        if (comparing->all->builds.items[i].outputs.count)
+            return true;
+    return false;
+}
+
 static Baseline choose(Chooser *chooser) {
     const Comparing *comparing = chooser->comparing;
     const LoggedCommand *command = comparing->all->builds.items[comparing->build].command;
@@ -258,7 +271,8 @@ static Baseline choose(Chooser *chooser) {
     if (!chooser->sure && age != FOLDER_OLD)
         return (Baseline){.upstream = NONE, .guessed = true};
     baseline.unexplained =
-        !command->changed_outputs && !spawn_is_test(comparing->run, chooser->spawn);
+        !command->changed_outputs && (!spawn_is_test(comparing->run, chooser->spawn) ||
+                                      anything_was_written_since(comparing, baseline.earlier));
     return baseline;
 }
 
@@ -266,9 +280,12 @@ static Baseline choose(Chooser *chooser) {
 static void blame_changed_outputs(const Chooser *chooser) {
     Comparing *comparing = chooser->comparing;
     const LoggedCommand *command = comparing->all->builds.items[comparing->build].command;
-    if ((int64_t)chooser->unaccounted.count > command->changed_outputs)
+    const Indexes *spawns = (int64_t)chooser->unaccounted.count <= command->changed_outputs
+                                ? &chooser->unaccounted
+                                : &chooser->far_fetched;
+    if ((int64_t)spawns->count > command->changed_outputs)
         return;
-    vec_each (index, &chooser->unaccounted) {
+    vec_each (index, spawns) {
         Baseline *baseline = &comparing->baselines[*index];
         *baseline = (Baseline){.earlier = baseline->earlier, .upstream = NONE};
     }
@@ -304,5 +321,6 @@ void baselines_choose(Comparing *comparing) {
     }
     blame_changed_outputs(&chooser);
     vec_close(&chooser.unaccounted);
+    vec_close(&chooser.far_fetched);
     vec_close(&chooser.candidates);
 }

@@ -104,3 +104,11 @@ Str option_arguments(const Option *option, char *separator) {
     }
     return rest;
 }
+
+bool option_gives(const Option *option, Str argument) {
+    char separator;
+    for (Str rest = option_arguments(option, &separator); rest.size;)
+        if (str_equal(str_cut(&rest, separator), argument))
+            return true;
+    return false;
+}

@@ -31,5 +31,6 @@ bool change_reaches(const ChangeReach *reach, const Run *run, const Spawn *spawn
 // The arguments that an option's value gives to actions, and what separates them there, which may
 // be NUL. Empty if it gives none. `option` may be NULL.
 Str option_arguments(const Option *option, char *separator);
+bool option_gives(const Option *option, Str argument);
 
 #endif
