@@ -137,6 +137,14 @@ static void read_edits(LoggedServer *server, LoggedCommand *command, Str message
     server->has_scanned = true;
 }
 
+// "Completed output file stat checks, 1 actions' outputs changed, first few: [...label=//a, ...]"
+static void read_changed_targets(LoggedCommand *command, Str message) {
+    Arena *arena = &command->build.arena;
+    for (log_record_cut(&message, "{label="); message.size; log_record_cut(&message, "{label="))
+        arena_push(arena, &command->changed_targets,
+                   arena_str(arena, log_record_cut(&message, ", ")));
+}
+
 // "  0.23s action 'Compiling a.c'", with statistics before the word in older releases.
 static void read_slowest(LoggedCommand *command, Str lines) {
     Arena *arena = &command->build.arena;
@@ -205,6 +213,8 @@ static void read_for_command(ServerLog *log, LoggedCommand *command, const LogRe
 
     if (str_is(record->method, "logDiffInfo"))
         read_edits(log->server, command, message);
+    else if (str_is(record->method, "getDirtyActionValues"))
+        read_changed_targets(command, message);
     else if (str_is(record->method, "buildComplete") && str_skip(&message, "Slowest actions:"))
         read_slowest(command, message);
     else if (str_is(record->method, "exec"))

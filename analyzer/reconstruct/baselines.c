@@ -18,7 +18,6 @@ typedef struct {
     VEC(Earlier *) candidates; // the latest first; only the last can be sure
     Earlier *sure, *elsewhere;
     Indexes unaccounted; // spawns that nothing is known to reach
-    Indexes far_fetched; // those of them that only an edit elsewhere may have reached
 } Chooser;
 
 static void list_candidates(Chooser *chooser) {
@@ -186,11 +185,7 @@ static bool by_circumstance(Chooser *chooser, Earlier *earlier, Baseline *baseli
     if (baseline->upstream != NONE)
         return true;
     baseline->stamped = is_restamped(chooser, earlier) && !compiles;
-    if (baseline->stamped)
-        return true;
-    if (!chooser->far_fetched.count || *vec_last(&chooser->far_fetched) != chooser->index)
-        vec_push(&chooser->far_fetched, chooser->index);
-    return suspects_add(chooser->comparing, anywhere, kinds, baseline);
+    return baseline->stamped || suspects_add(chooser->comparing, anywhere, kinds, baseline);
 }
 
 static bool by_move(const Chooser *chooser, Earlier *earlier, Baseline *baseline) {
@@ -276,18 +271,23 @@ static Baseline choose(Chooser *chooser) {
     return baseline;
 }
 
-// Bazel counts the outputs that changed behind its back. If they are enough, no guess is needed.
+static bool lost_output(const LoggedCommand *command, const Run *run, const Spawn *spawn) {
+    vec_each (target, &command->changed_targets)
+        if (str_equal(label_plain(str(*target)), label_plain(run_str(run, spawn->label))))
+            return true;
+    return false;
+}
+
+// No guess is needed where Bazel's log names or counts outputs that changed behind its back.
 static void blame_changed_outputs(const Chooser *chooser) {
     Comparing *comparing = chooser->comparing;
     const LoggedCommand *command = comparing->all->builds.items[comparing->build].command;
-    const Indexes *spawns = (int64_t)chooser->unaccounted.count <= command->changed_outputs
-                                ? &chooser->unaccounted
-                                : &chooser->far_fetched;
-    if ((int64_t)spawns->count > command->changed_outputs)
-        return;
-    vec_each (index, spawns) {
+    bool are_enough = (int64_t)chooser->unaccounted.count <= command->changed_outputs;
+    vec_each (index, &chooser->unaccounted) {
         Baseline *baseline = &comparing->baselines[*index];
-        *baseline = (Baseline){.earlier = baseline->earlier, .upstream = NONE};
+        const Spawn *spawn = &comparing->run->spawns.items[*index];
+        if (are_enough || (!baseline->differences && lost_output(command, comparing->run, spawn)))
+            *baseline = (Baseline){.earlier = baseline->earlier, .upstream = NONE};
     }
 }
 
@@ -321,6 +321,5 @@ void baselines_choose(Comparing *comparing) {
     }
     blame_changed_outputs(&chooser);
     vec_close(&chooser.unaccounted);
-    vec_close(&chooser.far_fetched);
     vec_close(&chooser.candidates);
 }

@@ -74,6 +74,15 @@ BYGONE_STEPS = [
     {"per_file_copt": "--per_file_copt=base/units@-DONE_FILE"},
     {"dep": ', "//base:units"'},
 ]
+# A small cause stands beside a larger one, or beside a command that built nothing or something else.
+OVERSHADOWED_STEPS = [
+    {"deleted_output": "1", "header_of_one": "200"},
+    {"command": "build --nobuild //...", "starlark_flag": "--//rules:tone=loud"},
+    {"command": "build //..."},
+    {"command": "test //..."},
+    {"command": "run //app", "config": "--config=checked"},
+    {"command": "test //..."},
+]
 
 
 def invent(folder, steps, seed, version, *options):
@@ -88,8 +97,8 @@ def test_invented_rebuilds(tmp_path, steps, seed, version, workspace):
     invent(tmp_path, steps, seed, version, "--workspace", workspace)
 
 
-@pytest.mark.parametrize("steps", [HARD_STEPS, MISLEADING_STEPS, BYGONE_STEPS],
-                         ids=["hard", "misleading", "bygone"])
+@pytest.mark.parametrize("steps", [HARD_STEPS, MISLEADING_STEPS, BYGONE_STEPS, OVERSHADOWED_STEPS],
+                         ids=["hard", "misleading", "bygone", "overshadowed"])
 def test_hard_steps(tmp_path, steps):
     (tmp_path / "steps.json").write_text(json.dumps(steps))
     invent(tmp_path, 1, 0, "7.7.1", "--play", tmp_path / "steps.json")

@@ -93,6 +93,16 @@ def test_coverage_is_one_cause_and_its_fix_ends_the_turns(user, tmp_path):
     assert [user.reran(*coverage), user.reran(*test)] == [0, 0]
 
 
+def test_a_typed_flag_is_not_taken_for_the_new_compilers_own(user, tmp_path):
+    compiler = tmp_path / "other-gcc"
+    compiler.write_text('#!/bin/sh\nexec gcc "$@"\n')
+    compiler.chmod(0o755)
+    user("build", "//app")
+    user("build", "//app", f"--repo_env=CC={compiler}", "--copt=-Wshadow")
+    causes = {cause["kind"]: cause["title"] for cause in user.json()["causes"]}
+    assert "other-gcc" in causes["toolchain"] and "-Wshadow" in causes["flag"]
+
+
 def test_a_timeout_is_not_why_an_uncached_test_runs(user):
     test = "test", "//tests:vec_test", "--nocache_test_results"
     user(*test)

@@ -116,6 +116,21 @@ TEST(a_command_that_waits_keeps_apart_from_the_one_that_runs) {
     build_close(&build);
     server_log_close(&log);
 }
+
+TEST(targets_whose_outputs_changed_are_listed) {
+    ServerLog log = {0};
+    server_log_add(&log, str(
+        REQUEST("00.000", "1", "build", "", ", //...")
+        AT("01.000", "1", "getDirtyActionValues") "Accumulating dirty actions\n"
+        AT("01.100", "1", "getDirtyActionValues") "2 actions' outputs changed, first few: ["
+        "Data{key=Key{label=//gen:version, config=[9b]}, actionIndex=0}, "
+        "Data{key=Key{label=@@zlib~//:z, config=[9b]}, actionIndex=4}]\n"));
+    const Strings *targets = &log.commands.items->changed_targets;
+    assert_int_equal(targets->count, 2);
+    assert_string_equal(targets->items[0], "//gen:version");
+    assert_string_equal(targets->items[1], "@@zlib~//:z");
+    server_log_close(&log);
+}
 // clang-format on
 
 int main(void) {
@@ -125,6 +140,7 @@ int main(void) {
         cmocka_unit_test(values_may_hold_separators_and_line_ends),
         cmocka_unit_test(what_follows_a_damaged_command_is_not_given_to_another),
         cmocka_unit_test(a_command_that_waits_keeps_apart_from_the_one_that_runs),
+        cmocka_unit_test(targets_whose_outputs_changed_are_listed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

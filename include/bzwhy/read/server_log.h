@@ -40,6 +40,7 @@ typedef struct {
     bool lists_all_edits;
     int64_t changed_sources;
     int64_t changed_outputs; // behind Bazel's back
+    Strings changed_targets; // the owners of the first few of those
     VEC(LoggedAction) slowest;
 } LoggedCommand;
 
