@@ -49,16 +49,6 @@ void bundle_list(Bundle *bundle, const uint32_t *numbers, size_t count) {
         bundle_number(bundle, numbers[i]);
 }
 
-static size_t shared_start(Str a, Str b) {
-    enum { STRIDE = 8 };
-    size_t size = 0, most = a.size < b.size ? a.size : b.size;
-    while (size + STRIDE <= most && memcmp(a.data + size, b.data + size, STRIDE) == 0)
-        size += STRIDE;
-    while (size < most && a.data[size] == b.data[size])
-        size++;
-    return size;
-}
-
 // Neighbours are mostly paths in a few directories. Leaving out what they share is much faster
 // than having zlib find it.
 static void add_strings(Text *plain, const Pool *strings) {
@@ -68,7 +58,7 @@ static void add_strings(Text *plain, const Pool *strings) {
         Str string = pool_str(strings, id);
         size_t shared = 0, distance = 0;
         for (Id back = 1; back <= NEIGHBOURS && back <= id; back++) {
-            size_t size = shared_start(string, pool_str(strings, id - back));
+            size_t size = str_common_start(string, pool_str(strings, id - back));
             if (size > shared)
                 shared = size, distance = back;
         }

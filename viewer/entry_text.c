@@ -1,6 +1,5 @@
 // The messages of a remote or disk cache, as text.
 #include <inttypes.h>
-#include <openssl/sha.h>
 #include <stdio.h>
 
 #include "bzwhy/base/hash.h"
@@ -8,6 +7,7 @@
 #include "bzwhy/base/proto.h"
 #include "bzwhy/base/units.h"
 #include "bzwhy/model/mask.h"
+#include "bzwhy/store/store.h"
 #include "bzwhy/viewer/view_evidence.h"
 #include "screen.h"
 
@@ -132,12 +132,8 @@ static void index_children(Walk *walk) {
     for (uint32_t i = 0; i < walk->tree->n_children; i++) {
         const Reapi__Directory *child = walk->tree->children[i];
         uint8_t *bytes = arena_alloc(&walk->arena, reapi__directory__get_packed_size(child));
-        uint8_t digest[SHA256_DIGEST_LENGTH];
-        char hex[2 * sizeof digest + 1];
-        SHA256(bytes, reapi__directory__pack(child, bytes), digest);
-        for (size_t k = 0; k < sizeof digest; k++)
-            snprintf(hex + 2 * k, 3, "%02x", digest[k]);
-        *map_slot(&walk->child_by_hash, hash_bytes(hex, sizeof hex - 1)) = i + 1;
+        Digest digest = digest_of((Str){(const char *)bytes, reapi__directory__pack(child, bytes)});
+        *map_slot(&walk->child_by_hash, hash_str(str(digest_hex(&digest).text))) = i + 1;
     }
 }
 

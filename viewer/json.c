@@ -2,34 +2,18 @@
 #include <inttypes.h>
 #include <jansson.h>
 
-#include "bzwhy/base/memory.h"
-#include "bzwhy/base/utf8.h"
+#include "bzwhy/base/json_text.h"
 #include "bzwhy/rules/spawn.h"
 #include "bzwhy/viewer/viewer.h"
 
 enum { SCHEMA = 1 };
 
-static json_t *bytes_json(Str bytes) {
-    Text valid = {0};
-    utf8_add_valid(&valid, bytes);
-    json_t *string = json_stringn_nocheck(text_str(&valid).data, valid.size);
-    text_close(&valid);
-    return string;
-}
-
 static json_t *string_json(const char *string) {
-    return string ? bytes_json(str(string)) : json_null();
+    return string ? json_text_string(str(string)) : json_null();
 }
 
 static json_t *id_json(const Run *run, Id id) {
-    return id ? bytes_json(run_str(run, id)) : json_null();
-}
-
-static json_t *strings_json(const Strings *strings) {
-    json_t *array = json_array();
-    vec_each (string, strings)
-        json_array_append_new(array, string_json(*string));
-    return array;
+    return id ? json_text_string(run_str(run, id)) : json_null();
 }
 
 static json_t *seconds_json(const Report *report, int64_t millis) {
@@ -95,13 +79,14 @@ static json_t *cause_json(const Report *report, const Cause *cause) {
     set_cost(object, report, "sole_", cause->diagnosis->cost.sole);
     set_cost(object, report, "wasted_", cause->diagnosis->cost.wasted);
     set_cost(object, report, "tool_", cause->diagnosis->cost.tools);
-    json_object_set_new(object, "details", strings_json(&cause->details));
+    json_object_set_new(object, "details", json_text_strings(&cause->details));
     json_object_set_new(object, "shares", shares);
-    json_object_set_new(object, "example", strings_json(&cause->example));
+    json_object_set_new(object, "example", json_text_strings(&cause->example));
     json_object_set_new(object, "fix",
-                        cause->fix.text ? json_pack("{so so}", "text", string_json(cause->fix.text),
-                                                    "bazelrc", strings_json(&cause->fix.bazelrc))
-                                        : json_null());
+                        cause->fix.text
+                            ? json_pack("{so so}", "text", string_json(cause->fix.text), "bazelrc",
+                                        json_text_strings(&cause->fix.bazelrc))
+                            : json_null());
     if (cause->fix.side) {
         json_object_set_new(object, "side", json_string(cause->fix.side));
         json_object_set_new(object, "hits", json_integer(cause->fix.hits));
@@ -171,16 +156,6 @@ static json_t *report_json(const Report *report, bool all) {
     return object;
 }
 
-static int append(const char *bytes, size_t size, void *out) {
-    text_add(out, (Str){bytes, size});
-    return 0;
-}
-
 void view_json(const Report *report, const ViewOptions *options, Text *out) {
-    json_t *object = report_json(report, options->all);
-    // Twelve digits hold any time to the millisecond without showing rounding noise.
-    if (json_dump_callback(object, append, out, JSON_INDENT(2) | JSON_REAL_PRECISION(12)) != 0)
-        memory_exhausted();
-    text_add_char(out, '\n');
-    json_decref(object);
+    json_text_add(out, report_json(report, options->all));
 }

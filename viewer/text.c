@@ -54,9 +54,7 @@ static void put_headline(Page *page, const Cause *cause) {
 // A long value is shown from just before where it parts from `other`.
 static void add_excerpt(const Page *page, Text *row, const char *value, const char *other) {
     Text printable = {0};
-    size_t start = 0;
-    while (other && value[start] && value[start] == other[start])
-        start++;
+    size_t start = other ? str_common_start(str(value), str(other)) : 0;
     if (page->all || strlen(value) <= EXCERPT_COLUMNS || start <= EXCERPT_CONTEXT)
         start = EXCERPT_CONTEXT;
     start -= EXCERPT_CONTEXT;

@@ -111,9 +111,8 @@ static size_t find_credentials(Str url, Spans *spans) {
 }
 
 static Str path_after(Str url, const char *mark) {
-    const char *found = memmem(url.data, url.size, mark, strlen(mark));
-    Str rest = str_from(url, found ? (size_t)(found - url.data) + strlen(mark) : url.size);
-    return secret_until(rest, "?;&|),");
+    str_cut_at(&url, mark);
+    return secret_until(url, "?;&|),");
 }
 
 static void find_webhook(Str url, Spans *spans) {

@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 bool str_contains(Str s, const char *part) {
-    return s.size > 0 && memmem(s.data, s.size, part, strlen(part));
+    return str_skip_past(&s, part);
 }
 
 Str str_cut(Str *s, char separator) {
@@ -13,6 +13,32 @@ Str str_cut(Str *s, char separator) {
     Str head = {s->data, found ? (size_t)(found - s->data) : s->size};
     *s = str_from(*s, head.size + (found != NULL));
     return head;
+}
+
+bool str_skip_past(Str *s, const char *part) {
+    const char *found = s->size ? memmem(s->data, s->size, part, strlen(part)) : NULL;
+    if (found)
+        *s = str_from(*s, (size_t)(found - s->data) + strlen(part));
+    return found != NULL;
+}
+
+Str str_cut_at(Str *s, const char *separator) {
+    Str head = *s;
+    if (str_skip_past(s, separator))
+        head.size -= s->size + strlen(separator);
+    else if (s->size)
+        *s = str_from(*s, s->size);
+    return head;
+}
+
+size_t str_common_start(Str a, Str b) {
+    enum { STRIDE = 8 };
+    size_t size = 0, most = a.size < b.size ? a.size : b.size;
+    while (size + STRIDE <= most && memcmp(a.data + size, b.data + size, STRIDE) == 0)
+        size += STRIDE;
+    while (size < most && a.data[size] == b.data[size])
+        size++;
+    return size;
 }
 
 // Words are too short for memchr to pay.
@@ -61,6 +87,13 @@ bool str_is_hex(Str s) {
     bool is = s.size > 0;
     for (size_t i = 0; i < s.size; i++)
         is &= (unsigned char)(s.data[i] - '0') < 10 || (unsigned char)(s.data[i] - 'a') < 6;
+    return is;
+}
+
+bool str_is_number(Str s) {
+    bool is = s.size > 0;
+    for (size_t i = 0; i < s.size; i++)
+        is &= (unsigned char)(s.data[i] - '0') < 10;
     return is;
 }
 

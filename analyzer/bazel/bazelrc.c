@@ -126,9 +126,8 @@ bool bazelrc_read(Bazelrc *rc, const char *path, bool required, Error *error) {
     if (access(path, R_OK) != 0)
         return !required || error_errno(error, "cannot open %s", path);
     const char *identity = real_path_or_same(path, rc->arena);
-    vec_each (file, &rc->files)
-        if (strcmp(*file, identity) == 0)
-            return true;
+    if (strings_have(&rc->files, str(identity)))
+        return true;
     arena_push(rc->arena, &rc->files, identity);
     return read_file(rc, path, 0, error);
 }
@@ -153,7 +152,7 @@ void bazelrc_add_override(Bazelrc *rc, const char *override) {
 }
 
 void bazelrc_quote(Text *line, const char *value) {
-    if (!strpbrk(value, " #'\"\\")) {
+    if (!strpbrk(value, " \t\r\n#'\"\\")) {
         text_add(line, str(value));
         return;
     }
@@ -161,7 +160,7 @@ void bazelrc_quote(Text *line, const char *value) {
     for (; *value; value++) {
         if (*value == '\'' || *value == '\\')
             text_add_char(line, '\\');
-        text_add_char(line, *value);
+        text_add_char(line, (char)(*value == '\n' ? '?' : *value));
     }
     text_add_char(line, '\'');
 }

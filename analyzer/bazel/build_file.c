@@ -75,8 +75,7 @@ const char *build_file_reference(const char *string, Str package, Arena *arena) 
     str_skip(&text, ":");
     if (!is_extension)
         return arena_str(arena, package);
-    return arena_printf(arena, "%.*s%s%.*s", STR_ARG(package), package.size ? "/" : "",
-                        STR_ARG(text));
+    return path_join(package, text, arena);
 }
 
 // With a ** in it, any * is let cross folders, which matches a little too much.

@@ -2,24 +2,17 @@
 
 enum { LONGEST_WARNING = 160 };
 
-static bool skip_past(Str *text, const char *mark) {
-    const char *at = text->size ? memmem(text->data, text->size, mark, strlen(mark)) : NULL;
-    if (at)
-        *text = str_from(*text, (size_t)(at - text->data) + strlen(mark));
-    return at != NULL;
-}
-
 // "WARNING: Remote Cache: 401 Unauthorized", or with "4 errors during bulk transfer:" and then a
 // line for each, as in "com.google.HttpException: 403 Forbidden".
 Str cache_warning_find(Str console) {
     while (console.size) {
         Str line = str_cut(&console, '\n');
-        if (!skip_past(&line, "WARNING: ") || !skip_past(&line, "Remote Cache:"))
+        if (!str_skip_past(&line, "WARNING: ") || !str_skip_past(&line, "Remote Cache:"))
             continue;
         line = str_trim(line);
         if (!line.size || str_ends(line, ":"))
             line = str_cut(&console, '\n');
-        skip_past(&line, "Exception: ");
+        str_skip_past(&line, "Exception: ");
         line = str_trim(str_cut(&line, '\033'));
         return (Str){line.data, line.size < LONGEST_WARNING ? line.size : LONGEST_WARNING};
     }

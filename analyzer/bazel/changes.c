@@ -53,9 +53,9 @@ static const Option *find_config(const Build *build, const char *name) {
 
 static const Option *root_of(const Option *option, const Build *build, const Build *other) {
     for (int depth = 0; depth < DEEPEST_CONFIG; depth++) {
-        const char *colon = option->section ? strchr(option->section, ':') : NULL;
-        const Option *config = colon ? find_config(build, colon + 1) : NULL;
-        if (!config || find_config(other, colon + 1))
+        const char *name = option_config(option);
+        const Option *config = name ? find_config(build, name) : NULL;
+        if (!config || find_config(other, name))
             break;
         option = config;
     }

@@ -1,4 +1,5 @@
 #include "bzwhy/bazel/declarations.h"
+#include "bzwhy/bazel/target_pattern.h"
 
 #include "bzwhy/base/files.h"
 #include "bzwhy/base/hash.h"
@@ -95,8 +96,7 @@ static const DeclaringFile *resolve(Declarations *declarations, const DeclaringF
     }
     Str repository = own, package = path_directory(here);
     bool absolute = str_starts(label, "@");
-    while (str_skip(&label, "@"))
-        continue;
+    label = label_bare(label);
     if (absolute)
         repository = str_cut(&label, '/');
     if (str_skip(&label, absolute ? "/" : "//"))

@@ -58,10 +58,8 @@ bool environment_inherits(const Build *build, const char *name) {
 }
 
 static void add_name(Strings *names, Str name, Arena *arena) {
-    vec_each (known, names)
-        if (str_is(name, *known))
-            return;
-    arena_push(arena, names, arena_str(arena, name));
+    if (!strings_have(names, name))
+        arena_push(arena, names, arena_str(arena, name));
 }
 
 void environment_names(const Build *build, Arena *arena, Strings *names) {

@@ -1,4 +1,5 @@
 #include "bzwhy/bazel/marker.h"
+#include "bzwhy/bazel/target_pattern.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -33,9 +34,7 @@ static const char *path_of(const char *name, Arena *arena) {
     const char *root = strstr(name, "//");
     if (!root || (name[0] != '@' && root != name))
         return name;
-    Str repository = {name, (size_t)(root - name)}, file = str(root + 2);
-    while (str_skip(&repository, "@"))
-        continue;
+    Str repository = label_bare((Str){name, (size_t)(root - name)}), file = str(root + 2);
     Str package = str_cut(&file, ':');
     if (!repository.size && !package.size && !file.size)
         return ".";

@@ -56,6 +56,11 @@ bool option_was_typed(const Option *option) {
     return strings_equal(option->source, COMMAND_LINE_SOURCE);
 }
 
+const char *option_config(const Option *option) {
+    const char *colon = option->section ? strchr(option->section, ':') : NULL;
+    return colon ? colon + 1 : NULL;
+}
+
 bool option_is_permanent(const Option *option) {
     return option->section && str_is_one_of(str(option->section), "build common always");
 }

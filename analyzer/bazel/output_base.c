@@ -61,10 +61,14 @@ const char *output_base_search(const Invocation *invocation, const Surroundings 
     return found;
 }
 
+const char *output_base_above(const char *path, Arena *arena) {
+    const char *end = strstr(path, "/execroot/");
+    return end ? arena_copy(arena, path, (size_t)(end - path)) : NULL;
+}
+
 const char *output_base_linked(const char *workspace, Arena *arena) {
     const char *target = real_path(arena_printf(arena, "%s/bazel-out", workspace), arena);
-    const char *end = target ? strstr(target, "/execroot/") : NULL;
-    return end ? arena_copy(arena, target, end - target) : NULL;
+    return target ? output_base_above(target, arena) : NULL;
 }
 
 const char *output_base_execroot(const char *base, Arena *arena) {

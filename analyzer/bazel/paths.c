@@ -25,9 +25,7 @@ bool configuration_is_tool(Str configuration) {
 }
 
 Str configuration_transition(Str configuration) {
-    const char *hash =
-        configuration.size ? memmem(configuration.data, configuration.size, "-ST-", 4) : NULL;
-    return str_from(configuration, hash ? (size_t)(hash - configuration.data) : configuration.size);
+    return str_from(configuration, str_before(configuration, "-ST-").size);
 }
 
 Str configuration_mode(Str configuration) {
@@ -61,6 +59,11 @@ Str path_directory(Str path) {
     return (Str){path.data, size ? size - 1 : 0};
 }
 
+const char *path_join(Str directory, Str name, Arena *arena) {
+    return arena_printf(arena, "%.*s%s%.*s", STR_ARG(directory), directory.size ? "/" : "",
+                        STR_ARG(name));
+}
+
 Str path_repository(Str path) {
     path = path_short(path);
     if (str_skip(&path, "external/") || str_skip(&path, "../"))
@@ -76,12 +79,10 @@ Str path_test_directory(Str output, Str *part) {
 }
 
 bool path_split_runfiles(Str path, Str *tree, Str *place) {
-    static const char mark[] = ".runfiles/";
-    const char *found =
-        path_is_output(path) ? memmem(path.data, path.size, mark, strlen(mark)) : NULL;
-    if (!found)
+    Str rest = path;
+    if (!path_is_output(path) || !str_skip_past(&rest, ".runfiles/"))
         return false;
-    *tree = (Str){path.data, (size_t)(found - path.data) + strlen(mark) - 1};
-    *place = str_from(path, tree->size + 1);
+    *tree = (Str){path.data, path.size - rest.size - 1};
+    *place = rest;
     return true;
 }

@@ -116,10 +116,8 @@ static bool is_pip_repository(Str package, Str repository) {
     add_mangled(&name, package);
     bool same = str_ends(repository, name.data);
     text_add_char(&name, '_');
-    const char *at = memmem(repository.data, repository.size, name.data, name.size);
-    same |=
-        at && str_starts_one_of(str_from(repository, (size_t)(at - repository.data) + name.size),
-                                "py2_ py3_ cp3 sdist_");
+    same |= str_skip_past(&repository, name.data) &&
+            str_starts_one_of(repository, "py2_ py3_ cp3 sdist_");
     text_close(&name);
     return same;
 }

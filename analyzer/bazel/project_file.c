@@ -105,8 +105,8 @@ static Value choose_flags(Value project, const char *wanted, const TargetPattern
 static const char *read_nearest(const char *workspace, const char *package, Text *contents,
                                 Arena *arena) {
     for (Str folder = str(package);; folder = path_directory(folder)) {
-        const char *path = arena_printf(arena, "%s/%.*s%sPROJECT.scl", workspace, STR_ARG(folder),
-                                        folder.size ? "/" : "");
+        const char *path =
+            arena_printf(arena, "%s/%s", workspace, path_join(folder, str("PROJECT.scl"), arena));
         if (files_read_plain(path, FILE_LIMIT, contents))
             return path;
         if (!folder.size)

@@ -1,12 +1,17 @@
 #include "bzwhy/bazel/target_pattern.h"
 
+Str label_bare(Str text) {
+    while (str_skip(&text, "@"))
+        continue;
+    return text;
+}
+
 // Takes "@repo//" or "//" off the front. False if the label is relative.
 static bool take_repository(Str *label, Str *repository) {
     *repository = str("");
     if (!str_starts(*label, "@"))
         return str_skip(label, "//");
-    while (str_skip(label, "@"))
-        continue;
+    *label = label_bare(*label);
     *repository = str_cut(label, '/');
     str_skip(label, "/");
     return true;
@@ -23,9 +28,7 @@ Label label_parse(Str text) {
 }
 
 Str label_plain(Str text) {
-    Str rest = text;
-    while (str_skip(&rest, "@"))
-        continue;
+    Str rest = label_bare(text);
     return str_starts(rest, "//") ? rest : text;
 }
 

@@ -19,7 +19,7 @@ static inline bool all_findings(const Inquiry *inquiry, const Group *group,
 
 static inline bool came_or_went(const Inquiry *inquiry, const Finding *finding) {
     (void)inquiry;
-    return finding->what.before == ABSENT || finding->what.after == ABSENT;
+    return CAME_OR_WENT(&finding->what);
 }
 
 // fold_options.c. Also fills the groups' `option` and `transition`. False if it folded nothing.

@@ -69,20 +69,18 @@ static uint64_t group_key(const Run *run, const Finding *finding) {
     case CAUSE_SOURCE: {
         // Files that came or went stay apart until it is clear that no toolchain brought them.
         Str repository = path_repository(run_str(run, what->name));
-        bool edited = what->before != ABSENT && what->after != ABSENT;
+        bool edited = !CAME_OR_WENT(what);
         return edited ? hash_str(repository) : 0;
     }
     case CAUSE_CONFIGURATION:
         return configuration_is_tool(run_str(run, what->after));
     case CAUSE_STAMP:
         // Files that came or went are stamping being turned on or off.
-        return what->before == ABSENT || what->after == ABSENT
-                   ? STAMP_REDACTED
-                   : file_stamp(run_str(run, what->name));
+        return CAME_OR_WENT(what) ? STAMP_REDACTED : file_stamp(run_str(run, what->name));
     case CAUSE_GENERATED:
         return what->kind == DIFFERENCE_LAUNCHER;
     case CAUSE_DEPENDENCY:
-        return what->before != ABSENT && what->after != ABSENT;
+        return !CAME_OR_WENT(what);
     case CAUSE_PARAM_FILE:
         return spawn->mnemonic;
     case CAUSE_NONDETERMINISTIC: {

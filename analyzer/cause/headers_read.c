@@ -36,8 +36,7 @@ void headers_read_sift(const Inquiry *inquiry, const HeadersRead *reads, const u
         if (!bits[i])
             continue;
         by_path[what->name] |= bits[i];
-        if (what->before == ABSENT || what->after == ABSENT ||
-            !c_file_is_code(run_str(run, what->name)))
+        if (CAME_OR_WENT(what) || !c_file_is_code(run_str(run, what->name)))
             others |= bits[i];
     }
     vec_each (link, &run->symlinks)

@@ -4,7 +4,7 @@
 static Outcome decide(const Inquiry *inquiry) {
     const Run *after = inquiry->after;
     Number ran = after->build.spawns_run;
-    bool from_entries = (after->lacks & (LACKS_INPUTS | LACKS_COMMANDS)) == LACKS_INPUTS;
+    bool from_entries = run_is_of_entries(after);
     if ((after->lacks & LACKS_SPAWNS) && !number_is(ran, 0))
         return OUTCOME_EVENTS_ONLY;
     if (evidence_is_one_key(inquiry))

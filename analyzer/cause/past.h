@@ -27,6 +27,9 @@ const Build *past_last_success(const Inquiry *inquiry, const Build *then,
 // The last build since `then` that found AFTER's output base, which `then` used too, emptied.
 const Build *past_loss(const Inquiry *inquiry, const Build *then);
 
+// Whether AFTER found the output base as `then` had left it, at least `millis` after that began.
+bool past_kept_for(const Inquiry *inquiry, const Build *then, int64_t millis);
+
 // How often builds went from the side of `then` to that of AFTER, or back.
 uint32_t past_switches(const Inquiry *inquiry, const Build *then,
                        bool (*same)(const Build *, const Build *));

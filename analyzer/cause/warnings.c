@@ -161,8 +161,7 @@ void warnings_collect(Inquiry *inquiry) {
     if ((after->lacks & LACKS_DIGESTS) && explanation->reran.spawns)
         warn(inquiry, (Warning){.kind = WARNING_RECONSTRUCTED});
     warn_about_output_base(inquiry);
-    if (inquiry->before && (after->lacks & (LACKS_INPUTS | LACKS_COMMANDS)) == LACKS_INPUTS &&
-        explanation->outcome == OUTCOME_ACTIONS)
+    if (inquiry->before && run_is_of_entries(after) && explanation->outcome == OUTCOME_ACTIONS)
         warn(inquiry, (Warning){.kind = WARNING_MISSES_ONLY});
     if (past_is_known(inquiry))
         warn_about_history(inquiry);

@@ -1,6 +1,7 @@
 #include "container.h"
 
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/real_path.h"
 #include "bzwhy/store/store.h"
 #include "protocol.h"
 
@@ -124,13 +125,6 @@ static const char *path_below(const char *path, const char *directory) {
     if (strcmp(directory, "/") == 0)
         return path;
     return str_skip(&rest, directory) && (!rest.size || rest.data[0] == '/') ? rest.data : NULL;
-}
-
-static const char *real_path(const char *path, Arena *arena) {
-    char *real = realpath(path, NULL);
-    const char *copy = real ? arena_strdup(arena, real) : NULL;
-    free(real);
-    return copy;
 }
 
 // Links and ".." must not lead out of the mounted folder.

@@ -6,8 +6,7 @@
 #include "engine.h"
 
 static const char *config_directory(Arena *arena) {
-    const char *directory = getenv_or("DOCKER_CONFIG", NULL), *home = getenv_or("HOME", NULL);
-    return directory ? directory : arena_printf(arena, "%s/.docker", home ? home : "");
+    return getenv_or("DOCKER_CONFIG", arena_printf(arena, "%s/.docker", getenv_or("HOME", "")));
 }
 
 static const char *read_member(const char *path, const char *member, Arena *arena) {
@@ -46,9 +45,7 @@ static bool find_address(Engine *engine, Error *error) {
     if (!engine->address)
         engine->address = "unix:///var/run/docker.sock";
     if (getenv_or("DOCKER_TLS_VERIFY", NULL))
-        engine->certificates = getenv_or("DOCKER_CERT_PATH", NULL)
-                                   ? getenv_or("DOCKER_CERT_PATH", NULL)
-                                   : config_directory(arena);
+        engine->certificates = getenv_or("DOCKER_CERT_PATH", config_directory(arena));
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "bzwhy/base/files.h"
+#include "bzwhy/bazel/output_base.h"
 #include "fetch_file.h"
 
 enum { MOST_FILES = 500 };
@@ -40,8 +41,7 @@ static const char *follow_link(Engine *engine, const char *container, const char
     const char *path = arena_printf(&engine->arena, "%s/bazel-out", workspace);
     bool found = fetch_file_or_link(engine, container, &path, scratch, &ignored);
     files_remove_tree(scratch, &ignored);
-    const char *end = found ? strstr(path, "/execroot/") : NULL;
-    const char *base = end ? arena_copy(&engine->arena, path, (size_t)(end - path)) : NULL;
+    const char *base = found ? output_base_above(path, &engine->arena) : NULL;
     return base && fetch_is_base(engine, container, base, scratch) ? base : NULL;
 }
 
@@ -63,10 +63,9 @@ static const char *find_base(Engine *engine, const char *container, const char *
                            json_text_at(json_array_get(mounts, i), "Destination"), scratch);
     json_decref(json);
     Str logs = base ? str("") : ask(engine, container, FIND_LOGS, "");
-    Str newest = str_cut(&logs, '\n');
-    const char *end = memmem(newest.data, newest.size, "/java.log.", strlen("/java.log."));
-    if (end && str_starts(newest, "/"))
-        base = arena_copy(&engine->arena, newest.data, (size_t)(end - newest.data));
+    Str newest = str_cut(&logs, '\n'), folder = str_cut_at(&newest, "/java.log.");
+    if (newest.size && str_starts(folder, "/"))
+        base = arena_str(&engine->arena, folder);
     if (!base)
         error_set(error, "found no output base in it; name one, as in %s:/path/to/output_base",
                   container);

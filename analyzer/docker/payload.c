@@ -1,5 +1,6 @@
 #include "payload.h"
 
+#include "bzwhy/base/getenv.h"
 #include "bzwhy/base/memory.h"
 #include "protocol.h"
 #include "tar.h"
@@ -29,8 +30,8 @@ static const char *architectures_of(Str program) {
 }
 
 bool payload_load(const json_t *image, Text *program, Error *error) {
-    const char *path = getenv("BZWHY_RELAY");
-    if (!path || !*path)
+    const char *path = getenv_or("BZWHY_RELAY", NULL);
+    if (!path)
         text_add(program, (Str){(const char *)relay_program, relay_program_size});
     else if (!files_read(path, PROGRAM_LIMIT, program, error))
         return error_prefix(error, "BZWHY_RELAY");

@@ -18,8 +18,7 @@
 //   cache TOOLS                 a channel: one HTTP connection. TOOLS is a hash, in hex, of the
 //                               compilers that its build can run.
 //   survey                      a channel, opened as a build begins, over which the cache asks
-//   about
-//                               the container's files (system/survey_socket.h)
+//                               about the container's files (system/survey_socket.h)
 //   log BUILD SIZE              a channel: the build's log. The host ends it once that is stored.
 #ifndef BZWHY_DOCKER_PROTOCOL_H
 #define BZWHY_DOCKER_PROTOCOL_H

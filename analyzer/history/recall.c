@@ -14,7 +14,7 @@ enum { WHOLE_SNAPSHOTS = 3 };
 enum { SOUGHT = 1, FOUND };
 
 bool history_is_operand(const char *operand) {
-    return operand[0] == '@' && operand[1] && !operand[1 + strspn(operand + 1, "0123456789")];
+    return operand[0] == '@' && str_is_number(str(operand + 1));
 }
 
 const HistoryEntry *history_find(const History *history, const char *operand, Error *error) {

@@ -14,7 +14,7 @@ static void list_numbers(History *history, const char *prefix, Indexes *numbers)
     files_list(history->directory, &history->arena, &names, &ignored);
     vec_each (name, &names) {
         Str digits = str(*name);
-        if (str_skip(&digits, prefix) && strspn(digits.data, "0123456789") == digits.size)
+        if (str_skip(&digits, prefix) && str_is_number(digits))
             vec_push(numbers, (uint32_t)strtoul(digits.data, NULL, 10));
     }
     vec_close(&names);

@@ -66,13 +66,6 @@ static uint64_t hash_selectors(const Build *build) {
     return hash;
 }
 
-static bool has_target(const Build *build, const char *target) {
-    vec_each (each, &build->targets)
-        if (strcmp(*each, target) == 0)
-            return true;
-    return false;
-}
-
 // A wildcard leaves out targets that are tagged manual, so `exactly` it is not known to have built
 // one that is named. The directory of an earlier relative pattern is not on record.
 static bool asked_for(const Record *record, const Build *build, const char *target, bool exactly) {
@@ -85,7 +78,7 @@ static bool asked_for(const Record *record, const Build *build, const char *targ
         bool is_placed =
             str_starts_one_of(str(*each), "// @") || command_of(record, build)->is_same;
         if (pattern.negative)
-            excluded |= !has_target(request->build, *each);
+            excluded |= !strings_have(&request->build->targets, str(*each));
         else
             asked |= target_pattern_covers(&pattern, &wanted) &&
                      (!exactly || (is_placed && !pattern.name == !wanted.name));

@@ -63,11 +63,10 @@ static bool may_be_input(const Inference *inference, Str path) {
 
 // PACKAGE/_objs/NAME/source.o
 static void name_compile(Inference *inference, Spawn *spawn, uint32_t file, Str path) {
-    const char *mark = memmem(path.data, path.size, "/_objs/", 7);
-    if (!mark)
+    Str rest = path, directory = str_cut_at(&rest, "/_objs/");
+    if (!rest.size)
         return;
-    Str directory = {path.data, (size_t)(mark - path.data)};
-    Str rest = str_from(path, directory.size + 7), name = str_cut(&rest, '/');
+    Str name = str_cut(&rest, '/');
     uint32_t *slot = map_slot(&inference->by_name, target_key(directory, name));
     if (!*slot) {
         vec_push(&inference->targets, (Target){.label = make_label(inference, directory, name)});

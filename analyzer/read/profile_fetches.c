@@ -1,4 +1,5 @@
 #include "profile_fetches.h"
+#include "bzwhy/bazel/target_pattern.h"
 
 enum { MOST_FETCHES = 200 };
 
@@ -21,9 +22,7 @@ void fetch_table_close(FetchTable *table) {
 static Str repository_name(Str name) {
     while (str_contains(name, ":"))
         str_cut(&name, ':');
-    while (str_skip(&name, "@"))
-        continue;
-    return name;
+    return label_bare(name);
 }
 
 void fetch_table_add(FetchTable *table, Str event_name, Interval interval, bool is_rule) {

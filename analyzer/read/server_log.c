@@ -24,7 +24,7 @@ typedef struct LoggedServer {
 static void start_server(ServerLog *log, const LogRecord *record) {
     LoggedServer *server = log->server;
     Str rest = record->message;
-    log_record_cut(&rest, "Build label: ");
+    str_cut_at(&rest, "Build label: ");
     const char *version = version_of_label(str_cut(&rest, '\n'), &log->arena);
     for (size_t i = server->first_command; i < log->commands.count; i++)
         log->commands.items[i].server_is_gone = true;
@@ -39,12 +39,12 @@ static void start_server(ServerLog *log, const LogRecord *record) {
 
 static void read_startup_options(ServerLog *log, Str message) {
     LoggedServer *server = log->server;
-    log_record_cut(&message, "args [");
+    str_cut_at(&message, "args [");
     if (!str_ends(message, "]"))
         return;
     server->options = (Strings){0};
     for (message.size--; message.size;) {
-        Str word = log_record_cut(&message, ", ");
+        Str word = str_cut_at(&message, ", ");
         Str option = str(arena_str(&log->arena, word));
         arena_push(&log->arena, &server->options, option.data);
         server->batch |= str_is(option, "--batch");
@@ -126,10 +126,10 @@ static void read_edits(LoggedServer *server, LoggedCommand *command, Str message
     if (!str_skip(&message, "DiffAwareness found ") || !log_record_take_number(&message, &count))
         return;
     command->changed_sources += count;
-    for (log_record_cut(&message, "["); message.size; count--) {
-        Str root = log_record_cut(&message, "]/["), entry = log_record_cut(&message, "], ");
+    for (str_cut_at(&message, "["); message.size; count--) {
+        Str root = str_cut_at(&message, "]/["), entry = str_cut_at(&message, "], ");
         entry.size -= !message.size && str_ends(entry, "]");
-        log_record_cut(&message, "[");
+        str_cut_at(&message, "[");
         if (is_workspace(command, root))
             arena_push(arena, &command->edits, arena_str(arena, entry));
     }
@@ -140,9 +140,8 @@ static void read_edits(LoggedServer *server, LoggedCommand *command, Str message
 // "Completed output file stat checks, 1 actions' outputs changed, first few: [...label=//a, ...]"
 static void read_changed_targets(LoggedCommand *command, Str message) {
     Arena *arena = &command->build.arena;
-    for (log_record_cut(&message, "{label="); message.size; log_record_cut(&message, "{label="))
-        arena_push(arena, &command->changed_targets,
-                   arena_str(arena, log_record_cut(&message, ", ")));
+    for (str_cut_at(&message, "{label="); message.size; str_cut_at(&message, "{label="))
+        arena_push(arena, &command->changed_targets, arena_str(arena, str_cut_at(&message, ", ")));
 }
 
 // "  0.23s action 'Compiling a.c'", with statistics before the word in older releases.
@@ -156,7 +155,7 @@ static void read_slowest(LoggedCommand *command, Str lines) {
             !(str_skip(&line, ".") || str_skip(&line, ",")) ||
             !log_record_take_number(&line, &hundredths) || !str_skip(&line, "s"))
             continue;
-        log_record_cut(&line, " action '");
+        str_cut_at(&line, " action '");
         line.size -= str_ends(line, "'");
         arena_push(arena, &command->slowest,
                    (LoggedAction){arena_str(arena, line), seconds * 1000 + hundredths % 100 * 10,

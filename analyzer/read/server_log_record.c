@@ -15,13 +15,6 @@ bool log_record_take_number(Str *text, int64_t *number) {
     return size > 0;
 }
 
-Str log_record_cut(Str *text, const char *separator) {
-    const char *at = memmem(text->data, text->size, separator, strlen(separator));
-    Str head = {text->data, at ? (size_t)(at - text->data) : text->size};
-    *text = str_from(*text, at ? head.size + strlen(separator) : head.size);
-    return head;
-}
-
 static bool has_stamp(Str line) {
     for (size_t i = 0; STAMP[i]; i++)
         if (i == line.size ||

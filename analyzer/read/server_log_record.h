@@ -19,7 +19,4 @@ bool log_record_take(Str *text, LogRecord *record);
 // Takes at most 15 digits. False if there is none.
 bool log_record_take_number(Str *text, int64_t *number);
 
-// Like str_cut, for a separator of several bytes.
-Str log_record_cut(Str *text, const char *separator);
-
 #endif

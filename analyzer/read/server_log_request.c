@@ -15,9 +15,9 @@ static const char HIDDEN[] = "--default_override= --client_env= --rc_source= --c
 typedef bool Continues(Str word, Str next);
 
 static Str take_word(Str *list, Continues *continues) {
-    Str word = log_record_cut(list, SEPARATOR);
+    Str word = str_cut_at(list, SEPARATOR);
     while (list->size) {
-        Str rest = *list, next = log_record_cut(&rest, SEPARATOR);
+        Str rest = *list, next = str_cut_at(&rest, SEPARATOR);
         if (!continues(word, next))
             break;
         word.size = (size_t)(next.data + next.size - word.data);
@@ -118,7 +118,7 @@ bool log_request_read(Str list, LoggedCommand *command, ClientReport *client) {
     if (!str_skip(&list, "[") || !str_ends(list, "]"))
         return false;
     list.size--;
-    Str name = log_record_cut(&list, SEPARATOR);
+    Str name = str_cut_at(&list, SEPARATOR);
     command->build.command = arena_str(&command->build.arena, name);
     // The client sends a bare shutdown when it needs another server.
     if (!list.size)

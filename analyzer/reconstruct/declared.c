@@ -23,11 +23,6 @@ static Statements read_statements(BuildFiles *files, const char *path) {
     return known ? files->files.items[known - 1] : (Statements){0};
 }
 
-static const char *in_package(Str package, Str name, Arena *arena) {
-    return arena_printf(arena, "%.*s%s%.*s", STR_ARG(package), package.size ? "/" : "",
-                        STR_ARG(name));
-}
-
 static Statements read_package(BuildFiles *files, Str package) {
     Text path = {0};
     Statements found = {0};
@@ -69,7 +64,7 @@ static void add_quoted(Declared *declared, const Statement *statement, Arena *ar
         }
         arena_push(arena, &declared->quoted,
                    label.repository.size ? arena_printf(arena, "@%.*s", STR_ARG(label.repository))
-                                         : in_package(label.package, label.name, arena));
+                                         : path_join(label.package, label.name, arena));
     }
 }
 

@@ -31,10 +31,9 @@ typedef struct {
 
 uint64_t message_key(Str message) {
     // "Building lib.jar (3 source files)" is the same action with 4.
-    const char *count = memmem(message.data, message.size, " (", 2);
     bool tool = str_ends_one_of(message, "tool] host]");
-    if (count && !str_contains(message, "shard ") && !str_contains(message, "run "))
-        message.size = (size_t)(count - message.data);
+    if (!str_contains(message, "shard ") && !str_contains(message, "run "))
+        message = str_before(message, " (");
     return hash_pair(tool, hash_str(message)) | 1;
 }
 

@@ -15,11 +15,7 @@ Str output_path(const Reconstruction *all, uint32_t output) {
 }
 
 Str output_package(Str path) {
-    Str name = path_short(path);
-    const char *objects = memmem(name.data, name.size, "_objs/", strlen("_objs/"));
-    if (objects)
-        name.size = (size_t)(objects - name.data);
-    return path_directory(name);
+    return path_directory(str_before(path_short(path), "_objs/"));
 }
 
 // Archives keep whole seconds. Of the builds in one, the writer is taken to have executed longest.

@@ -47,8 +47,7 @@ void evictions_mark(Run *run) {
             continue;
         StorePresence presence = store_presence(store, prefix, &key);
         ours |= presence != STORE_NEVER_STORED;
-        spawn->evicted =
-            !spawn->cache_hit && (presence == STORE_EVICTED || presence == STORE_STORED_AGAIN);
+        spawn->evicted = !spawn->cache_hit && presence_was_evicted(presence);
     }
     refusals_read(store, prefix, run);
     store_close(store);

@@ -38,7 +38,7 @@ static bool prepare_layer(Client *client, const Abstract *abstract, Run *layer, 
                      presence.items[i] != PRESENCE_UNKNOWN;
         spawn->run_number = number;
         spawn->evicted =
-            asked ? presence.items[i] != STORE_HELD && presence.items[i] != STORE_STORED_AGAIN
+            asked ? !presence_is_held(presence.items[i])
                   : !spawn->key || spawn_failed(spawn) || !(abstract->uploads || spawn->cache_hit);
     }
     vec_close(&presence);

@@ -22,11 +22,6 @@ static bool is_version(Str text) {
            (text.data[major] == '.' || count_of(text, "0123456789_") == text.size);
 }
 
-static Str before_part(Str text, const char *part) {
-    const char *found = memmem(text.data, text.size, part, strlen(part));
-    return found ? (Str){text.data, (size_t)(found - text.data)} : text;
-}
-
 // "serde-1.0.1", "lodash@4.17.21", "serde__1_0_1"
 static Release split_name(Str name) {
     for (size_t at = 1; at < name.size; at++) {
@@ -58,13 +53,13 @@ static Release find_in_components(Str path) {
     while (path.size) {
         Str component = str_cut(&path, '/');
         if (str_ends_one_of(component, ".dist-info .egg-info")) {
-            Str version = before_part(before_part(component, ".dist-info"), ".egg-info");
+            Str version = str_before(str_before(component, ".dist-info"), ".egg-info");
             Str package = str_cut(&version, '-');
             return (Release){package, str_cut(&version, '-'), str("python"), false};
         }
         if (first.package.size || (!path.size && !str_ends(component, ".jar")))
             continue;
-        first = split_name(before_part(before_part(component, "-ijar.jar"), ".jar"));
+        first = split_name(str_before(str_before(component, "-ijar.jar"), ".jar"));
         first.has_neighbours = !path.size;
     }
     return first;
@@ -73,7 +68,7 @@ static Release find_in_components(Str path) {
 // What follows a version is the versions of its peers, or the role of the repository.
 static Release without_suffix(Release release) {
     if (release.version.size && memchr(release.version.data, '.', release.version.size))
-        release.version = before_part(release.version, "_");
+        release.version = str_before(release.version, "_");
     return release;
 }
 
@@ -82,7 +77,7 @@ static Release find_in_repository_name(Str repository) {
     if (name.version.size && !name.extension.size)
         return (Release){.package = name.module, .version = name.version};
     Release release = without_suffix(split_name(name.name));
-    Str hub = release.package.size ? before_part(release.package, "__") : release.package;
+    Str hub = release.package.size ? str_before(release.package, "__") : release.package;
     if (hub.size + 2 < release.package.size)
         release.package = str_from(release.package, hub.size + 2);
     return release;
@@ -91,7 +86,7 @@ static Release find_in_repository_name(Str repository) {
 Release release_of_path(Str path) {
     Str repository = path_repository(path);
     if (!repository.size) {
-        size_t outside = path_is_output(path) ? before_part(path, PACKAGE_STORE).size : path.size;
+        size_t outside = path_is_output(path) ? str_before(path, PACKAGE_STORE).size : path.size;
         Str stored = str_from(path, outside);
         return str_skip(&stored, PACKAGE_STORE) ? without_suffix(split_name(str_cut(&stored, '/')))
                                                 : (Release){0};

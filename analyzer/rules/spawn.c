@@ -101,10 +101,9 @@ Label spawn_label(const Run *run, const Spawn *spawn) {
     Label label = {.repository = path_repository(path)};
     if (label.repository.size && path.size > strlen("external/") + label.repository.size)
         path = str_from(path, strlen("external/") + label.repository.size + 1);
-    const char *objects = memmem(path.data, path.size, "_objs/", strlen("_objs/"));
-    if (objects) {
-        Str rest = str_from(path, (size_t)(objects - path.data) + strlen("_objs/"));
-        path.size = (size_t)(rest.data - path.data) - 1;
+    Str rest = path;
+    if (str_skip_past(&rest, "_objs/")) {
+        path.size -= rest.size + 1;
         label.name = str_cut(&rest, '/');
     } else {
         Str base = path_base(path);

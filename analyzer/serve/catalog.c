@@ -73,7 +73,7 @@ static bool is_held(Catalog *catalog, const Team *team, const Abstract *build) {
     Digest key;
     digest_parse(str(build->id), &key);
     StorePresence presence = store_presence(catalog->store, str(team->space.prefix), &key);
-    return presence == STORE_HELD || presence == STORE_STORED_AGAIN;
+    return presence_is_held(presence);
 }
 
 static void compact(Team *team) {

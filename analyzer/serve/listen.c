@@ -75,7 +75,7 @@ static struct addrinfo *resolve(const char *where, Error *error) {
     if (str_ends(name, "]") && str_skip(&name, "["))
         name.size--;
     char host[256];
-    if (!*port || port[strspn(port, "0123456789")] || strtol(port, NULL, 10) > UINT16_MAX ||
+    if (!str_is_number(str(port)) || strtol(port, NULL, 10) > UINT16_MAX ||
         snprintf(host, sizeof host, "%.*s", STR_ARG(name)) >= (int)sizeof host) {
         error_set(error, "\"%s\" is neither HOST:PORT nor unix:PATH", where);
         return NULL;

@@ -99,7 +99,7 @@ void objects_take(Connection *connection, Str bytes) {
 
 static bool parse_size(Str digits, uint64_t *size) {
     *size = digits.size ? strtoull(digits.data, NULL, 10) : STORE_SIZE_UNKNOWN;
-    return digits.size < 20 && strspn(digits.data, "0123456789") >= digits.size;
+    return !digits.size || (digits.size < 20 && str_is_number(digits));
 }
 
 Step objects_begin_put(Connection *connection) {

@@ -10,10 +10,8 @@
 enum { BUILDS_LISTED = 1000, USUAL_DAYS = 30, MOST_DAYS = 100000 };
 
 static void add_prefix(Strings *prefixes, const char *prefix, Arena *arena) {
-    vec_each (known, prefixes)
-        if (strcmp(*known, prefix) == 0)
-            return;
-    arena_push(arena, prefixes, arena_strdup(arena, prefix));
+    if (!strings_have(prefixes, str(prefix)))
+        arena_push(arena, prefixes, arena_strdup(arena, prefix));
 }
 
 // Those that the token can see. The first is the one that was last published or uploaded to.

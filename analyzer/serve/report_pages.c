@@ -49,7 +49,7 @@ static bool load_build(Loader *loader, const Abstract *abstract, Error *error) {
     Digest key;
     digest_parse(str(abstract->id), &key);
     StorePresence presence = store_presence(server->store, str(loader->space.prefix), &key);
-    if (server->upstream && presence != STORE_HELD && presence != STORE_STORED_AGAIN)
+    if (server->upstream && !presence_is_held(presence))
         upstream_await_result(server->upstream, &loader->space, &key);
     published_init(&published, &loader->pool);
     bool ok = entry_load_parts(abstract, load_part, loader, &published, &sizes, error);

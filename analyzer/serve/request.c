@@ -157,9 +157,7 @@ Str request_parameter(const Request *request, const char *name) {
 
 int64_t request_number(const Request *request, const char *name, int64_t otherwise) {
     Str digits = request_parameter(request, name);
-    bool valid =
-        digits.size && digits.size <= 18 && strspn(digits.data, "0123456789") == digits.size;
-    return valid ? strtoll(digits.data, NULL, 10) : otherwise;
+    return str_is_number(digits) && digits.size <= 18 ? strtoll(digits.data, NULL, 10) : otherwise;
 }
 
 // "q=0", "q=0.0" and so on.

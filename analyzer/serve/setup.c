@@ -1,4 +1,5 @@
 #include "setup.h"
+#include "bzwhy/bazel/bazelrc.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,15 +13,6 @@ static bool write_if_changed(const char *path, Str contents, Error *error) {
     bool same = files_read(path, contents.size, &old, error) && str_equal(text_str(&old), contents);
     text_close(&old);
     return same || files_replace(path, contents, error);
-}
-
-// An rc file splits at blanks, and takes quotes and backslashes as a shell does.
-static void add_rc_word(Text *lines, const char *word) {
-    for (; *word; word++) {
-        if (strchr(" \t\"'\\#", *word))
-            text_add_char(lines, '\\');
-        text_add_char(lines, *word == '\n' ? '?' : *word);
-    }
 }
 
 static const char *scheme_of(const Server *server, const Listener *listener) {
@@ -68,13 +60,13 @@ static void add_options(const Server *server, const char *helper, Text *lines) {
         text_printf(lines, "bzwhy:%s@", tokens_owner_secret(server->gate.tokens)->text);
     if (listener->path) {
         text_add(lines, str(SOCKET_HOST " --remote_proxy=unix:"));
-        add_rc_word(lines, listener->path);
+        bazelrc_quote(lines, listener->path);
     } else {
         text_add(lines, str(listener->address));
     }
     if (helper) {
         text_printf(lines, " --credential_helper=%.*s=", STR_ARG(scope_of(listener)));
-        add_rc_word(lines, helper);
+        bazelrc_quote(lines, helper);
     }
     text_add_char(lines, '\n');
     if (server->options->blake3)
@@ -97,7 +89,7 @@ static bool write_bazelrc(Server *server, const char *directory, Arena *arena, E
     if (helped) {
         text_truncate(&setup->lines, 0);
         text_add(&setup->lines, str("try-import "));
-        add_rc_word(&setup->lines, bazelrc);
+        bazelrc_quote(&setup->lines, bazelrc);
         text_add_char(&setup->lines, '\n');
     }
     return true;

@@ -83,7 +83,7 @@ Step team_presence(Connection *connection, Turn *turn) {
          keys = str_from(keys, sizeof key)) {
         memcpy(&key, keys.data, sizeof key);
         StorePresence presence = store_presence(server->store, connection->exchange.prefix, &key);
-        bool held = presence == STORE_HELD || presence == STORE_STORED_AGAIN;
+        bool held = presence_is_held(presence);
         // With an upstream, eviction loses nothing.
         int answer = !server->upstream ? (int)presence : held ? STORE_HELD : PRESENCE_UNKNOWN;
         text_add_char(&digits, (char)('0' + answer));

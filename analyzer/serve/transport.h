@@ -1,4 +1,4 @@
-// A non-blocking socket, with or without TLS. Linux's ways of sending a file are all here.
+// A non-blocking socket, with or without TLS.
 #ifndef BZWHY_SERVE_TRANSPORT_H
 #define BZWHY_SERVE_TRANSPORT_H
 

@@ -5,6 +5,7 @@
 #include "bzwhy/base/files.h"
 #include "bzwhy/base/memory.h"
 #include "bzwhy/base/real_path.h"
+#include "bzwhy/bazel/paths.h"
 #include "walk.h"
 
 #define USUAL_COMPILERS "cc c++ gcc g++ clang clang++ nvcc"
@@ -34,8 +35,7 @@ static Str parent_of(Str path) {
 static void find_programs(Walk *walk, Str name, Str folders, Strings *found) {
     for (folders = str_starts(name, "/") ? str(":") : folders; folders.size;) {
         Str folder = str_cut(&folders, ':');
-        const char *path = arena_printf(&walk->arena, "%.*s%s%.*s", STR_ARG(folder),
-                                        folder.size ? "/" : "", STR_ARG(name));
+        const char *path = path_join(folder, name, &walk->arena);
         if (path[0] == '/' && access(path, X_OK) == 0)
             vec_push(found, path);
     }

@@ -26,9 +26,8 @@ static void remove_option(Sides *sides, Side side, const Option *option) {
 
 // False if some diagnosis has dealt with it already.
 static bool settle(Sides *sides, const BuildChange *change) {
-    vec_each (text, &sides->settled)
-        if (strcmp(*text, change_value(change)) == 0)
-            return false;
+    if (strings_have(&sides->settled, str(change_value(change))))
+        return false;
     arena_push(sides->arena, &sides->settled, change_value(change));
     return true;
 }

@@ -183,8 +183,7 @@ bool client_mark_evicted(Client *client, Run *run, Error *error) {
     Indexes presence = {0};
     bool ok = client_presence(client, run, false, &presence, error);
     for (size_t i = 0; ok && i < presence.count; i++)
-        run->spawns.items[i].evicted |=
-            presence.items[i] == STORE_EVICTED || presence.items[i] == STORE_STORED_AGAIN;
+        run->spawns.items[i].evicted |= presence_was_evicted(presence.items[i]);
     vec_close(&presence);
     return ok;
 }

@@ -9,13 +9,6 @@ const char *say_position(const Wording *w, const Build *build) {
     return listed ? say(w, "@%td", timeline.items + timeline.count - listed) : "an old build";
 }
 
-static bool is_target(const Build *build, Str word) {
-    vec_each (target, &build->targets)
-        if (str_is(word, *target))
-            return true;
-    return false;
-}
-
 // Long commands are told apart by their options, so the targets go first.
 static const char *say_command_line(const Wording *w, const Build *build) {
     Str line = str(build->command_line);
@@ -25,7 +18,7 @@ static const char *say_command_line(const Wording *w, const Build *build) {
     bool dropped = false;
     while (line.size) {
         Str word = str_cut(&line, ' ');
-        if (is_target(build, word))
+        if (strings_have(&build->targets, word))
             dropped = true;
         else
             text_printf(&kept, "%s%.*s", kept.size ? " " : "", STR_ARG(word));

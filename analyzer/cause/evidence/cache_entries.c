@@ -15,8 +15,7 @@ Support two_keys_propose(const Group *group, const Diagnosis *shown, Diagnosis *
 // A changed command is reason enough for a miss, and would hide a changed input root.
 void entries_remark(const Group *group, Diagnosis *winner) {
     const Inquiry *inquiry = group->inquiry;
-    if ((inquiry->after->lacks & (LACKS_INPUTS | LACKS_COMMANDS)) != LACKS_INPUTS ||
-        evidence_is_hashed(group) ||
+    if (!run_is_of_entries(inquiry->after) || evidence_is_hashed(group) ||
         (winner->kind != CAUSE_FLAG && winner->kind != CAUSE_ENV && winner->kind != CAUSE_PLATFORM))
         return;
     uint32_t count = 0;

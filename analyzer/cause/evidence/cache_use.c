@@ -61,13 +61,9 @@ Support upload_propose(const Group *group, const Diagnosis *shown, Diagnosis *pr
 
 // A hit leaves most outputs in the cache, and Bazel trusts them to stay there only so long.
 static bool outlived_ttl(const Group *group, const Build *then) {
-    const Build *now = &group->inquiry->after->build;
-    return group_action(group, 0)->baseline->cache_hit && then->start_seconds.known &&
-           now->start_seconds.known && build_same_place(then, now) &&
-           !past_loss(group->inquiry, then) &&
+    return group_action(group, 0)->baseline->cache_hit &&
            !cache_options_download_all(&then->options, version_number(then->bazel_version)) &&
-           (now->start_seconds.value - then->start_seconds.value) * 1000 >=
-               cache_options_ttl_millis(&then->options);
+           past_kept_for(group->inquiry, then, cache_options_ttl_millis(&then->options));
 }
 
 // The cache that `then` filled, if AFTER looked elsewhere.

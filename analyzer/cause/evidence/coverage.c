@@ -61,9 +61,8 @@ static bool is_symptom(const Group *group, const Finding *finding) {
     case DIFFERENCE_DEPENDENCY: // a test reads the sources and notes of what it measures
         return test;
     case DIFFERENCE_INPUT:
-        return (what->before == ABSENT || what->after == ABSENT) &&
-               (coverage_is_mentioned(run_str(run, what->name)) ||
-                (test && finding->kind != CAUSE_SOURCE));
+        return CAME_OR_WENT(what) && (coverage_is_mentioned(run_str(run, what->name)) ||
+                                      (test && finding->kind != CAUSE_SOURCE));
     default:
         return cause_is_first_run(finding->kind) && coverage_is_mentioned(spawn_owner(run, spawn));
     }

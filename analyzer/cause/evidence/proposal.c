@@ -76,10 +76,7 @@ bool remedy_add_line(const Group *group, Diagnosis *diagnosis, const char *comma
     text_truncate(&line, 0);
     text_printf(&line, "%s %s", command, option);
     bazelrc_quote(&line, value);
-    bool listed = false;
-    vec_each (known, &diagnosis->remedy.bazelrc)
-        listed |= strcmp(*known, line.data) == 0;
-    if (usable && !listed)
+    if (usable && !strings_have(&diagnosis->remedy.bazelrc, text_str(&line)))
         arena_push(arena, &diagnosis->remedy.bazelrc, text_finish(&line, arena));
     text_close(&line);
     return usable;
@@ -127,7 +124,6 @@ bool evidence_is_unchanged(const Group *group) {
 // A Run for one key is named after it.
 bool evidence_is_one_key(const Inquiry *inquiry) {
     const Run *after = inquiry->after;
-    return inquiry->before && (after->lacks & (LACKS_INPUTS | LACKS_COMMANDS)) == LACKS_INPUTS &&
-           after->spawns.count == 1 &&
+    return inquiry->before && run_is_of_entries(after) && after->spawns.count == 1 &&
            str_starts(str(after->name), run_text(after, after->spawns.items->key));
 }

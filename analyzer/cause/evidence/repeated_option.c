@@ -4,13 +4,12 @@
 
 // Where a --config was given twice, its lines are not at fault.
 static BuildChange blame_config(const Build *twice, BuildChange change) {
-    const char *section = change_option(&change)->section,
-               *colon = section ? strchr(section, ':') : NULL;
+    const char *name = option_config(change_option(&change));
     const Option *last = NULL;
     size_t copies = 0;
     vec_each (option, &twice->options)
-        if (colon && strcmp(option->name, "config") == 0 &&
-            strings_equal(option_value(option), colon + 1))
+        if (name && strcmp(option->name, "config") == 0 &&
+            strings_equal(option_value(option), name))
             last = option, copies++;
     if (copies < 2)
         return change;

@@ -17,7 +17,7 @@ static bool version_differs(const Group *group, const Run *before) {
 }
 
 static bool is_strict_on_one_side(const Run *run, const Difference *what) {
-    return what->kind == DIFFERENCE_ENV && what->before != ABSENT && what->after != ABSENT &&
+    return what->kind == DIFFERENCE_ENV && !CAME_OR_WENT(what) &&
            (environment_path_is_strict(run_text(run, what->before)) ||
             environment_path_is_strict(run_text(run, what->after)));
 }
@@ -36,7 +36,7 @@ static BuildChanges find_bazels_files(const Group *group) {
         if (finding->kind != CAUSE_TOOLCHAIN || what->kind != DIFFERENCE_INPUT)
             continue;
         Str repository = path_repository(run_str(inquiry->after, what->name));
-        bool edited = what->before != ABSENT && what->after != ABSENT;
+        bool edited = !CAME_OR_WENT(what);
         BuildChanges *list = edited && repository_is_bazels_own(repository) ? &shipped
                              : repository_is_probed(repository)             ? &probed
                                                                             : NULL;

@@ -28,7 +28,7 @@ static int compare_keys(const void *left, const void *right) {
 static bool is_candidate(const Deps *deps, const InputChange *change) {
     const Run *after = deps->diff->after;
     const Spawn *consumer = consumer_of(deps, change);
-    return (change->before == ABSENT || change->after == ABSENT) && consumer->label &&
+    return CAME_OR_WENT(change) && consumer->label &&
            !((after->lacks | change->baseline_run->lacks) & LACKS_INPUTS) &&
            str_equal(
                spawn_configuration(after, consumer),

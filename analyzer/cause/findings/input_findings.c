@@ -15,7 +15,7 @@ static Judgement judge(const Collector *collector, const InputChange *change, St
     Str repository = path_repository(origin);
     Weight weight = stale ? WEIGHT_WEAK : WEIGHT_STRONG;
     // A toolchain's file that comes or goes may only be a new dependency on it.
-    bool rewritten = change->before != ABSENT && change->after != ABSENT;
+    bool rewritten = !CAME_OR_WENT(change);
     bool toolchain = rewritten ? repository_is_toolchain(repository)
                                : !change->place && repository_is_probed(repository);
     toolchain |= toolchain_was_replaced(collector, repository) && !file_is_runtime_litter(origin);
@@ -58,7 +58,7 @@ static Link link_launcher(Collector *collector, const InputChange *change,
 // A runfile that is placed under a name of its own is best known by that name.
 static Id name_of(const Run *run, const InputChange *change) {
     bool renamed =
-        change->place && (change->before == ABSENT || change->after == ABSENT) &&
+        change->place && CAME_OR_WENT(change) &&
         !str_equal(path_base(run_str(run, change->place)), path_base(run_str(run, change->origin)));
     return renamed ? change->place : change->origin;
 }
@@ -67,8 +67,7 @@ static Id name_of(const Run *run, const InputChange *change) {
 static Id source_of_object(Collector *collector, const InputChange *change) {
     const Diff *diff = collector->inquiry->diff;
     Indexes *sources = &collector->source_by_object;
-    if ((change->before != ABSENT && change->after != ABSENT) ||
-        !file_is_object(run_str(diff->after, change->origin)))
+    if (!CAME_OR_WENT(change) || !file_is_object(run_str(diff->after, change->origin)))
         return 0;
     if (change->producer != ABSENT)
         return spawn_main_source(diff->after, &diff->after->spawns.items[change->producer]);

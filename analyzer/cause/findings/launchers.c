@@ -62,9 +62,8 @@ static const RuleSet *choose_language(const Inquiry *inquiry, Str program, uint3
 bool launcher_is_changed(Collector *collector, const InputChange *change,
                          const RuleSet **language) {
     Str path = run_str(collector->inquiry->after, change->origin);
-    if (change->before == ABSENT || change->after == ABSENT || change->before == change->after ||
-        change->producer != ABSENT || !path_is_output(path) ||
-        file_was_written(collector, change->origin))
+    if (CAME_OR_WENT(change) || change->before == change->after || change->producer != ABSENT ||
+        !path_is_output(path) || file_was_written(collector, change->origin))
         return false;
     for (const RuleSet *const *set = rule_sets; *set; set++) {
         *language = *set;

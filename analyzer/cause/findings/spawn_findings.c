@@ -60,8 +60,7 @@ static void summarise_deltas(Judge *judge) {
             if (link.finding == ABSENT && link.producer == ABSENT)
                 continue;
             judge->holds[i] |= 1U << link.weight;
-            if (change->before == ABSENT || change->after == ABSENT ||
-                change->path != change->before_path)
+            if (CAME_OR_WENT(change) || change->path != change->before_path)
                 judge->holds[i] |= HOLDS_NEW_PATHS;
         }
     }

@@ -35,9 +35,8 @@ static void add_given(Setting *setting, const Option *option, bool same_command)
 // Whether its configs also choose a cache, a service or the like, which no action shows.
 static bool configures_more(const Build *own, const Build *other) {
     vec_each (option, &own->options)
-        if (option->section && strchr(option->section, ':') &&
-            strcmp(option->name, "config") != 0 && !flag_can_matter(option_flag(option)) &&
-            !options_find(&other->options, option->name))
+        if (option_config(option) && strcmp(option->name, "config") != 0 &&
+            !flag_can_matter(option_flag(option)) && !options_find(&other->options, option->name))
             return true;
     return false;
 }

@@ -29,11 +29,8 @@ static uint32_t update_in_text(Updates *updates, Id id) {
          at += strspn(at, separators)) {
         Str word = {at, strcspn(at, separators)};
         at += word.size;
-        const char *inner = memmem(word.data, word.size, "external/", strlen("external/"));
-        if (inner)
-            word = str_from(word, (size_t)(inner - word.data));
         text_truncate(&path, 0);
-        if (str_skip(&word, "@@") || str_skip(&word, "@"))
+        if (str_skip_past(&word, "external/") || str_skip(&word, "@@") || str_skip(&word, "@"))
             text_add(&path, str("external/"));
         text_add(&path, word);
         update = if_it_moves(updates, updates_lookup(updates, text_str(&path)));
@@ -92,8 +89,7 @@ static void adopt_brought(Updates *updates) {
     vec_each (finding, &inquiry->findings) {
         const Difference *what = &finding->what;
         bool joined = what->kind == DIFFERENCE_INPUT && finding->kind == CAUSE_SOURCE &&
-                      (what->before == ABSENT || what->after == ABSENT) &&
-                      is_external(run, what->name);
+                      CAME_OR_WENT(what) && is_external(run, what->name);
         if (!finding->update && (joined || finding->kind == CAUSE_DEPENDENCY))
             finding->update = update_of_spawn(updates, finding->spawn);
     }

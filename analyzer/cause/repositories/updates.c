@@ -82,7 +82,7 @@ static Id mark_path(Survey *survey, Id id, unsigned marks) {
 static void mark_changes(Survey *survey) {
     vec_each (change, &survey->diff->changes) {
         Str origin = pool_str(survey->pool, change->origin);
-        bool rewritten = change->before != ABSENT && change->after != ABSENT;
+        bool rewritten = !CAME_OR_WENT(change);
         if (file_is_runtime_litter(origin) || (rewritten && path_is_output(origin)))
             continue;
         Id repository = mark_path(survey, change->origin,

@@ -41,7 +41,7 @@ static void find_dependents(const Group *group, const Spawn **dependents) {
 }
 
 static bool is_rename(const Finding *finding) {
-    return finding->what.before != ABSENT && finding->what.after != ABSENT;
+    return !CAME_OR_WENT(&finding->what);
 }
 
 Diagnosis dependencies_diagnose(const Group *group) {

@@ -23,13 +23,6 @@ static bool is_text(char c) {
     return c == '\t' || (c >= ' ' && c < 0x7f);
 }
 
-static size_t common_start(Str a, Str b) {
-    size_t size = 0;
-    while (size < a.size && size < b.size && a.data[size] == b.data[size])
-        size++;
-    return size;
-}
-
 static Str text_around(Str bytes, size_t at, size_t most_before, size_t most_after) {
     size_t start = at, end = at;
     while (start && at - start < most_before && is_text(bytes.data[start - 1]))
@@ -57,7 +50,7 @@ static Str take_string(Str *bytes) {
 static bool find_strings(Places *places) {
     for (Str then = places->bytes[0], now = places->bytes[1]; then.size && now.size;) {
         Str a = take_string(&then), b = take_string(&now);
-        size_t same = common_start(a, b);
+        size_t same = str_common_start(a, b);
         if (!str_equal(a, b) && same >= SHORTEST_STRING / 2) {
             places->at[0] = (size_t)(a.data - places->bytes[0].data) + same;
             places->at[1] = (size_t)(b.data - places->bytes[1].data) + same;
@@ -88,7 +81,7 @@ static Places mask_around(const Inquiry *inquiry, Places places) {
         size_t size = text.size;
         masked.bytes[side] = (Str){text_finish(&text, inquiry->arena), size};
     }
-    masked.at[0] = masked.at[1] = common_start(masked.bytes[0], masked.bytes[1]);
+    masked.at[0] = masked.at[1] = str_common_start(masked.bytes[0], masked.bytes[1]);
     return masked;
 }
 
@@ -102,7 +95,7 @@ static Excerpt excerpt_at(Str bytes, size_t at) {
 }
 
 static Parting find_parting(const Inquiry *inquiry, const char *path, Str before, Str after) {
-    size_t offset = common_start(before, after);
+    size_t offset = str_common_start(before, after);
     Places places = {{before, after}, {offset, offset}};
     bool binary = is_binary(before) || is_binary(after);
     Parting parting = {.path = path,

@@ -31,4 +31,7 @@ const Build *account_previous(const Account *account, const Build *from) {
     return NULL;
 }
 
-// A profile ends a little before the command does.
+void account_compare_with(const Account *account, const Build *earlier, Diagnosis *delay) {
+    Run before = {.pool = account->inquiry->after->pool, .name = "", .build = *earlier};
+    delay->before = arena_copy(account->inquiry->arena, &before, sizeof before);
+}

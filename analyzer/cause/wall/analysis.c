@@ -63,7 +63,7 @@ static bool is_idle(const Account *account, const Flag *flag) {
 static void move_to_build_line(Account *account, Diagnosis *delay) {
     vec_each (change, &delay->options) {
         const Option *root = change->origin.root;
-        if ((change->before && change->after) || !root->section || strchr(root->section, ':') ||
+        if ((change->before && change->after) || !root->section || option_config(root) ||
             option_is_permanent(root) || strcmp(change->name, "run_under") == 0 ||
             !is_idle(account, option_flag(root)) ||
             strings_equal(delay->before->build.command, account->build->command))
@@ -78,8 +78,7 @@ static Diagnosis *add_discard(Account *account, const Build *earlier, BuildChang
     Diagnosis *delay = account_add_delay(account, REASON_ANALYSIS_DROPPED);
     if (!options.count)
         return delay;
-    Run before = {.pool = account->inquiry->after->pool, .name = "", .build = *earlier};
-    delay->before = arena_copy(account->inquiry->arena, &before, sizeof before);
+    account_compare_with(account, earlier, delay);
     delay->changes = delay->options = options;
     delay->changes.capacity = 0;
     delay->tie = named || options.count == 1 ? TIE_SURE : TIE_LIKELY;

@@ -7,7 +7,7 @@
 #include "bzwhy/rules/spawn.h"
 #include "wall.h"
 
-enum { VERSION_WITH_TTL = 700, VERSION_WITH_TOPLEVEL = 100, USUAL_TTL_MILLIS = 3 * 60 * 60 * 1000 };
+enum { VERSION_WITH_TTL = 700, VERSION_WITH_TOPLEVEL = 100 };
 
 static Downloads count_hits(const Run *run) {
     Downloads downloads = {0};
@@ -31,20 +31,10 @@ static Downloads count_hits(const Run *run) {
 // A hit whose action is just as it was in this output base, longer ago than the TTL.
 static bool has_expired(const Account *account, const Action *action, int64_t ttl_millis) {
     const Inquiry *inquiry = account->inquiry;
-    const Build *then = past_baseline(inquiry, action), *now = account->build;
+    const Build *then = past_baseline(inquiry, action);
     return action->spawn->cache_hit && then && action->baseline->cache_hit && action->spawn->key &&
            action->spawn->key == action->baseline->key && then->output_base &&
-           build_same_place(then, now) && !past_loss(inquiry, then) && then->start_seconds.known &&
-           now->start_seconds.known &&
-           now->start_seconds.value - then->start_seconds.value >= ttl_millis / 1000;
-}
-
-// The TTL that a result gets is that of the command which fetched it.
-static int64_t find_ttl(const Build *build) {
-    const char *value =
-        option_value(options_find(&build->options, "experimental_remote_cache_ttl"));
-    int64_t millis;
-    return value && units_parse_duration(value, &millis) ? millis : USUAL_TTL_MILLIS;
+           past_kept_for(inquiry, then, ttl_millis);
 }
 
 static uint32_t count_expired(const Account *account, int64_t ttl_millis) {
@@ -78,7 +68,8 @@ static void download_less(Account *account, Diagnosis *delay) {
 
 static Diagnosis *diagnose_expiry(Account *account, Downloads downloads) {
     const Build *previous = account_previous(account, NULL);
-    int64_t ttl_millis = find_ttl(previous ? previous : account->build);
+    // The TTL that a result gets is that of the command which fetched it.
+    int64_t ttl_millis = cache_options_ttl_millis(&(previous ? previous : account->build)->options);
     uint32_t expired = count_expired(account, ttl_millis);
     if (!expired || expired * 2 < downloads.cost.spawns)
         return NULL;

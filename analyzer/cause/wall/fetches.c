@@ -110,8 +110,7 @@ static void suspect_options(Account *account, Diagnosis *delay) {
     vec_each (change, &options)
         if (change->kind == CHANGE_OPTION && strcmp(change->name, "repo_env") == 0)
             arena_push(arena, &delay->options, *change);
-    Run before = {.pool = account->inquiry->after->pool, .name = "", .build = *earlier};
-    delay->before = arena_copy(arena, &before, sizeof before);
+    account_compare_with(account, earlier, delay);
     delay->tie = delay->options.count ? TIE_POSSIBLE : TIE_NONE;
 }
 

@@ -25,6 +25,9 @@ Diagnosis *account_add_delay(Account *account, Reason reason);
 // The commands before AFTER in its output base, the latest first. `from` starts as NULL.
 const Build *account_previous(const Account *account, const Build *from);
 
+// Makes one of those the delay's `before`.
+void account_compare_with(const Account *account, const Build *earlier, Diagnosis *delay);
+
 // Earlier ones take their phases first.
 void lock_charge(Account *account);
 void fetches_charge(Account *account);

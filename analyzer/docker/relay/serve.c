@@ -52,9 +52,8 @@ static const char *standing_contents(Relay *relay) {
 }
 
 static void tell_once(Relay *relay, const Client *client, const char *note) {
-    vec_each (told, &relay->told)
-        if (strcmp(*told, note) == 0)
-            return;
+    if (strings_have(&relay->told, str(note)))
+        return;
     vec_push(&relay->told, arena_strdup(&relay->arena, note));
     client_tell(client, note);
     tell_host(relay, "note", note);

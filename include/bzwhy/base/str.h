@@ -62,11 +62,26 @@ bool str_contains(Str s, const char *part);
 // Whether it is one or more digits and letters from a to f.
 bool str_is_hex(Str s);
 
+// Whether it is one or more digits.
+bool str_is_number(Str s);
+
 // Without white space at either end.
 Str str_trim(Str s);
 
 // Returns what precedes the first `separator`, or all there is, and leaves the rest in `*s`.
 Str str_cut(Str *s, char separator);
+Str str_cut_at(Str *s, const char *separator);
+
+// What precedes the first `part`, or all there is.
+static inline Str str_before(Str s, const char *part) {
+    return str_cut_at(&s, part);
+}
+
+// Removes all up to the end of the first `part` from `*s`, if it is there.
+bool str_skip_past(Str *s, const char *part);
+
+// How many bytes the two start with in common.
+size_t str_common_start(Str a, Str b);
 
 // Whether `s` starts with, ends with or contains one of `words`, which are separated by spaces.
 bool str_starts_one_of(Str s, const char *words);

@@ -3,6 +3,7 @@
 #ifndef BZWHY_BASE_VEC_H
 #define BZWHY_BASE_VEC_H
 
+#include "bzwhy/base/str.h"
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -65,6 +66,8 @@ static inline bool indexes_visit(Indexes *seen, size_t index, uint32_t stamp) {
     *last = stamp;
     return first;
 }
+
+bool strings_have(const Strings *strings, Str string);
 
 // Sorts ascending and drops repeats.
 void indexes_sort_unique(Indexes *indexes);

@@ -52,7 +52,8 @@ static inline bool bazelrc_is_from_configure(const char *path) {
     return str_ends(str(path), "_configure.bazelrc");
 }
 
-// Appends `value` so that an rc file reads it as one word, or as the end of one.
+// Appends `value` so that an rc file reads it as one word, or as the end of one. No word can hold a
+// line end, so that becomes a question mark.
 void bazelrc_quote(Text *line, const char *value);
 
 #endif

@@ -29,6 +29,9 @@ bool option_accumulates(const Option *option);
 
 bool option_was_typed(const Option *option);
 
+// The name of the --config on whose line it is, or NULL.
+const char *option_config(const Option *option);
+
 // Whether it is on an rc line that every building command reads.
 bool option_is_permanent(const Option *option);
 

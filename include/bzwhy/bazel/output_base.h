@@ -24,6 +24,9 @@ const char *output_base_root(const Invocation *invocation, const Surroundings *s
 // The one that the workspace's bazel-out link leads to, or NULL.
 const char *output_base_linked(const char *workspace, Arena *arena);
 
+// The output base of a path inside its execution root; NULL for any other path.
+const char *output_base_above(const char *path, Arena *arena);
+
 // The execution root, or NULL if nothing was built there since it was last cleaned.
 const char *output_base_execroot(const char *base, Arena *arena);
 

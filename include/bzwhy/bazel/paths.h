@@ -6,6 +6,7 @@
 #ifndef BZWHY_BAZEL_PATHS_H
 #define BZWHY_BAZEL_PATHS_H
 
+#include "bzwhy/base/arena.h"
 #include "bzwhy/base/str.h"
 
 static inline bool path_is_output(Str path) {
@@ -38,11 +39,8 @@ Str path_base(Str path);
 // Without the final slash; empty at the top.
 Str path_directory(Str path);
 
-// Whether Bazel reads it to learn what the actions are.
-static inline bool path_is_build_file(Str path) {
-    return str_is_one_of(path_base(path), "BUILD WORKSPACE") ||
-           str_ends_one_of(path, ".bazel .bzl");
-}
+// `directory` is empty at the top.
+const char *path_join(Str directory, Str name, Arena *arena);
 
 // Empty for the main repository.
 Str path_repository(Str path);

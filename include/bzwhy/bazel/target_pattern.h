@@ -22,6 +22,9 @@ Label label_parse(Str text);
 // Bazel 6 writes the main repository as "@", and later versions sometimes as "@@".
 Str label_plain(Str text);
 
+// Without the one or two @ that it may start with.
+Str label_bare(Str text);
+
 // Bzlmod's canonical names add to the name that users write: zlib+, zlib~1.3.
 Str repository_apparent_name(Str repository);
 

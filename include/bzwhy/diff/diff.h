@@ -55,6 +55,9 @@ typedef struct {
     bool stale;     // a Run after the baseline already had the file as it is now
 } InputChange;
 
+// Of a Difference or an InputChange.
+#define CAME_OR_WENT(change) ((change)->before == ABSENT || (change)->after == ABSENT)
+
 // Indexes into `changes`, and into `deltas` below this one. Delta 0 is empty.
 typedef struct {
     List changes, deltas;

@@ -137,6 +137,11 @@ typedef struct {
     Arena arena;
 } Run;
 
+// Whether it is read from a cache's entries, which have commands and only a hash of the inputs.
+static inline bool run_is_of_entries(const Run *run) {
+    return (run->lacks & (LACKS_INPUTS | LACKS_COMMANDS)) == LACKS_INPUTS;
+}
+
 typedef VEC(Run) Runs;
 
 List list_copy(Arena *arena, const uint32_t *items, size_t count);

@@ -74,6 +74,14 @@ typedef enum {
     STORE_STORED_AGAIN, // held now, after an upload that eviction had made necessary
 } StorePresence;
 
+static inline bool presence_is_held(StorePresence presence) {
+    return presence == STORE_HELD || presence == STORE_STORED_AGAIN;
+}
+
+static inline bool presence_was_evicted(StorePresence presence) {
+    return presence == STORE_EVICTED || presence == STORE_STORED_AGAIN;
+}
+
 // What became of the result for an action key.
 StorePresence store_presence(Store *store, Str prefix, const Digest *key);
 

@@ -4,12 +4,8 @@
 // With its final slash; empty if the files share none.
 static Str find_common_directory(const BuildChanges *files) {
     Str common = str(files->items->name);
-    vec_each (file, files) {
-        size_t size = 0;
-        while (size < common.size && file->name[size] == common.data[size])
-            size++;
-        common.size = size;
-    }
+    vec_each (file, files)
+        common.size = str_common_start(common, str(file->name));
     common.size -= path_base(common).size;
     return common;
 }
