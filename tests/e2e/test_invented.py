@@ -74,7 +74,7 @@ BYGONE_STEPS = [
     {"per_file_copt": "--per_file_copt=base/units@-DONE_FILE"},
     {"dep": ', "//base:units"'},
 ]
-# A small cause stands beside a larger one, or beside a command that built nothing or something else.
+# A small cause stands beside a larger one, or after a command that built nothing or other targets.
 OVERSHADOWED_STEPS = [
     {"deleted_output": "1", "header_of_one": "200"},
     {"command": "build --nobuild //...", "starlark_flag": "--//rules:tone=loud"},
