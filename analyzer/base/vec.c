@@ -30,10 +30,3 @@ void indexes_sort_unique(Indexes *indexes) {
             indexes->items[kept++] = *index;
     indexes->count = kept;
 }
-
-bool strings_have(const Strings *strings, Str string) {
-    vec_each (each, strings)
-        if (str_is(string, *each))
-            return true;
-    return false;
-}

@@ -1,5 +1,6 @@
 // The input is a Bazel version's label and a command, a word to a line. It is predicted against a
 // stored sample, which takes it through the parsers of options, target patterns and file filters.
+#include "bzwhy/bazel/version.h"
 #include "bzwhy/model/build_fields.h"
 #include "bzwhy/record/prediction.h"
 #include "record/shell_marks.h"
@@ -35,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!size || str_contains(rest, "bazelrc"))
         return 0;
     Call call = {.surroundings = {.directory = root, .workspace = root}};
-    const char *version = launcher_parse_label(str_cut(&rest, '\n'), &call.arena);
+    const char *version = version_of_label(str_cut(&rest, '\n'), &call.arena);
     Strings words = {0};
     while (rest.size) {
         Str word = str_cut(&rest, '\n');

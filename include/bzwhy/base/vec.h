@@ -67,7 +67,12 @@ static inline bool indexes_visit(Indexes *seen, size_t index, uint32_t stamp) {
     return first;
 }
 
-bool strings_have(const Strings *strings, Str string);
+static inline bool strings_have(const Strings *strings, Str string) {
+    vec_each (each, strings)
+        if (str_is(string, *each))
+            return true;
+    return false;
+}
 
 // Sorts ascending and drops repeats.
 void indexes_sort_unique(Indexes *indexes);
