@@ -38,19 +38,11 @@ Entry entry_load(const EntrySource *cache, Str key, Arena *arena) {
     return entry;
 }
 
-static bool is_number(Str s, bool hex) {
-    bool is = true;
-    for (size_t i = 0; i < s.size; i++)
-        is &= ((unsigned char)(s.data[i] - '0') < 10) |
-              (hex & ((unsigned char)(s.data[i] - 'a') < 6));
-    return is;
-}
-
 bool entry_parse_key(Str text, Str *hash) {
     *hash = str_cut(&text, '/');
     // From MD5 to SHA-512.
-    return hash->size >= 32 && hash->size <= 128 && hash->size % 8 == 0 && is_number(*hash, true) &&
-           is_number(text, false);
+    return hash->size >= 32 && hash->size <= 128 && hash->size % 8 == 0 && str_is_hex(*hash) &&
+           (!text.size || str_is_number(text));
 }
 
 static int64_t to_millis(const Reapi__Time *time) {

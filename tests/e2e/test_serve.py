@@ -375,7 +375,7 @@ def test_unix_sockets_at_long_paths(serve, tmp_path):
     deep = tmp_path / ("d" * 120)
     deep.mkdir()
     server = serve(f"--listen=unix:{tmp_path}/a b", store=deep / "store")
-    assert f" --remote_proxy=unix:{tmp_path}/a\\ b " in server.bazelrc
+    assert f" --remote_proxy=unix:'{tmp_path}/a b' " in server.bazelrc
     server.client.put_blob(b"shared")
     server.kill()
     server.start()

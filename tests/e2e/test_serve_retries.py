@@ -65,8 +65,7 @@ def test_refused_uploads_hold_up_nothing_and_are_offered_after_a_restart(bucket,
         denied.put_action(b"%d" % i)
     path = server.client.put_action(b"allowed")
     wait_until(lambda: server.status()["upstream"]["queued"] == 0, seconds=20)
-    # What arrives while the starting server looks for unsent entries may be offered twice.
-    assert "/b" + path in mock.objects and 200 <= server.status()["upstream_dropped"] <= 400
+    assert "/b" + path in mock.objects and server.status()["upstream_dropped"] == 200
     assert "403: AccessDenied" in server.cache("status")
     server.stop()
     mock.interfere = lambda *_: None

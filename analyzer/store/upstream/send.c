@@ -29,6 +29,10 @@ bool sender_is_busy(const Sender *sender) {
             (length_of(&sender->failed) && !sender->pause));
 }
 
+static uint64_t key_hash(Key key) {
+    return hash_pair(key.tag, key.space);
+}
+
 static void publish(Upstream *upstream) {
     if (upstream->sender.restored)
         upstream->store->state->upstream_queued = sender_backlog(&upstream->sender);
@@ -50,6 +54,8 @@ static void on_upload(void *context, Key key) {
     Index *index = &upstream->store->index;
     uv_mutex_lock(&upstream->lock);
     bool fits = sender_backlog(&upstream->sender) < QUEUE_LIMIT;
+    if (fits && !upstream->sender.restored)
+        *map_slot(&upstream->sender.early, key_hash(key)) = true;
     uv_mutex_unlock(&upstream->lock);
     Slot *slot = fits ? index_hold(index, key) : NULL;
     if (!slot) {
@@ -68,7 +74,8 @@ static void restore_slot(void *context, const Slot *slot) {
     if (!slot->queued)
         return;
     uv_mutex_lock(&upstream->lock);
-    enqueue(upstream, &upstream->sender.fresh, slot->key);
+    if (!map_get(&upstream->sender.early, key_hash(slot->key)))
+        enqueue(upstream, &upstream->sender.fresh, slot->key);
     uv_mutex_unlock(&upstream->lock);
 }
 
@@ -77,6 +84,7 @@ static void restore_and_send(void *context) {
     index_each(&upstream->store->index, restore_slot, upstream);
     uv_mutex_lock(&upstream->lock);
     upstream->sender.restored = true;
+    map_close(&upstream->sender.early);
     publish(upstream);
     uv_mutex_unlock(&upstream->lock);
     run_sender(upstream);
@@ -96,7 +104,7 @@ static Key *find_claim(const Sender *sender, Key key) {
 }
 
 static Sent *memory_of(Sender *sender, Key key) {
-    return &sender->sent[hash_pair(key.tag, key.space) % SENT_MEMORY];
+    return &sender->sent[key_hash(key) % SENT_MEMORY];
 }
 
 // One thread at a time sends an entry. Returns whether it was sent a moment ago.

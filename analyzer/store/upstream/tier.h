@@ -6,6 +6,7 @@
 #include <uv.h>
 
 #include "../internal.h"
+#include "bzwhy/base/map.h"
 #include "remote.h"
 
 enum { FETCH_THREADS = 32, SEND_THREADS = 8, FETCH_BUCKETS = 4096, SENT_MEMORY = 16384 };
@@ -46,6 +47,7 @@ typedef struct {
     VEC(Key) claims;         // being sent
     uv_cond_t released;
     bool restored;
+    Map early; // uploads that came before that, which the search for unsent ones leaves out
     uint64_t resume_at, pause;
     Sent sent[SENT_MEMORY];
 } Sender;
