@@ -20,7 +20,7 @@ static bool read_verified(const char *path, const Digest *digest, Text *bytes) {
     if (!files_read(path, FILE_LIMIT, bytes, &ignored))
         return false;
     Digest found = digest_of(text_str(bytes));
-    return memcmp(&found, digest, sizeof found) == 0;
+    return digest_equal(&found, digest);
 }
 
 // There can be thousands, and each has a checksum, so none is synced.

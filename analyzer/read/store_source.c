@@ -48,7 +48,7 @@ static void results_close(Results *all) {
 static void choose_prefix(Source *source, const Results *all, const Digest *key) {
     const StoreResult *latest = NULL;
     vec_each (result, &all->results)
-        if ((key ? memcmp(key, &result->key, sizeof *key) == 0 : !result->fetched) &&
+        if ((key ? digest_equal(key, &result->key) : !result->fetched) &&
             (!latest || result->stored > latest->stored))
             latest = result;
     if (latest)

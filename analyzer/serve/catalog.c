@@ -137,7 +137,7 @@ bool catalog_add_stored(Catalog *catalog, Str prefix, const Digest *key, Error *
     bool ok = store_load_result(catalog->store, prefix, key, (size_t)2 * ABSTRACT_LIMIT, &result) &&
               entry_unpack_build(text_str(&result), &line);
     Digest id = digest_of(text_str(&line));
-    ok = ok && memcmp(&id, key, sizeof id) == 0
+    ok = ok && digest_equal(&id, key)
              ? add_line(catalog, store_prefix_of_builds(prefix), text_str(&line), error)
              : error_set(error, "this is no published build");
     text_close(&result);

@@ -101,8 +101,7 @@ static void enter_builds(Connection *connection) {
     Exchange *exchange = &connection->exchange;
     Digest catalog = entry_catalog_key();
     exchange->prefix = store_prefix_of_builds(str(connection->space.prefix));
-    exchange->is_catalog =
-        exchange->is_result && memcmp(&catalog, &exchange->digest, sizeof catalog) == 0;
+    exchange->is_catalog = exchange->is_result && digest_equal(&catalog, &exchange->digest);
 }
 
 // Returns whether the prefix is sound, and the token holds for it.

@@ -13,8 +13,4 @@ Digest digest_end(EVP_MD_CTX *hash); // frees `hash`
 // Bazel names the empty blob in most results, but never uploads it.
 bool digest_is_empty(const Digest *digest, bool blake3);
 
-static inline bool digest_equal(const Digest *a, const Digest *b) {
-    return memcmp(a, b, sizeof *a) == 0;
-}
-
 #endif

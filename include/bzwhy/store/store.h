@@ -27,6 +27,11 @@ typedef struct {
 bool digest_parse(Str hex, Digest *digest);
 DigestHex digest_hex(const Digest *digest);
 Digest digest_of(Str bytes); // SHA-256
+
+static inline bool digest_equal(const Digest *a, const Digest *b) {
+    return memcmp(a, b, sizeof *a) == 0;
+}
+
 // False unless it is a plain file that can be read.
 bool digest_of_file(const char *path, Digest *digest);
 
