@@ -2,6 +2,7 @@
 
 #include "bzwhy/base/files.h"
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/os.h"
 #include "cli.h"
 
 const Command *const cli_commands[] = {
@@ -21,5 +22,7 @@ int main(int argc, char **argv) {
     for (const Command *const *command = cli_commands; argc > 1 && *command; command++)
         if (strcmp(argv[1], (*command)->name) == 0)
             return (*command)->run(argc - 1, argv + 1);
+    // Tables double as logs are read, and what they outgrow would otherwise stay resident.
+    os_reuse_blocks_below(256 << 10);
     return cli_why(argc, argv);
 }
