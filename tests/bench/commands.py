@@ -2,17 +2,20 @@
 large, each beside reading or hashing the same bytes."""
 
 import hashlib
+import os
 import tempfile
+import time
 from pathlib import Path
 
 from measure import BZWHY, ROOT, Command, row
 from wire import field, varint
 
 
-def put(cache: Path, kind: str, key: str, data: bytes) -> None:
+def put(cache: Path, kind: str, key: str, data: bytes) -> Path:
     path = cache / kind / key[:2] / key
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(data)
+    return path
 
 
 def put_blob(cache: Path, data: bytes) -> bytes:
@@ -22,7 +25,7 @@ def put_blob(cache: Path, data: bytes) -> bytes:
     return field(1, key.encode()) + b"\x10" + varint(len(data))
 
 
-def add_build(cache: Path, actions: int, flag: bytes) -> None:
+def add_build(cache: Path, actions: int, flag: bytes, began: float) -> None:
     includes = b"".join(field(1, b"-Ithird_party/library_%d" % each) for each in range(100))
     for number in range(actions):
         output = b"bazel-out/k8-opt/bin/p%d/_objs/lib/f%d.o" % (number // 10, number)
@@ -32,7 +35,9 @@ def add_build(cache: Path, actions: int, flag: bytes) -> None:
         action = field(1, put_blob(cache, command)) + field(2, put_blob(cache, b"inputs"))
         put_blob(cache, action)
         result = field(2, field(1, output) + field(2, put_blob(cache, (flag + output) * 100)))
-        put(cache, "ac", hashlib.sha256(action).hexdigest(), result)
+        path = put(cache, "ac", hashlib.sha256(action).hexdigest(), result)
+        # A stall in writing these would look like the start of a build, and leave less to explain.
+        os.utime(path, (began + number / 1000, began + number / 1000))
 
 
 def each_file(folder: Path, program: str) -> Command:
@@ -41,8 +46,8 @@ def each_file(folder: Path, program: str) -> Command:
 
 def caches(scratch: Path, actions: int) -> None:
     disk, store = scratch / f"disk-{actions}", scratch / f"store-{actions}"
-    add_build(disk, actions, b"-O1")
-    add_build(disk, actions, b"-O2")
+    add_build(disk, actions, b"-O1", time.time() - 7200)
+    add_build(disk, actions, b"-O2", time.time() - 3600)
 
     def timed(name: str, command: Command, floor: Command) -> None:
         row(f"{name}, {actions:,} x 2", command, floor, rounds=3)
