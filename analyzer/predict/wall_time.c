@@ -1,14 +1,14 @@
 // How long a build takes on this machine: its actions shared among the cores, unless a chain of
 // them takes longer, after the time that Bazel needs to do nothing.
-#include <uv.h>
 
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/os.h"
 #include "outlook.h"
 
 static uint32_t count_cores(const Options *options) {
     const char *jobs = option_value(options_find(options, "jobs"));
     const char *executor = option_value(options_find(options, "remote_executor"));
-    uint32_t asked = jobs ? (uint32_t)strtoul(jobs, NULL, 10) : 0, own = uv_available_parallelism();
+    uint32_t asked = jobs ? (uint32_t)strtoul(jobs, NULL, 10) : 0, own = (uint32_t)os_count_cores();
     return asked && (asked < own || (executor && *executor)) ? asked : own;
 }
 
