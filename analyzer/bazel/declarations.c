@@ -1,5 +1,4 @@
 #include "bzwhy/bazel/declarations.h"
-#include "bzwhy/bazel/target_pattern.h"
 
 #include "bzwhy/base/files.h"
 #include "bzwhy/base/hash.h"
@@ -7,6 +6,7 @@
 #include "bzwhy/bazel/paths.h"
 #include "bzwhy/bazel/pins.h"
 #include "bzwhy/bazel/repository_name.h"
+#include "bzwhy/bazel/target_pattern.h"
 
 enum { MOST_FILES = 512, LARGEST_FILE = 4 << 20 };
 

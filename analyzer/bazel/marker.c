@@ -1,5 +1,4 @@
 #include "bzwhy/bazel/marker.h"
-#include "bzwhy/bazel/target_pattern.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -9,6 +8,7 @@
 #include "bzwhy/base/hash.h"
 #include "bzwhy/base/memory.h"
 #include "bzwhy/base/utf8.h"
+#include "bzwhy/bazel/target_pattern.h"
 
 enum { SHORTEST_HASH = 32, LARGEST_MARKER = 16 << 20 };
 

@@ -66,7 +66,8 @@ bool past_kept_for(const Inquiry *inquiry, const Build *then, int64_t millis) {
     const Build *now = &inquiry->after->build;
     return build_same_place(then, now) && !past_loss(inquiry, then) && then->start_seconds.known &&
            now->start_seconds.known &&
-           now->start_seconds.value - then->start_seconds.value >= millis / 1000;
+           now->start_seconds.value - then->start_seconds.value >=
+               millis / 1000 + (millis % 1000 > 0);
 }
 
 uint32_t past_switches(const Inquiry *inquiry, const Build *then,

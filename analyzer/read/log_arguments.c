@@ -1,16 +1,7 @@
 #include "log_arguments.h"
 
 // Archive and link commands come between the compiles, and must not displace them as the model.
-enum { FEWEST_MODEL_ARGUMENTS = 16, BLOCK = 16 };
-
-static size_t common_prefix(Str a, Str b) {
-    size_t limit = a.size < b.size ? a.size : b.size, size = 0;
-    while (size + BLOCK <= limit && memcmp(a.data + size, b.data + size, BLOCK) == 0)
-        size += BLOCK;
-    while (size < limit && a.data[size] == b.data[size])
-        size++;
-    return size;
-}
+enum { FEWEST_MODEL_ARGUMENTS = 16 };
 
 // Copies the model's arguments from `position` on, while `encoded` has the same from `at` on.
 // Returns where in `encoded` that ends.
@@ -19,8 +10,8 @@ static uint32_t copy_stretch(LogArguments *arguments, uint32_t position, Str enc
         return at;
     const uint32_t *model_ends = arguments->model_ends.items;
     uint32_t start = position ? model_ends[position - 1] : 0;
-    size_t end =
-        start + common_prefix(str_from(text_str(&arguments->model), start), str_from(encoded, at));
+    size_t end = start + str_common_start(str_from(text_str(&arguments->model), start),
+                                          str_from(encoded, at));
     vec_reserve(&arguments->ids, arguments->model_ids.count);
     vec_reserve(&arguments->ends, arguments->model_ids.count);
     size_t count = arguments->ids.count;

@@ -1,4 +1,5 @@
 #include "profile_fetches.h"
+
 #include "bzwhy/bazel/target_pattern.h"
 
 enum { MOST_FETCHES = 200 };

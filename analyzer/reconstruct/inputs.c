@@ -113,7 +113,7 @@ static void find_globbed(Reader *reader, Str package, const char *pattern) {
     EditRange range = inputs_below(reader->comparing, package);
     for (uint32_t i = range.first; i < range.end && i - range.first < MOST_SEARCHED; i++) {
         const char *path = reader->comparing->edits.items[i].path;
-        if (build_file_kind(str(path)) == BUILD_FILE_NONE && build_file_glob_matches(pattern, path))
+        if (!path_is_build_file(str(path)) && build_file_glob_matches(pattern, path))
             add_found(reader, i);
     }
 }

@@ -1,6 +1,5 @@
 // The edits that an action may read, although nothing shows that it does.
 #include "baselines.h"
-#include "bzwhy/bazel/build_file.h"
 
 typedef enum { SUSPECT_NONE, SUSPECT_UNLISTED, SUSPECT_LISTED } Suspicion;
 
@@ -8,8 +7,8 @@ bool suspects_include(const Comparing *comparing, Suspects suspects, uint32_t ed
     const Edit *each = &comparing->edits.items[edit];
     return each->build > suspects.since && !each->restored && !each->fetched &&
            !comparing->is_compiled[edit] &&
-           suspects.kinds != (build_file_kind(str(each->path)) == BUILD_FILE_NONE ? ONLY_BUILD_FILES
-                                                                                  : ONLY_SOURCES);
+           suspects.kinds !=
+               (path_is_build_file(str(each->path)) ? ONLY_SOURCES : ONLY_BUILD_FILES);
 }
 
 bool suspects_add(Comparing *comparing, Str folder, SuspectKinds kinds, Baseline *baseline) {

@@ -77,7 +77,7 @@ static Release find_in_repository_name(Str repository) {
     if (name.version.size && !name.extension.size)
         return (Release){.package = name.module, .version = name.version};
     Release release = without_suffix(split_name(name.name));
-    Str hub = release.package.size ? str_before(release.package, "__") : release.package;
+    Str hub = str_before(release.package, "__");
     if (hub.size + 2 < release.package.size)
         release.package = str_from(release.package, hub.size + 2);
     return release;

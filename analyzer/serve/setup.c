@@ -1,8 +1,9 @@
 #include "setup.h"
-#include "bzwhy/bazel/bazelrc.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "bzwhy/bazel/bazelrc.h"
 
 // Behind a Unix socket the host is never looked up, so it can be one that no download names.
 #define SOCKET_HOST "bzwhy.localhost"

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "bzwhy/base/files.h"
-#include "bzwhy/base/hash.h"
 #include "bzwhy/base/memory.h"
 
 _Static_assert(sizeof(Slot) == 40 && sizeof(ShardHead) == 40, "the format is fixed");
@@ -29,7 +28,7 @@ static Shard *shard_of(Index *index, Key key) {
 
 // The key's slot, or the empty one where it belongs. NULL only if damage has filled the table.
 static Slot *probe(Slot *slots, size_t capacity, Key key) {
-    size_t at = (size_t)((hash_pair(key.tag, key.space) >> 32) * capacity >> 32);
+    size_t at = (size_t)((key_hash(key) >> 32) * capacity >> 32);
     for (size_t left = capacity; left > 0; left--) {
         Slot *slot = &slots[at];
         if (!slot->key.tag || key_equal(slot->key, key))

@@ -14,6 +14,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "bzwhy/base/hash.h"
+
 typedef enum { KIND_RESULT, KIND_CONTENT, KIND_GRANT, KINDS } Kind;
 
 // Both halves are hashes under the store's secret, so nobody can aim for a collision.
@@ -56,6 +58,11 @@ typedef struct {
     _Atomic uint64_t bytes;
     Shard shards[INDEX_SHARDS];
 } Index;
+
+// It places slots in the stored index, so it must not change.
+static inline uint64_t key_hash(Key key) {
+    return hash_pair(key.tag, key.space);
+}
 
 static inline bool key_equal(Key a, Key b) {
     return a.tag == b.tag && a.space == b.space;

@@ -1,5 +1,6 @@
 // Why repositories were fetched again.
 #include "bzwhy/bazel/repository_name.h"
+#include "bzwhy/bazel/target_pattern.h"
 #include "wording.h"
 
 enum { VALUE_COLUMNS = 60, TITLE_COLUMNS = 30, TRIGGERS_SHOWN = 4 };
@@ -137,7 +138,7 @@ void say_refetches(Wording *w) {
     const Diagnosis *diagnosis = w->diagnosis;
     const Span *fetch = diagnosis->fetch;
     if (fetch && fetch->millis >= NOTICEABLE_MILLIS)
-        say_detail(w, "Fetching %s took %s.", say_name(w, fetch->name + strspn(fetch->name, "@")),
+        say_detail(w, "Fetching %s took %s.", say_name(w, label_bare(str(fetch->name)).data),
                    units_duration(fetch->millis).text);
     for (size_t i = 0; i < diagnosis->refetches.count && i < TRIGGERS_SHOWN; i++)
         say_trigger(w, &diagnosis->refetches.items[i]);

@@ -4,6 +4,7 @@
 #include "bzwhy/bazel/changes.h"
 #include "bzwhy/bazel/option.h"
 #include "bzwhy/bazel/repository_name.h"
+#include "bzwhy/bazel/target_pattern.h"
 #include "bzwhy/rules/file_roles.h"
 #include "wall.h"
 
@@ -38,7 +39,7 @@ static void list_timed(Account *account, Fetches *fetches) {
         sum += span->millis;
     double share = (double)phase / (double)(sum > phase ? sum : phase);
     vec_each (span, spans)
-        add_fetch(account, fetches, span->name + strspn(span->name, "@"), span,
+        add_fetch(account, fetches, label_bare(str(span->name)).data, span,
                   (int64_t)((double)span->millis * share));
 }
 

@@ -1,6 +1,5 @@
 // Copying entries in. All who want one entry share one Fetch. A result waits for its blobs as a
 // client waits for the result, holding no thread, and is stored only once they are all in.
-#include "bzwhy/base/hash.h"
 #include "bzwhy/base/memory.h"
 #include "bzwhy/base/units.h"
 #include "tier.h"
@@ -30,7 +29,7 @@ struct Fetch {
 static void run_fetcher(void *context);
 
 static Fetch **find(Upstream *upstream, Key key) {
-    Fetch **link = &upstream->fetcher.table[hash_pair(key.tag, key.space) % FETCH_BUCKETS];
+    Fetch **link = &upstream->fetcher.table[key_hash(key) % FETCH_BUCKETS];
     while (*link && !key_equal((*link)->key, key))
         link = &(*link)->next_in_bucket;
     return link;

@@ -1,7 +1,6 @@
 // Sending uploads on. What makes the queue durable is a bit in each entry's slot, set before the
 // upload is acknowledged; the list in memory only saves looking for them. Being queued does not
 // keep an entry from eviction, so an upstream that is down cannot fill the store.
-#include "bzwhy/base/hash.h"
 #include "bzwhy/base/units.h"
 #include "tier.h"
 
@@ -27,10 +26,6 @@ bool sender_is_busy(const Sender *sender) {
     return sender->crew.threads.count &&
            (!sender->restored || length_of(&sender->fresh) || sender->busy ||
             (length_of(&sender->failed) && !sender->pause));
-}
-
-static uint64_t key_hash(Key key) {
-    return hash_pair(key.tag, key.space);
 }
 
 static void publish(Upstream *upstream) {

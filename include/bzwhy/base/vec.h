@@ -3,11 +3,12 @@
 #ifndef BZWHY_BASE_VEC_H
 #define BZWHY_BASE_VEC_H
 
-#include "bzwhy/base/str.h"
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
+
+#include "bzwhy/base/str.h"
 
 #define VEC(type)                                                                                  \
     struct {                                                                                       \

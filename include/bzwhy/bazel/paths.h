@@ -42,6 +42,13 @@ Str path_directory(Str path);
 // `directory` is empty at the top.
 const char *path_join(Str directory, Str name, Arena *arena);
 
+// Whether Bazel reads it to learn what the actions are. Unlike build_file_kind, this takes in what
+// serves other repositories, such as third_party/BUILD.zlib.bazel.
+static inline bool path_is_build_file(Str path) {
+    return str_is_one_of(path_base(path), "BUILD WORKSPACE") ||
+           str_ends_one_of(path, ".bazel .bzl");
+}
+
 // Empty for the main repository.
 Str path_repository(Str path);
 
