@@ -156,6 +156,13 @@ class Server:
         self.bazelrc = (store / "bazelrc").read_text()
         self.token = None if "--no-auth" in command else (store / "token").read_text().strip()
         self.client = self.connect()
+        self.await_accepting()
+
+    def await_accepting(self):
+        """GCC 12's TSan can lose a signal that arrives as a thread first waits."""
+        with self.socket() as knock:
+            knock.shutdown(socket.SHUT_WR)
+            knock.recv(1024)
 
     def connect(self, prefix="", headers=None, tls=None):
         owner = basic(self.token) if self.token else {}
