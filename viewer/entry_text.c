@@ -9,22 +9,12 @@
 #include "bzwhy/model/mask.h"
 #include "bzwhy/store/store.h"
 #include "bzwhy/viewer/view_evidence.h"
-#include "screen.h"
+#include "fields.h"
 
 enum { LONGEST_PATH = 4096 };
 
 static void put_heading(Screen *screen, const char *type, Str key) {
     screen_put(screen, STYLE_BOLD, "%s%s%.*s", type, key.size ? " " : "", STR_ARG(key));
-    screen_newline(screen);
-}
-
-static void put_name(Screen *screen, const char *name, size_t index) {
-    screen_put(screen, STYLE_DIM, "  %-13s", index ? "" : name);
-}
-
-static void put_text(Screen *screen, const char *name, size_t index, Str text) {
-    put_name(screen, name, index);
-    screen_put(screen, STYLE_PLAIN, "%.*s", STR_ARG(text));
     screen_newline(screen);
 }
 
@@ -39,17 +29,8 @@ static void end_with_digest(Screen *screen, const Reapi__Digest *digest) {
 static void put_digest(Screen *screen, const char *name, const Reapi__Digest *digest) {
     if (!digest)
         return;
-    put_name(screen, name, 0);
+    field_begin(screen, name, 0);
     end_with_digest(screen, digest);
-}
-
-static void put_pairs(Screen *screen, const Run *run, const char *name, Pairs pairs) {
-    for (uint32_t i = 0; i < pairs.count; i++) {
-        put_name(screen, name, i);
-        screen_put(screen, STYLE_PLAIN, "%s=%s", run_text(run, pairs.items[i].name),
-                   run_text(run, pairs.items[i].value));
-        screen_newline(screen);
-    }
 }
 
 static void put_action(Screen *screen, Entry entry, const Run *run) {
@@ -58,24 +39,22 @@ static void put_action(Screen *screen, Entry entry, const Run *run) {
     put_digest(screen, "Command", entry.action->command);
     put_digest(screen, "Input root", entry.action->input_root);
     if (spawn->timeout_millis)
-        put_text(screen, "Timeout", 0, str(units_duration(spawn->timeout_millis).text));
-    put_text(screen, "Cacheable", 0, str(spawn->cacheable ? "yes" : "no"));
+        field_put(screen, "Timeout", 0, str(units_duration(spawn->timeout_millis).text));
+    field_put(screen, "Cacheable", 0, str(spawn->cacheable ? "yes" : "no"));
     if (!entry.command)
-        put_pairs(screen, run, "Platform", spawn->platform);
+        field_put_pairs(screen, run, "Platform", spawn->platform);
 }
 
 static void put_command(Screen *screen, const Reapi__Command *command, const Run *run) {
     const Spawn *spawn = run->spawns.items;
     put_heading(screen, "Command", str(""));
-    for (uint32_t i = 0; i < spawn->args.count; i++)
-        put_text(screen, "Arguments", i,
-                 spawn->args.items[i] ? run_str(run, spawn->args.items[i]) : str("''"));
-    put_pairs(screen, run, "Environment", spawn->env);
-    put_pairs(screen, run, "Platform", spawn->platform);
+    field_put_arguments(screen, run, "Arguments", spawn->args);
+    field_put_pairs(screen, run, "Environment", spawn->env);
+    field_put_pairs(screen, run, "Platform", spawn->platform);
     if (command->working_directory.len)
-        put_text(screen, "Directory", 0, proto_str(command->working_directory));
+        field_put(screen, "Directory", 0, proto_str(command->working_directory));
     for (uint32_t i = 0; i < spawn->outputs.count; i++)
-        put_text(screen, "Outputs", i, run_str(run, spawn->outputs.items[i]));
+        field_put(screen, "Outputs", i, run_str(run, spawn->outputs.items[i]));
 }
 
 static void put_symlink(Screen *screen, const char *directory, const Reapi__Symlink *link) {
@@ -87,27 +66,27 @@ static void put_symlink(Screen *screen, const char *directory, const Reapi__Syml
 static void put_result(Screen *screen, Entry entry) {
     const Reapi__ActionResult *result = entry.result;
     put_heading(screen, "ActionResult", entry.action ? str("") : entry.key);
-    put_name(screen, "Exit code", 0);
+    field_begin(screen, "Exit code", 0);
     screen_put(screen, STYLE_PLAIN, "%d", result->exit_code);
     screen_newline(screen);
     int64_t start, end;
     if (entry_times(result, &start, &end))
-        put_text(screen, "Time", 0, str(units_duration(end - start).text));
+        field_put(screen, "Time", 0, str(units_duration(end - start).text));
     if (result->execution && result->execution->worker.len)
-        put_text(screen, "Worker", 0, proto_str(result->execution->worker));
+        field_put(screen, "Worker", 0, proto_str(result->execution->worker));
     for (size_t i = 0; i < result->n_files; i++) {
-        put_name(screen, "Files", i);
+        field_begin(screen, "Files", i);
         screen_put(screen, STYLE_PLAIN, "%.*s  ", STR_ARG(proto_str(result->files[i]->path)));
         end_with_digest(screen, result->files[i]->digest);
     }
     for (size_t i = 0; i < result->n_directories; i++) {
         const Reapi__OutputDirectory *directory = result->directories[i];
-        put_name(screen, "Trees", i);
+        field_begin(screen, "Trees", i);
         screen_put(screen, STYLE_PLAIN, "%.*s  ", STR_ARG(proto_str(directory->path)));
         end_with_digest(screen, directory->tree ? directory->tree : directory->root);
     }
     for (size_t i = 0; i < result->n_symlinks; i++) {
-        put_name(screen, "Symlinks", i);
+        field_begin(screen, "Symlinks", i);
         put_symlink(screen, "", result->symlinks[i]);
     }
     put_digest(screen, "Stdout", result->stdout_digest);

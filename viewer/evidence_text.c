@@ -7,13 +7,7 @@
 #include "bzwhy/bazel/paths.h"
 #include "bzwhy/model/build_fields.h"
 #include "bzwhy/viewer/view_evidence.h"
-#include "screen.h"
-
-static void put_field(Screen *screen, const char *name, Str value) {
-    screen_put(screen, STYLE_DIM, "  %-14s", name);
-    screen_put(screen, STYLE_PLAIN, "%.*s", STR_ARG(value));
-    screen_newline(screen);
-}
+#include "fields.h"
 
 static void put_option(Screen *screen, const Option *option) {
     screen_put(screen, STYLE_PLAIN, "  %s", option->text);
@@ -50,7 +44,7 @@ void view_build(const Run *run, const ViewOptions *options, Text *out) {
             build_field_get(&run->build, build_field_find(fields[i].field), &scratch);
         for (Str lines = str(value ? value : ""); lines.size;) {
             const char *name = lines.data == value ? fields[i].name : "";
-            put_field(&screen, name, str_cut(&lines, '\n'));
+            field_put(&screen, name, 0, str_cut(&lines, '\n'));
         }
     }
     screen_paragraph(&screen, STYLE_BOLD, 0, "Options, in the order they took effect");
@@ -64,7 +58,7 @@ static void put_hash(Screen *screen, const char *name, uint64_t hash) {
     char hex[sizeof "0123456789abcdef"];
     snprintf(hex, sizeof hex, "%016" PRIx64, hash);
     if (hash)
-        put_field(screen, name, str(hex));
+        field_put(screen, name, 0, str(hex));
 }
 
 static void put_entry(Screen *screen, const ActionCache *cache, const ActionCacheEntry *entry) {
@@ -75,7 +69,7 @@ static void put_entry(Screen *screen, const ActionCache *cache, const ActionCach
     put_hash(screen, cache->format->merged ? "Everything" : "Files", entry->files);
     vec_each (stretch, &entry->discovered)
         vec_each (string, &cache->stretches.items[*stretch])
-            put_field(screen, "Discovered", cache->strings.items[*string]);
+            field_put(screen, "Discovered", 0, cache->strings.items[*string]);
 }
 
 static void put_configurations(Screen *screen, const ActionCache *cache) {

@@ -2,7 +2,7 @@
 #include "bzwhy/base/units.h"
 #include "bzwhy/graph/inputs.h"
 #include "bzwhy/rules/spawn.h"
-#include "screen.h"
+#include "fields.h"
 
 enum { ROWS_SHOWN = 10, DIGEST_SHOWN = 12 };
 
@@ -145,25 +145,13 @@ void view_run(const Run *run, const ViewOptions *options, Text *out) {
     screen_close(&screen);
 }
 
-static void put_field(Screen *screen, const char *name, const char *value) {
-    if (!*value)
-        return;
-    screen_put(screen, STYLE_DIM, "  %-12s", name);
-    screen_put(screen, STYLE_PLAIN, "%s", value);
-    screen_newline(screen);
-}
-
-static void put_pairs(Screen *screen, const Run *run, const char *name, Pairs pairs) {
-    vec_each (pair, &pairs) {
-        screen_put(screen, STYLE_DIM, "  %-12s", pair == pairs.items ? name : "");
-        screen_put(screen, STYLE_PLAIN, "%s=%s", run_text(run, pair->name),
-                   run_text(run, pair->value));
-        screen_newline(screen);
-    }
+static void put_if_known(Screen *screen, const char *name, const char *value) {
+    if (*value)
+        field_put(screen, name, 0, str(value));
 }
 
 static void put_file(Screen *screen, const Run *run, const char *name, Str path, const File *file) {
-    screen_put(screen, STYLE_DIM, "  %-12s", name);
+    field_begin(screen, name, 0);
     screen_put(screen, STYLE_PLAIN, "%.*s", STR_ARG(path));
     if (file->is_symlink)
         screen_put(screen, STYLE_DIM, " -> %s", run_text(run, file->digest));
@@ -177,28 +165,27 @@ static void put_spawn(Screen *screen, const Run *run, const Spawn *spawn, Inputs
     screen_put(screen, STYLE_BOLD, "%s %.*s", run_text(run, spawn->mnemonic),
                STR_ARG(spawn_owner(run, spawn)));
     screen_newline(screen);
-    put_field(screen, "Runner", run_text(run, spawn->runner));
-    put_field(screen, "Status", run_text(run, spawn->status));
-    put_field(screen, "Exit code", spawn->exit_code > 0 ? units_count(spawn->exit_code).text : "");
-    put_field(screen, "Time", spawn->millis ? units_duration(spawn->millis).text : "");
-    put_field(screen, "Timeout",
-              spawn->timeout_millis ? units_duration(spawn->timeout_millis).text : "");
-    put_field(screen, "Cacheable",
-              spawn->remote_cacheable ? "yes"
-              : spawn->cacheable      ? "locally"
-                                      : "no");
-    put_field(screen, "Key", run_text(run, spawn->key));
-    for (uint32_t i = 0; i < spawn->args.count; i++)
-        put_field(screen, i ? "" : "Command",
-                  spawn->args.items[i] ? run_text(run, spawn->args.items[i]) : "''");
-    put_pairs(screen, run, "Environment", spawn->env);
-    put_pairs(screen, run, "Platform", spawn->platform);
+    put_if_known(screen, "Runner", run_text(run, spawn->runner));
+    put_if_known(screen, "Status", run_text(run, spawn->status));
+    put_if_known(screen, "Exit code",
+                 spawn->exit_code > 0 ? units_count(spawn->exit_code).text : "");
+    put_if_known(screen, "Time", spawn->millis ? units_duration(spawn->millis).text : "");
+    put_if_known(screen, "Timeout",
+                 spawn->timeout_millis ? units_duration(spawn->timeout_millis).text : "");
+    put_if_known(screen, "Cacheable",
+                 spawn->remote_cacheable ? "yes"
+                 : spawn->cacheable      ? "locally"
+                                         : "no");
+    put_if_known(screen, "Key", run_text(run, spawn->key));
+    field_put_arguments(screen, run, "Command", spawn->args);
+    field_put_pairs(screen, run, "Environment", spawn->env);
+    field_put_pairs(screen, run, "Platform", spawn->platform);
     for (uint32_t i = 0; i < spawn->produced.count; i++) {
         const File *file = &run->files.items[spawn->produced.items[i]];
         put_file(screen, run, i ? "" : "Outputs", run_str(run, file->path), file);
     }
     for (uint32_t i = 0; !spawn->produced.count && i < spawn->outputs.count; i++)
-        put_field(screen, i ? "" : "Outputs", run_text(run, spawn->outputs.items[i]));
+        field_put(screen, "Outputs", i, run_str(run, spawn->outputs.items[i]));
     inputs_expand(inputs, &spawn->inputs, 1);
     vec_each (input, &inputs->list)
         put_file(screen, run, input == inputs->list.items ? "Inputs" : "",

@@ -108,13 +108,13 @@ Str files_start(const char *path, size_t size, Arena *arena) {
 
 int64_t files_modified(const char *path) {
     struct stat status;
-    return lstat(path, &status) == 0 ? units_micros(status.st_mtim) / 1000 : 0;
+    return lstat(path, &status) == 0 ? units_millis(status.st_mtim) : 0;
 }
 
 int64_t files_plain_modified(const char *path) {
     struct stat status;
     bool plain = stat(path, &status) == 0 && S_ISREG(status.st_mode);
-    return plain ? units_micros(status.st_mtim) / 1000 : 0;
+    return plain ? units_millis(status.st_mtim) : 0;
 }
 
 bool files_write_all(int fd, const void *data, size_t size) {

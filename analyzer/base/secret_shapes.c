@@ -67,8 +67,7 @@ static bool is_token(Str word) {
         return false;
     for (Str rest = str(TOKEN_PREFIXES[first]); rest.size;) {
         Str prefix = str_cut(&rest, ' ');
-        if (word.size >= prefix.size + SHORTEST_TOKEN_BODY &&
-            str_equal(prefix, (Str){word.data, prefix.size}))
+        if (word.size >= prefix.size + SHORTEST_TOKEN_BODY && str_starts_str(word, prefix))
             return secret_is_random(str_from(word, prefix.size));
     }
     return false;

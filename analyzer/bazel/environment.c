@@ -96,7 +96,7 @@ bool environment_path_has(const char *path, Str entry) {
 }
 
 bool environment_path_is_strict(const char *path) {
-    return strings_equal(path, "/bin:/usr/bin:/usr/local/bin") ||
+    return strings_equal(path, ENVIRONMENT_STRICT_PATH) ||
            strings_equal(path, "/bin:/usr/bin:/sbin:/usr/sbin");
 }
 

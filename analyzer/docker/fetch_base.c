@@ -48,13 +48,8 @@ static const char *follow_link(Engine *engine, const char *container, const char
 static const char *find_base(Engine *engine, const char *container, const char *scratch,
                              Error *error) {
     json_t *json = NULL;
-    EngineRequest request = {
-        "GET", .path = arena_printf(&engine->arena, "/containers/%s/json", container)};
-    if (!engine_call(engine, &request, &json, error)) {
-        if (request.status == 404)
-            error_set(error, "no such file, and no container %s; see `docker ps -a`", container);
+    if (!fetch_inspect(engine, container, &json, error))
         return NULL;
-    }
     const json_t *mounts = json_at(json, "Mounts");
     const char *base =
         follow_link(engine, container, json_text_at(json, "Config.WorkingDir"), scratch);

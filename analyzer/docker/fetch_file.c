@@ -18,6 +18,15 @@ static bool unpack(void *context, Str bytes) {
     return !download->failed;
 }
 
+bool fetch_inspect(Engine *engine, const char *container, json_t **json, Error *error) {
+    EngineRequest request = {
+        "GET", .path = arena_printf(&engine->arena, "/containers/%s/json", container)};
+    bool ok = engine_call(engine, &request, json, error);
+    if (request.status == 404)
+        error_set(error, "no such file, and no container %s; see `docker ps -a`", container);
+    return ok;
+}
+
 bool fetch_file_or_link(Engine *engine, const char *container, const char **path, const char *copy,
                         Error *error) {
     Arena *arena = &engine->arena;
@@ -29,14 +38,8 @@ bool fetch_file_or_link(Engine *engine, const char *container, const char **path
     bool ok = engine_call(engine, &request, NULL, error);
     if (download.failed)
         *error = download.error;
-    if (request.status == 404) {
-        EngineRequest inspect = {"GET",
-                                 .path = arena_printf(arena, "/containers/%s/json", container)};
-        if (engine_call(engine, &inspect, NULL, error))
-            error_set(error, "the container has no %s", *path);
-        else
-            error_set(error, "no such file, and no container %s; see `docker ps -a`", container);
-    }
+    if (request.status == 404 && fetch_inspect(engine, container, NULL, error))
+        error_set(error, "the container has no %s", *path);
     Str link = text_str(&download.unpacker.link);
     if (str_starts(link, "/"))
         *path = arena_strdup(arena, link.data);

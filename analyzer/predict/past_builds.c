@@ -1,6 +1,7 @@
 // What the recorded commands say of this one's targets.
 #include "bzwhy/base/hash.h"
 #include "bzwhy/bazel/changes.h"
+#include "bzwhy/bazel/target_pattern.h"
 #include "bzwhy/rules/spawn.h"
 #include "outlook.h"
 #include "workspace_files.h"
@@ -75,8 +76,7 @@ static bool asked_for(const Record *record, const Build *build, const char *targ
     bool asked = false, excluded = false;
     vec_each (each, &build->targets) {
         TargetPattern pattern = past_pattern(request, *each, &scratch);
-        bool is_placed =
-            str_starts_one_of(str(*each), "// @") || command_of(record, build)->is_same;
+        bool is_placed = label_is_absolute(str(*each)) || command_of(record, build)->is_same;
         if (pattern.negative)
             excluded |= !strings_have(&request->build->targets, str(*each));
         else

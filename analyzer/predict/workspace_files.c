@@ -16,7 +16,7 @@
 enum { MOST_FILES = 3000000, IGNORE_LIMIT = 1 << 20 };
 
 static int64_t changed_millis(const struct stat *status) {
-    return units_micros(status->st_ctim) / 1000;
+    return units_millis(status->st_ctim);
 }
 
 // `whole` is cut short if the file is missing.
@@ -28,7 +28,7 @@ static FileState state_at(int folder, char *whole) {
     if (state.exists) {
         state.size = (uint64_t)status.st_size;
         state.changed = changed_millis(&status);
-        state.written = units_micros(status.st_mtim) / 1000;
+        state.written = units_millis(status.st_mtim);
         state.stamp =
             hash_pair(hash_pair((uint64_t)units_micros(status.st_ctim), state.size), status.st_ino);
         return state;

@@ -25,7 +25,7 @@ static void describe_run(const ActionCache *cache, Run *run) {
 }
 
 // Manifests, symlinks and the like, which Bazel makes itself in no time.
-static bool is_bookkeeping(Str path) {
+static bool needs_no_spawn(Str path) {
     static const char *const endings[] = {
         ".params", ".runfiles_manifest", ".repo_mapping",      ".runfiles",
         ".cppmap", ".runfiles/MANIFEST", "/stable-status.txt", "/volatile-status.txt"};
@@ -95,7 +95,7 @@ static void add_spawn(Conversion *conversion, const ActionCacheEntry *entry, Str
     uint32_t slot = map_get(&conversion->param_files, hash_str(path));
     uint64_t params = slot ? conversion->param_hashes.items[slot - 1] : 0;
     Id files = stand_in(run, entry->files);
-    Spawn spawn = {.cacheable = true, .remotable = true, .remote_cacheable = true};
+    Spawn spawn = {SPAWN_UNRESTRICTED};
     if (conversion->cache->format->merged) {
         spawn.merged_digest = files;
     } else {
@@ -123,7 +123,7 @@ static void convert(const ActionCache *cache, Run *run) {
         note_param_file(&conversion, entry, cache->strings.items[entry->output]);
     vec_each (entry, &cache->entries) {
         Str path = cache->strings.items[entry->output];
-        if (!is_bookkeeping(path))
+        if (!needs_no_spawn(path))
             add_spawn(&conversion, entry, path);
     }
     free(conversion.files);

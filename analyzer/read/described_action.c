@@ -2,6 +2,7 @@
 
 #include "bzwhy/base/memory.h"
 #include "bzwhy/base/utf8.h"
+#include "bzwhy/bazel/target_pattern.h"
 #include "bzwhy/rules/rule_set.h"
 
 bool described_action_is_internal(Str description) {
@@ -26,11 +27,11 @@ bool described_action_is_internal(Str description) {
 }
 
 Spawn *described_action_add(Run *run, Str description, Text *scratch) {
-    Spawn spawn = {.cacheable = true, .remotable = true, .remote_cacheable = true};
+    Spawn spawn = {SPAWN_UNRESTRICTED};
     const ActionType *type = action_type_of_message(description);
     Str subject = description;
     spawn.mnemonic = pool_intern(run->pool, str(type->mnemonic));
-    if (type->progress && str_skip(&subject, type->progress) && str_starts_one_of(subject, "// @"))
+    if (type->progress && str_skip(&subject, type->progress) && label_is_absolute(subject))
         spawn.label = pool_intern(run->pool, str_cut(&subject, ' '));
     Id name = pool_intern(run->pool, utf8_undouble(description, scratch));
     spawn.outputs = run_list(run, &name, 1);

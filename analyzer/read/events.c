@@ -18,7 +18,7 @@ static bool starts_with_tokens(Str s, const char *tokens) {
     for (Str rest = str(tokens); rest.size;) {
         Str token = str_cut(&rest, ' ');
         s = str_trim(s);
-        if (s.size < token.size || !str_equal(token, (Str){s.data, token.size}))
+        if (!str_starts_str(s, token))
             return false;
         s = str_from(s, token.size);
     }

@@ -21,6 +21,11 @@ const char *source_kind_name(SourceKind kind) {
     return names[kind];
 }
 
+static bool refuse_two_builds(const char *one, const char *other, Error *error) {
+    return error_set(error, "%s and %s are of two builds; give each build a directory of its own",
+                     one, other);
+}
+
 // Takes the source's stream.
 static bool add(Sources *sources, SourceKind kind, Source source, Error *error) {
     Source *known = &sources->of[kind];
@@ -30,8 +35,7 @@ static bool add(Sources *sources, SourceKind kind, Source source, Error *error) 
     }
     stream_close(source.stream);
     return strcmp(known->form, source.form) != 0 ||
-           error_set(error, "%s and %s are of two builds; give each build a directory of its own",
-                     known->path, source.path);
+           refuse_two_builds(known->path, source.path, error);
 }
 
 // One that is sure to be evidence is named before one that only may be.
@@ -169,8 +173,8 @@ static bool is_same_build(const Sources *sources, const Source *source, const Bu
     const char *other = sources->of[sources_best(sources)].path;
     if (!strings_differ(known->invocation_id, found->invocation_id) || !*known->invocation_id)
         return true;
-    return error_set(error, "%s and %s are of two builds; give each build a directory of its own",
-                     other == source->path ? sources->of[SOURCE_EVENTS].path : other, source->path);
+    return refuse_two_builds(other == source->path ? sources->of[SOURCE_EVENTS].path : other,
+                             source->path, error);
 }
 
 static bool merge_profile(const Sources *sources, Run *run, Error *error) {

@@ -107,8 +107,8 @@ static bool load(void *context, EntryKind kind, Str hash, size_t limit, Text *by
 bool store_source_open(const char *directory, const char *prefix, EntrySource *opened,
                        Error *error) {
     Str parsed;
-    if (!store_prefix_parse(str(prefix ? prefix : ""), &parsed))
-        return error_set(error, "\"%s\" cannot be the path of a cache URL", prefix);
+    if (!store_prefix_check(prefix ? prefix : "", &parsed, error))
+        return false;
     Store *store = store_open(directory, error);
     if (!store)
         return false;

@@ -4,9 +4,8 @@
 #include "baselines.h"
 
 #include "bzwhy/base/files.h"
+#include "bzwhy/rules/file_roles.h"
 #include "bzwhy/rules/spawn.h"
-
-enum { TIME_SLACK = 20 };
 
 typedef struct {
     Comparing *comparing;
@@ -312,9 +311,9 @@ void baselines_choose(Comparing *comparing) {
         const Spawn *spawn = chooser.spawn = &run->spawns.items[chooser.index];
         comparing->baselines[chooser.index] = choose(&chooser);
         const ActionType *type = spawn_type(run, spawn);
-        bool is_part = (type->traits & ACTION_C_FAMILY) &&
-                       (type->role != ROLE_LINK ||
-                        str_ends_one_of(run_str(run, spawn->outputs.items[0]), ".a .lo"));
+        bool is_part =
+            (type->traits & ACTION_C_FAMILY) &&
+            (type->role != ROLE_LINK || file_is_archive(run_str(run, spawn->outputs.items[0])));
         if (type->role != ROLE_TEST)
             (is_part ? chooser.last_part : chooser.last_whole)[work_builds_tool(run, spawn)] =
                 chooser.index;

@@ -58,7 +58,7 @@ static void add_quoted(Declared *declared, const Statement *statement, Arena *ar
         if (str_starts_one_of(literal->keyword, "name out visibility exclude") ||
             str_contains(text, " "))
             continue;
-        if (!str_starts_one_of(text, "// @")) {
+        if (!label_is_absolute(text)) {
             str_skip(&text, ":");
             label = (Label){str(""), declared->package, text};
         }

@@ -6,6 +6,7 @@
 #include "bzwhy/rules/c_flags.h"
 #include "bzwhy/rules/coverage.h"
 #include "bzwhy/rules/detected_toolchain.h"
+#include "bzwhy/rules/file_roles.h"
 #include "bzwhy/rules/reach.h"
 #include "bzwhy/rules/spawn.h"
 
@@ -73,7 +74,7 @@ void earliers_close(Earliers *earliers) {
 
 bool work_builds_tool(const Run *run, const Spawn *spawn) {
     return spawn_builds_tool(run, spawn) ||
-           str_ends_one_of(run_str(run, spawn->outputs.items[0]), "tool] host]");
+           message_is_for_tool(run_str(run, spawn->outputs.items[0]));
 }
 
 static bool asked_for(const Earlier *earlier, Label label) {
@@ -140,8 +141,7 @@ static unsigned find_differences(const Earlier *earlier, const Run *run, const S
 
 unsigned earlier_differences(Earlier *earlier, const Run *run, const Spawn *spawn) {
     Str output = run_str(run, spawn->outputs.items[0]);
-    uint32_t variant =
-        (uint32_t)work_builds_tool(run, spawn) * 2 + str_ends_one_of(output, ".a .lo");
+    uint32_t variant = (uint32_t)work_builds_tool(run, spawn) * 2 + file_is_archive(output);
     variant = variant * 4 + (spawn->source ? 1 + c_source_kind(run_str(run, spawn->source)) : 0);
     uint64_t type = spawn->mnemonic ? spawn->mnemonic : (uintptr_t)action_type_of_output(output);
     uint32_t *known = map_slot(&earlier->differences_by_type, type * 16 + variant);

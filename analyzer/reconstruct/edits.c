@@ -58,7 +58,7 @@ static void scan_folder(Scan *scan, int fd, int depth) {
         text_truncate(&scan->path, size);
         text_add(&scan->path, str(entry->d_name));
         if (S_ISREG(status.st_mode)) {
-            note_file(scan, units_micros(status.st_mtim) / 1000);
+            note_file(scan, units_millis(status.st_mtim));
         } else if (S_ISDIR(status.st_mode) && depth < DEEPEST) {
             text_add_char(&scan->path, '/');
             scan_folder(scan, openat(fd, entry->d_name, O_RDONLY | O_DIRECTORY | O_CLOEXEC),

@@ -20,6 +20,9 @@
 #define NONE UINT32_MAX
 #define STABLE_STATUS "bazel-out/stable-status.txt"
 
+// The milliseconds by which a file's time and Bazel's own may disagree.
+enum { TIME_SLACK = 20 };
+
 typedef struct {
     const char *path;
     uint32_t build; // it had changed by this one, since the one before

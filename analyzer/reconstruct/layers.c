@@ -138,9 +138,7 @@ static void write_spawn(Writer *writer, uint32_t index) {
     Spawn copy = {.label = spawn->label,
                   .mnemonic = spawn->mnemonic,
                   .outputs = run_list(side->run, &output, 1),
-                  .cacheable = true,
-                  .remotable = true,
-                  .remote_cacheable = true};
+                  SPAWN_UNRESTRICTED};
     fill_spawn(writer, side, index, &copy);
     fill_spawn(writer, &writer->after, index, spawn);
     vec_push(&side->run->spawns, copy);

@@ -7,7 +7,7 @@
 #include "internal.h"
 
 // Beyond this many namesakes, an action goes without its output.
-enum { LONGEST_CHAIN = 64, TIME_SLACK = 20 };
+enum { LONGEST_CHAIN = 64 };
 
 typedef enum { BY_PATH, BY_SOURCE, BY_STEM, BY_TEST, BY_PACKAGE } KeyKind;
 
@@ -31,7 +31,7 @@ typedef struct {
 
 uint64_t message_key(Str message) {
     // "Building lib.jar (3 source files)" is the same action with 4.
-    bool tool = str_ends_one_of(message, "tool] host]");
+    bool tool = message_is_for_tool(message);
     if (!str_contains(message, "shard ") && !str_contains(message, "run "))
         message = str_before(message, " (");
     return hash_pair(tool, hash_str(message)) | 1;
@@ -180,9 +180,9 @@ Match matching_find(Reconstruction *all, size_t build, const Run *described, con
                     const Map *taken) {
     prepare(all);
     Str message = run_str(described, spawn->outputs.items[0]), subject = message_subject(message);
-    bool tool = str_ends_one_of(message, "tool] host]");
+    bool tool = message_is_for_tool(message);
     Search search = {all, build, spawn, taken, subject, all->builds.items[build].mode, tool};
-    if (str_starts_one_of(subject, "// @")) {
+    if (label_is_absolute(subject)) {
         Label label = label_parse(subject);
         if (spawn_is_test(described, spawn))
             return follow_chain(&search, key_of(BY_TEST, label_plain(subject), false), true);

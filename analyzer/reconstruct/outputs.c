@@ -20,7 +20,7 @@ Str output_package(Str path) {
 
 // Archives keep whole seconds. Of the builds in one, the writer is taken to have executed longest.
 static uint32_t find_writer(const Reconstruction *all, struct timespec time) {
-    int64_t from = units_micros(time) / 1000, to = from + (time.tv_nsec ? 1 : 1000), most = 0;
+    int64_t from = units_millis(time), to = from + (time.tv_nsec ? 1 : 1000), most = 0;
     uint32_t writer = NONE;
     for (size_t i = builds_begun_by(all, to); i-- > 0 && all->builds.items[i].end > from;) {
         const PastBuild *past = &all->builds.items[i];
@@ -37,13 +37,13 @@ static Output examine(const Reconstruction *all, int execroot, const char *path)
     struct stat status;
     if (fstatat(execroot, path, &status, AT_SYMLINK_NOFOLLOW) != 0)
         return (Output){.build = NONE};
-    Output output = {.written = units_micros(status.st_mtim) / 1000,
+    Output output = {.written = units_millis(status.st_mtim),
                      .build = find_writer(all, status.st_mtim),
                      .is_link = S_ISLNK(status.st_mode)};
     // An action may give its output an old time. Bazel then sets the permissions, which shows.
     uint32_t changer = output.build == NONE ? find_writer(all, status.st_ctim) : NONE;
     if (changer != NONE && all->builds.items[changer].command->ended) {
-        output.written = units_micros(status.st_ctim) / 1000;
+        output.written = units_millis(status.st_ctim);
         output.build = changer;
     }
     return output;

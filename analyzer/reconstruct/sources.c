@@ -12,5 +12,5 @@ int64_t source_modified(const Reconstruction *all, const char *path, bool *is_fo
     text_close(&whole);
     if (is_folder)
         *is_folder = found && S_ISDIR(status.st_mode);
-    return found ? units_micros(status.st_mtim) / 1000 : 0;
+    return found ? units_millis(status.st_mtim) : 0;
 }

@@ -7,7 +7,7 @@
 #include "internal.h"
 
 // The list of slowest actions includes those that were only checked, which takes less.
-enum { LEAST_RUN_MILLIS = 30, TIME_SLACK = 20 };
+enum { LEAST_RUN_MILLIS = 30 };
 
 typedef struct {
     Spawn spawn;
@@ -35,9 +35,7 @@ static Item *add_item(Finder *finder, const Run *from, const Spawn *spawn, uint3
     Item item = {{.label = carry(finder, from, spawn->label),
                   .mnemonic = carry(finder, from, spawn->mnemonic),
                   .outputs = run_list(finder->run, &path, 1),
-                  .cacheable = true,
-                  .remotable = true,
-                  .remote_cacheable = true},
+                  SPAWN_UNRESTRICTED},
                  {.output = output},
                  0,
                  (uint32_t)finder->items.count};
@@ -71,7 +69,7 @@ static void add_described(Finder *finder, const Run *described, const Spawn *spa
     take_times(item, spawn);
     if (spawn->mnemonic)
         item->spawn.mnemonic = carry(finder, described, spawn->mnemonic);
-    if (spawn->label || str_starts_one_of(subject, "// @"))
+    if (spawn->label || label_is_absolute(subject))
         item->spawn.label = spawn->label ? carry(finder, described, spawn->label)
                                          : pool_intern(finder->run->pool, subject);
     if (str_starts(message, "Compiling "))
@@ -142,7 +140,7 @@ static void add_all_described(Finder *finder, const Run *described, bool all_ran
     for (size_t turn = 0; turn < 2 * described->spawns.count; turn++) {
         const Spawn *spawn = &described->spawns.items[turn % described->spawns.count];
         Str subject = message_subject(run_str(described, spawn->outputs.items[0]));
-        if (str_starts_one_of(subject, "// @") != (turn >= described->spawns.count))
+        if (label_is_absolute(subject) != (turn >= described->spawns.count))
             continue;
         Match match =
             matching_find(finder->all, finder->build, described, spawn, &finder->item_by_output);

@@ -27,6 +27,10 @@ bool file_is_object(Str path) {
     return str_ends_one_of(path, rules_list(OBJECT_ENDINGS));
 }
 
+bool file_is_archive(Str path) {
+    return str_ends_one_of(path, ".a .lo");
+}
+
 bool file_is_runtime_litter(Str path) {
     return str_ends_one_of(path, rules_list(RUNTIME_LITTER));
 }
@@ -50,7 +54,7 @@ Str file_library_name(Str path) {
     Str name = path_base(path);
     for (Str patterns = str(rules_list(LIBRARY_NAMES)); patterns.size;) {
         Str end = str_cut(&patterns, ' '), start = str_cut(&end, '*');
-        if (name.size > start.size + end.size && str_equal((Str){name.data, start.size}, start) &&
+        if (name.size > start.size + end.size && str_starts_str(name, start) &&
             str_equal(str_from(name, name.size - end.size), end))
             return without_number((Str){name.data + start.size, name.size - start.size - end.size});
     }

@@ -3,6 +3,7 @@
 #include "bzwhy/base/text.h"
 #include "bzwhy/bazel/option.h"
 #include "bzwhy/rules/c_flags.h"
+#include "bzwhy/rules/file_roles.h"
 #include "bzwhy/rules/spawn.h"
 
 // "--per_file_copt=+included,-excluded@flags". An expression that only Java can read is left out.
@@ -70,8 +71,7 @@ static bool reaches_source(const ChangeReach *reach, const Run *run, const Spawn
 bool change_reaches(const ChangeReach *reach, const Run *run, const Spawn *spawn) {
     const Flag *flag = reach->flag;
     Str output = run_str(run, spawn_main_output(run, spawn));
-    // An --explain file has Bazel's message in place of the output.
-    bool tool = spawn_builds_tool(run, spawn) || str_ends_one_of(output, "tool] host]");
+    bool tool = spawn_builds_tool(run, spawn) || message_is_for_tool(output);
     if (!flag_can_matter(flag) || (flag->traits & (tool ? FLAG_SPARES_TOOLS : FLAG_FOR_TOOLS)))
         return false;
     if (!(flag->traits & FLAG_SOME_ACTIONS))
@@ -79,7 +79,7 @@ bool change_reaches(const ChangeReach *reach, const Run *run, const Spawn *spawn
     const ActionType *type =
         spawn->mnemonic ? spawn_type(run, spawn) : action_type_of_output(output);
     // Until Bazel 7, archiving counts as linking.
-    if (type->role == ROLE_LINK && str_ends_one_of(output, ".a .lo"))
+    if (type->role == ROLE_LINK && file_is_archive(output))
         return false;
     return type->options && str_is_one_of(str(flag->family), type->options) &&
            reaches_source(reach, run, spawn);

@@ -42,8 +42,7 @@ static Release find_maven(Str path) {
                             ? memmem(file.data, file.size, artifact.data, artifact.size)
                             : NULL;
     Str rest = named ? str_from(file, (size_t)(named - file.data) + artifact.size) : str("");
-    if (!str_skip(&rest, "-") || rest.size < version.size ||
-        !str_equal((Str){rest.data, version.size}, version))
+    if (!str_skip(&rest, "-") || !str_starts_str(rest, version))
         return (Release){0};
     return (Release){artifact, version, path_base(path_directory(directory)), true};
 }

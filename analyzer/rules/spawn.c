@@ -42,6 +42,10 @@ bool spawn_builds_tool(const Run *run, const Spawn *spawn) {
     return configuration_is_tool(spawn_configuration(run, spawn));
 }
 
+bool message_is_for_tool(Str message) {
+    return str_ends_one_of(message, "tool] host]");
+}
+
 bool spawn_compiles_c(const Run *run, const Spawn *spawn) {
     const ActionType *type = spawn_type(run, spawn);
     return type->role == ROLE_COMPILE && (type->traits & ACTION_C_FAMILY);
@@ -125,7 +129,7 @@ Str spawn_subject(const Run *run, const Spawn *spawn) {
 
 SpawnFilter spawn_filter_parse(const char *text, Arena *arena) {
     SpawnFilter filter = {.text = text};
-    if (str_starts_one_of(str(text), "// @"))
+    if (label_is_absolute(str(text)))
         filter.pattern = target_pattern_parse(text, "", arena);
     return filter;
 }

@@ -16,8 +16,3 @@ void store_keep_result(Store *store, const StoreSpace *space, const Digest *key)
     vec_close(&blobs);
     text_close(&bytes);
 }
-
-bool store_load_own_blob(Store *store, const StoreSpace *space, const Digest *digest, size_t limit,
-                         Text *bytes) {
-    return result_load_blob(store, space, digest, limit, bytes);
-}

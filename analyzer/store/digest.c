@@ -113,8 +113,13 @@ bool store_prefix_parse(Str path, Str *prefix) {
     return prefix->size <= STORE_PREFIX_LIMIT;
 }
 
+bool store_prefix_check(const char *path, Str *prefix, Error *error) {
+    return store_prefix_parse(str(path), prefix) ||
+           error_set(error, "\"%s\" cannot be the path of a cache URL", path);
+}
+
 bool store_prefix_within(Str prefix, Str outer) {
     return outer.size == 0 || str_equal(prefix, outer) ||
            (prefix.size > outer.size && prefix.data[outer.size] == '/' &&
-            str_equal((Str){prefix.data, outer.size}, outer));
+            str_starts_str(prefix, outer));
 }

@@ -18,7 +18,7 @@ typedef struct {
 
 static bool load_blob(Action *action, const Digest *digest, Str *bytes) {
     Text loaded = {0};
-    bool ok = result_load_blob(action->store, action->space, digest, BLOB_LIMIT, &loaded);
+    bool ok = store_load_own_blob(action->store, action->space, digest, BLOB_LIMIT, &loaded);
     bytes->size = loaded.size;
     bytes->data = text_finish(&loaded, &action->arena);
     return ok;
@@ -109,7 +109,7 @@ static bool find_other(Action *action, const System__Footprint *latest, FileDiff
         }
         text_truncate(buffer, 0);
         text_add(buffer, result);
-        *body = (StoreBody){result.size, result.size, .data = buffer->data, .fd = -1};
+        *body = store_body_of(text_str(buffer));
         int64_t now = units_now_micros();
         uint64_t tag = lookup_key(store, action->space, KIND_GRANT, &digest).tag;
         if (result_lease_blobs(store, action->space, body, true, now) == STORE_OK &&

@@ -88,6 +88,11 @@ static inline bool slot_is_live(const Slot *slot) {
     return place_file(slot->place) != 0;
 }
 
+// Of a result: it, or a blob that it names.
+static inline bool slot_was_evicted(const Slot *slot) {
+    return slot->place == PLACE_EVICTED || (slot_is_live(slot) && slot->lacking);
+}
+
 static inline uint64_t slot_bytes(const Slot *slot) {
     return (uint64_t)slot->size * (file_is_large(place_file(slot->place)) ? BLOCK : 1);
 }

@@ -136,8 +136,6 @@ StoreOutcome result_list_blobs(Store *store, const StoreSpace *space, Str bytes,
 // Fails unless the blobs that a result names are all there.
 StoreOutcome result_lease_blobs(Store *store, const StoreSpace *space, const StoreBody *body,
                                 bool may_block, int64_t now);
-bool result_load_blob(Store *store, const StoreSpace *space, const Digest *digest, size_t limit,
-                      Text *bytes);
 bool result_validate(Str bytes, Error *error);
 // Finds the Command of the Action whose digest is `key`.
 bool result_find_command(Store *store, const StoreSpace *space, const Digest *key, Digest *command);

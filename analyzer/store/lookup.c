@@ -217,7 +217,7 @@ bool store_load_result(Store *store, Str prefix, const Digest *key, size_t limit
 StorePresence store_presence(Store *store, Str prefix, const Digest *key) {
     Slot slot;
     index_get(&store->index, find_key(store, prefix, KIND_RESULT, key), &slot);
-    if (slot.place == PLACE_EVICTED || (slot_is_live(&slot) && slot.lacking))
+    if (slot_was_evicted(&slot))
         return STORE_EVICTED;
     Record record;
     if (!slot_is_live(&slot) || !lookup_read_head(store, &slot, &record))

@@ -14,8 +14,8 @@ static bool run(Store *store, json_t *request, Tally *tally, Error *error) {
                     &from, "unused_millis", &unused_millis) != 0)
         return error_set(error, "the request is malformed");
     Str prefix;
-    if (!store_prefix_parse(str(path), &prefix))
-        return error_set(error, "\"%s\" cannot be the path of a cache URL", path);
+    if (!store_prefix_check(path, &prefix, error))
+        return false;
     if (strcmp(operation, "import") == 0)
         return manage_import(store, from, prefix, tally, error);
     if (strcmp(operation, "purge") == 0) {

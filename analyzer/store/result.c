@@ -74,8 +74,8 @@ static bool add_directory(Digests *blobs, const Reapi__Directory *directory, boo
 }
 
 // Only what `space` itself uploaded counts: a hit must not hint at another prefix's blobs.
-bool result_load_blob(Store *store, const StoreSpace *space, const Digest *digest, size_t limit,
-                      Text *bytes) {
+bool store_load_own_blob(Store *store, const StoreSpace *space, const Digest *digest, size_t limit,
+                         Text *bytes) {
     if (digest_is_empty(digest, space->blake3))
         return true;
     Key key = lookup_key(store, space, KIND_CONTENT, digest);
@@ -93,7 +93,7 @@ static bool add_tree(Store *store, const StoreSpace *space, const Reapi__Digest 
     Arena arena = {0};
     const Reapi__Tree *tree = NULL;
     if (digest_parse(proto_str(named->hash), &digest) &&
-        result_load_blob(store, space, &digest, STORE_TREE_LIMIT, &bytes))
+        store_load_own_blob(store, space, &digest, STORE_TREE_LIMIT, &bytes))
         tree = proto_unpack(&reapi__tree__descriptor, text_str(&bytes), &arena);
     bool ok = tree && add_directory(blobs, tree->root, space->blake3);
     for (size_t i = 0; ok && i < tree->n_children; i++)
@@ -136,7 +136,7 @@ bool result_find_command(Store *store, const StoreSpace *space, const Digest *ke
     Text bytes = {0};
     Arena arena = {0};
     const Reapi__Action *action = NULL;
-    if (result_load_blob(store, space, key, ACTION_LIMIT, &bytes))
+    if (store_load_own_blob(store, space, key, ACTION_LIMIT, &bytes))
         action = proto_unpack(&reapi__action__descriptor, text_str(&bytes), &arena);
     bool ok = action && action->command && digest_parse(proto_str(action->command->hash), command);
     arena_close(&arena);
@@ -209,5 +209,5 @@ StoreOutcome store_get_result(Store *store, const StoreSpace *space, const Diges
 bool store_result_was_evicted(Store *store, const StoreSpace *space, const Digest *key) {
     Slot slot;
     index_get(&store->index, lookup_key(store, space, KIND_RESULT, key), &slot);
-    return slot.place == PLACE_EVICTED || (slot_is_live(&slot) && slot.lacking);
+    return slot_was_evicted(&slot);
 }

@@ -213,8 +213,8 @@ bool tokens_create(const char *directory, const char *name, Access access, const
     if (length == 0 || length > 64 || name[length])
         return error_set(error, "a token's name is 1 to 64 letters, digits and . _ - @");
     Str parsed;
-    if (!store_prefix_parse(str(prefix), &parsed))
-        return error_set(error, "\"%s\" cannot be the path of a cache URL", prefix);
+    if (!store_prefix_check(prefix, &parsed, error))
+        return false;
     Tokens *tokens = open_locked(directory, error);
     const char *taken = NULL;
     bool ok = tokens && find_by_name(tokens, name, &taken, error) &&

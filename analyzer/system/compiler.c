@@ -25,12 +25,6 @@ static const Family families[] = {
      "lib{64,/*-linux-*}/lib{bfd,opcodes}-*.so"},
 };
 
-static Str parent_of(Str path) {
-    while (path.size && path.data[--path.size] != '/')
-        continue;
-    return path;
-}
-
 // Every match counts, since the first may only be a wrapper such as ccache.
 static void find_programs(Walk *walk, Str name, Str folders, Strings *found) {
     for (folders = str_starts(name, "/") ? str(":") : folders; folders.size;) {
@@ -52,10 +46,10 @@ static bool add_driver(Walk *walk, const char *path, Text *script) {
         text_add(script, text_str(&contents));
     text_close(&contents);
     for (size_t i = 0; !is_script && i < COUNT_OF(families); i++) {
-        const char *name = real.data + parent_of(real).size + 1;
+        const char *name = path_base(real).data;
         if (fnmatch(families[i].driver, name, 0) != 0 || str_ends(real, "ccache"))
             continue;
-        walk_matches(walk, parent_of(parent_of(real)), families[i].own, 0);
+        walk_matches(walk, path_directory(path_directory(real)), families[i].own, 0);
         walk_matches(walk, str("/usr"), families[i].borrowed, 0);
         return true;
     }

@@ -34,8 +34,7 @@ static Str included_name(Str path, const System__Headers *headers) {
         Str folder = proto_str(headers->folders[i]);
         folder.size -= str_ends(folder, "/");
         if (path.size > folder.size && path.data[folder.size] == '/' &&
-            str_equal((Str){path.data, folder.size}, folder) &&
-            (!name.size || path.size - folder.size <= name.size))
+            str_starts_str(path, folder) && (!name.size || path.size - folder.size <= name.size))
             name = str_from(path, folder.size + 1);
     }
     return name;

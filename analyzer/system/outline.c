@@ -1,9 +1,10 @@
 // Which system files stand behind a command.
 #include "bzwhy/base/proto.h"
+#include "bzwhy/bazel/environment.h"
+#include "bzwhy/bazel/paths.h"
 #include "bzwhy/system/footprint.h"
 #include "bzwhy/system/survey.h"
 
-#define DEFAULT_PATH "/bin:/usr/bin:/usr/local/bin"
 #define HEADER_FLAGS "-I -iquote -isystem -idirafter"
 #define HEADER_VARIABLES "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH"
 #define LIBRARY_VARIABLES "LD_LIBRARY_PATH LIBRARY_PATH PKG_CONFIG_PATH"
@@ -32,12 +33,6 @@ static Str variable_of(const Reapi__Command *command, const char *name, const ch
         if (str_is(proto_str(command->environment[i]->name), name))
             return proto_str(command->environment[i]->value);
     return str(otherwise);
-}
-
-static Str folder_of(Str path) {
-    while (path.size && path.data[--path.size] != '/')
-        continue;
-    return path;
 }
 
 // Under -MMD the file would leave out the system's headers.
@@ -101,7 +96,7 @@ static void add_program_folder(Outline *outline, Str folder) {
 static bool skip_one_of(Str *word, const char *flags) {
     for (Str rest = str(flags); rest.size;) {
         Str flag = str_cut(&rest, ' ');
-        if (word->size >= flag.size && str_equal((Str){word->data, flag.size}, flag)) {
+        if (str_starts_str(*word, flag)) {
             *word = str_from(*word, flag.size);
             return true;
         }
@@ -117,7 +112,7 @@ static void add_word(Outline *outline, Str previous, Str word) {
         if (is_absolute(word) && !compiles)
             add_part(outline, PART_FOLDER, word);
     } else if (is_absolute(word) && !str_starts_one_of(word, SCRATCH_FOLDERS) &&
-               !str_is_one_of(folder_of(word), SURVEY_PROGRAM_FOLDERS)) {
+               !str_is_one_of(path_directory(word), SURVEY_PROGRAM_FOLDERS)) {
         bool may_be_folder = !compiles && str_starts_one_of(word, SYSTEM_FOLDERS);
         add_part(outline, may_be_folder ? PART_FOLDER : PART_FILE, word);
     }
@@ -153,7 +148,7 @@ static void add_variable(Outline *outline, Str name, Str value) {
 
 static void add_usual_parts(Outline *outline) {
     Str program = argument_at(outline->command, 0);
-    Str path = variable_of(outline->command, "PATH", DEFAULT_PATH);
+    Str path = variable_of(outline->command, "PATH", ENVIRONMENT_STRICT_PATH);
     if (outline->kind != ACTION_OTHER)
         add_part(outline, PART_COMPILER,
                  str(arena_printf(outline->arena, "%.*s:%.*s", STR_ARG(program), STR_ARG(path))));
@@ -165,8 +160,8 @@ static void add_usual_parts(Outline *outline) {
         add_part(outline, PART_HEADERS, str(""));
         add_part(outline, PART_MODULES, str(""));
     }
-    if (str_ends(folder_of(program), "/bin"))
-        add_program_folder(outline, folder_of(program));
+    if (str_ends(path_directory(program), "/bin"))
+        add_program_folder(outline, path_directory(program));
     else if (is_absolute(program))
         add_part(outline, PART_FILE, program);
     while (path.size)

@@ -28,6 +28,12 @@ export function duration(millis) {
   return `${Math.floor(hours / 24)}d ${twoDigits(hours % 24)}h`;
 }
 
+/**
+ * For a round figure: "2h", not "2h 00m".
+ * @param {number} millis
+ */
+export const roundDuration = (millis) => duration(millis).replace(/ 00[a-z]$/, "");
+
 /** @param {number} size */
 export function bytes(size) {
   if (size < 1024) return `${Math.round(size)} B`;

@@ -1,7 +1,7 @@
 // The whole store's figures and charts, on the server's page.
 import { chartView } from "#chart";
 import { h } from "#dom";
-import { bytes, count, countOf, duration, percent } from "#format";
+import { bytes, count, countOf, percent, roundDuration } from "#format";
 import { note } from "#report";
 
 /** @typedef {{time: number, hits: number, misses: number, size: number, evicted: number}} Sample */
@@ -53,7 +53,7 @@ function toColumns(samples) {
   }
   // A store that nobody uses keeps its size.
   columns.forEach((column, i) => (column.size ??= columns[i - 1]?.size ?? null));
-  return { columns, each: duration(step * 1000).replace(/ 00[a-z]$/, "") };
+  return { columns, each: roundDuration(step * 1000) };
 }
 
 /**

@@ -2,7 +2,7 @@
 import { COLOURS } from "#causes";
 import { clamp, printable } from "#dom";
 import { chosenCause } from "#filter";
-import { duration } from "#format";
+import { roundDuration } from "#format";
 import { selection } from "#selection";
 
 /** @typedef {import("#overview").Action} Action */
@@ -28,7 +28,7 @@ const STEPS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1e3, 2e3, 5e3, 1e4, 3e4].conc
  */
 function tickLabel(millis, step) {
   if (millis === 0) return "0";
-  if (step >= 6e4) return duration(millis).replace(/ 00[a-z]$/, "");
+  if (step >= 6e4) return roundDuration(millis);
   const seconds = `${(millis % 6e4) / 1000}s`;
   const minutes = `${Math.floor(millis / 6e4)}m`;
   return millis < 6e4 ? seconds : millis % 6e4 ? `${minutes} ${seconds}` : minutes;

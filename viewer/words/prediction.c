@@ -3,8 +3,8 @@
 #include "bzwhy/base/units.h"
 #include "bzwhy/model/mask.h"
 #include "commits.h"
+#include "instead.h"
 #include "prediction_causes.h"
-#include "prediction_instead.h"
 
 typedef struct {
     PredictionReport *report;

@@ -1,5 +1,7 @@
 #include "reconstruction.h"
 
+#include "instead.h"
+
 const char *say_reconstructed(const Wording *w) {
     const char *limit = "";
     if (w->run->lacks & LACKS_TIMES)
@@ -15,19 +17,12 @@ const char *say_reconstructed(const Wording *w) {
 const char *say_running(const Wording *w, const Warning *warning) {
     if (!warning->words.count)
         return "The build is still running, so these are its costs so far.";
-    Text line = {0};
+    Variables earlier = {0};
     vec_each (change, &warning->changes)
-        if (!change->before)
-            text_printf(&line, "%s-u %s ", line.size ? "" : "env ", change->name);
-    vec_each (change, &warning->changes) {
-        if (!change->before)
-            continue;
-        Text value = {0};
-        text_add_shell_word(&value, change->before);
-        text_printf(&line, "%s=%s ", change->name, text_str(&value).data);
-        text_close(&value);
-    }
-    text_add(&line, str("bazel"));
+        arena_push(w->arena, &earlier, (Variable){change->name, change->before});
+    Text line = {0};
+    say_variables(&line, NULL, &earlier);
+    text_add_shell_word(&line, "bazel");
     vec_each (word, &warning->words)
         text_add_shell_word(&line, *word);
     return say(

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "bzwhy/base/memory.h"
+#include "bzwhy/base/units.h"
 #include "bzwhy/bazel/output_base.h"
 #include "relay.h"
 
@@ -30,9 +31,7 @@ static Strings list_paths(const char *directory, const char *name, Arena *arena)
 
 static int64_t modified_millis(const char *path) {
     struct stat status;
-    if (stat(path, &status) != 0)
-        return 0;
-    return (int64_t)status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1000000;
+    return stat(path, &status) == 0 ? units_millis(status.st_mtim) : 0;
 }
 
 static OutputBase examine(const char *path, Arena *arena) {

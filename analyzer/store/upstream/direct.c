@@ -41,7 +41,7 @@ bool upstream_write_result(Upstream *upstream, const StoreSpace *space, const Di
         return true;
     CURL *curl = crew_curl();
     Error ignored;
-    StoreBody body = {.size = bytes.size, .stored_size = bytes.size, .data = bytes.data, .fd = -1};
+    StoreBody body = store_body_of(bytes);
     RemoteOutcome outcome =
         remote_put(&upstream->remote, curl, &(Address){*space, *key, true}, &body, &ignored);
     curl_easy_cleanup(curl);

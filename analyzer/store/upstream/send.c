@@ -203,10 +203,7 @@ static RemoteOutcome send_result(Upstream *upstream, CURL *curl, const Address *
         for (size_t i = 0; i < blobs.count && outcome == REMOTE_OK; i++)
             outcome = send_blob(upstream, curl, &(Address){address->space, blobs.items[i], false},
                                 true, error);
-        StoreBody body = {.size = result.size,
-                          .stored_size = result.size,
-                          .data = text_str(&result).data,
-                          .fd = -1};
+        StoreBody body = store_body_of(text_str(&result));
         if (outcome == REMOTE_OK)
             outcome = remote_put(&upstream->remote, curl, address, &body, error);
         record_outcome(upstream, &slot, outcome);

@@ -30,9 +30,12 @@ static inline Str str_from(Str s, size_t start) {
     return (Str){s.data + start, s.size - start};
 }
 
+static inline bool str_starts_str(Str s, Str prefix) {
+    return s.size >= prefix.size && str_equal((Str){s.data, prefix.size}, prefix);
+}
+
 static inline bool str_starts(Str s, const char *prefix) {
-    size_t size = strlen(prefix);
-    return s.size >= size && str_equal((Str){s.data, size}, str(prefix));
+    return str_starts_str(s, str(prefix));
 }
 
 static inline bool str_ends(Str s, const char *suffix) {

@@ -30,6 +30,10 @@ static inline int64_t units_micros(struct timespec time) {
     return (int64_t)time.tv_sec * 1000000 + time.tv_nsec / 1000;
 }
 
+static inline int64_t units_millis(struct timespec time) {
+    return units_micros(time) / 1000;
+}
+
 // Since 1970.
 static inline int64_t units_now_micros(void) {
     struct timespec now;
@@ -45,7 +49,7 @@ static inline int64_t units_now_millis(void) {
 static inline int64_t units_steady_millis(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return units_micros(now) / 1000;
+    return units_millis(now);
 }
 
 #endif

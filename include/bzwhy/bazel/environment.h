@@ -6,6 +6,8 @@
 
 enum { VERSION_WITH_STRICT_ENV = 900 };
 
+#define ENVIRONMENT_STRICT_PATH "/bin:/usr/bin:/usr/local/bin"
+
 // The actions that one environment is for.
 typedef enum { AUDIENCE_TARGET, AUDIENCE_TOOL, AUDIENCE_TEST, AUDIENCE_COUNT } Audience;
 

@@ -19,6 +19,10 @@ typedef struct {
 
 Label label_parse(Str text);
 
+static inline bool label_is_absolute(Str text) {
+    return str_starts_one_of(text, "// @");
+}
+
 // Bazel 6 writes the main repository as "@", and later versions sometimes as "@@".
 Str label_plain(Str text);
 

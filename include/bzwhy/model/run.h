@@ -86,6 +86,9 @@ typedef struct {
     bool evicted; // a cache held this key once and dropped it
 } Spawn;
 
+// In the initializer of a Spawn whose evidence does not say.
+#define SPAWN_UNRESTRICTED .cacheable = true, .remotable = true, .remote_cacheable = true
+
 // What a source cannot supply.
 enum {
     LACKS_COMMANDS = 1 << 0, // args, env and platform

@@ -12,6 +12,7 @@ Stamp file_stamp(Str path);
 bool file_is_bookkeeping(Str path);
 bool file_is_param_file(Str path);
 bool file_is_object(Str path);
+bool file_is_archive(Str path);
 bool file_is_runtime_litter(Str path);
 // It holds only what dependents compile against.
 bool file_is_interface(Str path);

@@ -19,6 +19,8 @@ Id spawn_main_source(const Run *run, const Spawn *spawn);
 
 Str spawn_configuration(const Run *run, const Spawn *spawn);
 bool spawn_builds_tool(const Run *run, const Spawn *spawn);
+// The same by Bazel's message, which some evidence has in place of the output.
+bool message_is_for_tool(Str message);
 bool spawn_compiles_c(const Run *run, const Spawn *spawn);
 bool spawn_is_test(const Run *run, const Spawn *spawn);
 Audience spawn_audience(const Run *run, const Spawn *spawn);

@@ -12,10 +12,6 @@ void store_each_build(Store *store, void (*visit)(void *context, const StoreResu
 // Counts as a use of a result and its blobs, but leases nothing.
 void store_keep_result(Store *store, const StoreSpace *space, const Digest *key);
 
-// Appends a blob that was uploaded in this space, unless it is over `limit`.
-bool store_load_own_blob(Store *store, const StoreSpace *space, const Digest *digest, size_t limit,
-                         Text *bytes);
-
 // Has a result and its blobs copied in, and waits as a client would.
 void upstream_await_result(Upstream *upstream, const StoreSpace *space, const Digest *key);
 

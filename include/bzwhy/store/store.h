@@ -39,6 +39,8 @@ bool digest_of_file(const char *path, Digest *digest);
 // Returns `path` in that form, or false if it is too long or has a segment that is empty, "." or
 // "..", or a character that a URL cannot carry.
 bool store_prefix_parse(Str path, Str *prefix);
+// The same for what a user typed.
+bool store_prefix_check(const char *path, Str *prefix, Error *error);
 
 // Whether `prefix` is `outer` or lies below it. Everything lies below "".
 bool store_prefix_within(Str prefix, Str outer);

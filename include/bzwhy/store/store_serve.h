@@ -50,6 +50,10 @@ typedef struct {
 // `prefix` comes from store_prefix_parse.
 void store_space_init(StoreSpace *space, const Store *store, Str prefix, bool blake3);
 
+// Appends a blob that was uploaded in this space, unless it is over `limit`.
+bool store_load_own_blob(Store *store, const StoreSpace *space, const Digest *digest, size_t limit,
+                         Text *bytes);
+
 // An entry's bytes as they are stored: in memory, or else in `fd`.
 typedef struct {
     uint64_t size, stored_size; // before and after compression
@@ -58,6 +62,10 @@ typedef struct {
     int fd;
     uint64_t file, offset;
 } StoreBody;
+
+static inline StoreBody store_body_of(Str bytes) {
+    return (StoreBody){bytes.size, bytes.size, .data = bytes.data, .fd = -1};
+}
 
 // A small entry is read into `buffer`, and `body` points there. A large one is left in its file.
 // Either is checked first; one that is damaged is dropped, and counts as missing.

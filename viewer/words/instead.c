@@ -1,4 +1,4 @@
-#include "prediction_instead.h"
+#include "instead.h"
 
 static void add_masked_word(Text *line, Secrets *secrets, const char *name, const char *word) {
     Text masked = {0}, quoted = {0};
@@ -9,7 +9,7 @@ static void add_masked_word(Text *line, Secrets *secrets, const char *name, cons
     text_close(&quoted);
 }
 
-static void add_variables(Text *line, Secrets *secrets, const Variables *variables) {
+void say_variables(Text *line, Secrets *secrets, const Variables *variables) {
     vec_each (variable, variables) {
         if (variable->value)
             continue;
@@ -24,7 +24,7 @@ static void add_variables(Text *line, Secrets *secrets, const Variables *variabl
 const char *say_instead(const Prediction *prediction, const Invocation *invocation,
                         const char *launcher, Secrets *secrets, Arena *arena) {
     Text line = {0};
-    add_variables(&line, secrets, &prediction->instead.variables);
+    say_variables(&line, secrets, &prediction->instead.variables);
     text_printf(&line, "%s%s", line.size ? " " : "", launcher);
     vec_each (word, &prediction->instead.words) {
         Str mode = str(*word);
