@@ -185,6 +185,12 @@ class Server:
     def status(self):
         return json.loads(self.cache("status", "--format=json"))
 
+    def held(self, blobs):
+        """Restarts first, since asking for a blob would save it from an eviction under way."""
+        self.stop()
+        self.start()
+        return [self.client.has_blob(data) for data in blobs]
+
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)
         self.wait(0 if how == signal.SIGTERM else -how)

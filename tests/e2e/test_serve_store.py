@@ -32,7 +32,7 @@ def test_disk_use_stays_within_the_limit_and_the_least_recently_used_go(serve, s
         if i % (len(blobs) // 40) == 0:
             assert client.has_blob(favourite)
             peak = max(peak, disk_use(server.store))
-    held = [client.has_blob(data) for data in blobs]
+    held = server.held(blobs)
     assert 0.7 * limit < peak <= limit
     assert held == sorted(held) and 0.15 < sum(held) / len(held) < 0.5
 

@@ -105,7 +105,7 @@ def test_what_was_stored_while_the_clock_was_ahead_goes_first(serve, tmp_path, c
                seconds=10)
     for data in blobs[30:]:
         server.client.put_blob(data)
-    held = [server.client.has_blob(data) for data in blobs]
+    held = server.held(blobs)
     assert held == sorted(held) and 25 < sum(held) < 45
 
 
