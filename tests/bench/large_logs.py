@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from measure import ROOT, SHARED
-from wire import field, record, varint
+from wire import field, number, record, varint
 
 LIBRARIES, CORE, REPOSITORIES = 4800, 400, 28
 BIN = "bazel-out/k8-opt/bin"
@@ -26,8 +26,8 @@ def pack(parts: Iterable[bytes], path: Path) -> Path:
     return path
 
 
-def number(tag: int, value: int) -> bytes:
-    return varint(tag << 3) + varint(value)
+def unpack(path: Path) -> bytes:
+    return subprocess.run(["zstd", "-dc", path], capture_output=True, check=True).stdout
 
 
 def texts(tag: int, values: Iterable[str]) -> bytes:

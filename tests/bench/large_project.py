@@ -7,15 +7,11 @@ import subprocess
 from pathlib import Path
 from typing import IO, Iterator
 
-from wire import field, record, varint
+from wire import field, number, record, varint
 
 HEADERS, SOURCES, INCLUDED_LIBRARIES = 7, 3, 40
 BIN = "bazel-out/k8-opt/bin"
 FLAGS = b"".join(field(1, b"-isystem/third_party/library_%d/include" % n) for n in range(280))
-
-
-def number(tag: int, value: int) -> bytes:
-    return varint(tag << 3) + varint(value)
 
 
 def package_of(library: int) -> str:

@@ -6,12 +6,8 @@ import tempfile
 from pathlib import Path
 from typing import Iterator
 
-from large_logs import large_log, pack
+from large_logs import large_log, pack, unpack
 from measure import BZWHY, ROOT, SHARED, row
-
-
-def unpack(path: Path) -> bytes:
-    return subprocess.run(["zstd", "-dc", path], capture_output=True, check=True).stdout
 
 
 def tenfold(log: bytes) -> Iterator[bytes]:

@@ -4,9 +4,9 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from large_logs import digest, number, pack, texts
+from large_logs import digest, pack, texts
 from measure import BZWHY, row
-from wire import field, record, varint
+from wire import field, number, record, varint
 
 INPUTS = 1_000_000
 

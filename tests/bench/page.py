@@ -10,8 +10,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from large_logs import large_log, pack
-from logs import tenfold, unpack
+from large_logs import large_log, pack, unpack
+from logs import tenfold
 from measure import BZWHY, ROOT, row
 
 # Each step is timed until the frame after its result is in the document.

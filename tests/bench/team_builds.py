@@ -23,9 +23,9 @@ import urllib.request
 from pathlib import Path
 
 from cache import build_load, disk_use, free_port, load, running, seeds, serve
-from large_logs import digest, large_log, number, pack
+from large_logs import digest, large_log, pack, unpack
 from measure import BZWHY, medians
-from wire import field, fields, record, records
+from wire import field, fields, number, record, records
 
 MEBIBYTE = 1 << 20
 SPAWN, KEY, METRICS = 7, 16, 18
@@ -33,9 +33,8 @@ SPAWN, KEY, METRICS = 7, 16, 18
 
 def split_log(name: str) -> list[tuple[bytes, bytes]]:
     """For each spawn, the records before it, and its fields other than key and metrics."""
-    plain = subprocess.run(["zstd", "-dc", large_log(name)], capture_output=True, check=True).stdout
     parts, others = [], []
-    for entry in records(plain):
+    for entry in records(unpack(large_log(name))):
         tag, body, _ = list(fields(entry))[-1]
         if tag != SPAWN:
             others.append(record(entry))

@@ -11,8 +11,12 @@ def record(body: bytes) -> bytes:
     return varint(len(body)) + body
 
 
-def field(number: int, body: bytes) -> bytes:
-    return varint(number << 3 | 2) + record(body)
+def field(tag: int, body: bytes) -> bytes:
+    return varint(tag << 3 | 2) + record(body)
+
+
+def number(tag: int, value: int) -> bytes:
+    return varint(tag << 3) + varint(value)
 
 
 def take_varint(data: bytes, at: int) -> tuple[int, int]:

@@ -54,6 +54,24 @@ def run(command: Iterable[object], env: Env, status: int | None = 0, timeout: fl
     return done
 
 
+def git(folder: Path, env: Env, *args: object) -> str:
+    identity = ["-c", "user.name=dev", "-c", "user.email=dev@localhost"]
+    return run(["git", *identity, *args], env, cwd=folder).stdout.strip()
+
+
+def append(path: Path, *lines: str) -> None:
+    path.parent.mkdir(exist_ok=True)
+    with path.open("a") as file:
+        file.writelines(line + "\n" for line in lines)
+
+
+def is_running(pid: int) -> bool:
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except OSError:
+        return False
+
+
 class Bzwhy:
     def __init__(self, home: Path) -> None:
         self.home = home

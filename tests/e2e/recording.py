@@ -4,7 +4,7 @@ import json
 import subprocess
 from pathlib import Path
 
-from harness import BZWHY, run
+from harness import BZWHY, append, git, run
 
 
 class Recorded:
@@ -46,6 +46,12 @@ class Recorded:
 
     def unrecorded(self, *args, **options):
         return run([self.bazel.launcher, *args], self.env, cwd=self.workspace, **options)
+
+    def git(self, *args, env=None):
+        return git(self.workspace, {**self.env, **(env or {})}, *args)
+
+    def append(self, name, *lines):
+        append(self.workspace / name, *lines)
 
     def start(self, *args, env=None):
         """Starts a recorded command in a process group of its own."""

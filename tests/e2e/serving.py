@@ -185,6 +185,12 @@ class Server:
     def status(self):
         return json.loads(self.cache("status", "--format=json"))
 
+    def misses(self, *options):
+        return json.loads(self.cache("misses", "--format=json", *options))
+
+    def create_token(self, *args):
+        return self.cache("token", "create", *args).strip()
+
     def held(self, blobs):
         """Restarts first, since asking for a blob would save it from an eviction under way."""
         self.stop()

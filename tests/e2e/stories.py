@@ -3,7 +3,7 @@
 import time
 from typing import NamedTuple
 
-from harness import run
+from harness import append, git
 
 TARGETS = ("//app", "//gen:manual")
 STORIES = []
@@ -35,16 +35,14 @@ class Actor:
         return self("build", *flags, *TARGETS, **options)
 
     def append(self, name, text):
-        with (self.workspace / name).open("a") as file:
-            file.write(text + "\n")
+        append(self.workspace / name, text)
 
     def edit(self, name):
         self.edits += 1
         self.append(name, f"static const int edit_{self.edits} __attribute__((used)) = 1;")
 
     def git(self, *args):
-        run(["git", "-c", "user.name=dev", "-c", "user.email=dev@localhost", *args],
-            self.bazel.env, cwd=self.workspace)
+        git(self.workspace, self.bazel.env, *args)
 
 
 def story(applies=lambda bazel: True):

@@ -102,7 +102,7 @@ def test_a_team_reads_its_builds(browser, serve, bzwhy, tmp_path):
     browser.wait(lambda: hostile in browser.text(".builds tbody"))
     assert not browser.all("main img")
 
-    own = server.cache("token", "create", "team", "--prefix=team").strip()
+    own = server.create_token("team", "--prefix=team")
     browser.open(server.url(own) + "/", width=360)
     assert browser.texts("select[aria-label=Prefix] option") == ["/team"]
     assert not browser.all(".tiles") and not browser.overflows()

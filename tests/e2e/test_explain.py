@@ -9,10 +9,9 @@ import subprocess
 import time
 
 import pytest
-from harness import BZWHY, DATA
-from sample_logs import long_compact_log
+from harness import BZWHY
+from sample_logs import LOGS, long_compact_log
 
-LOGS = DATA / "logs"
 SUFFIXES = (".compact.zst", ".bin.zst", ".json.zst")
 CASES = [
     pytest.param(truth.parent, suffix, id=truth.parent.name + suffix)

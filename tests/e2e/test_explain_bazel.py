@@ -1,6 +1,7 @@
 """Makes everyday mistakes with real Bazel, and applies the printed fixes as printed."""
 
 import pytest
+from harness import append
 
 pytestmark = pytest.mark.bazel
 
@@ -17,8 +18,7 @@ class Builds:
 
     def apply(self, cause):
         assert cause["fix"]["bazelrc"]
-        with open(self.bazel.workspace / ".bazelrc", "a") as rc:
-            rc.writelines(line + "\n" for line in cause["fix"]["bazelrc"])
+        append(self.bazel.workspace / ".bazelrc", *cause["fix"]["bazelrc"])
 
 
 @pytest.mark.parametrize("version", ["0.24.1", "7.7.1", "9.0.0"])

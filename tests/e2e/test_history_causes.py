@@ -5,14 +5,14 @@ import os
 import shlex
 import shutil
 import signal
-import socket
 import subprocess
 import urllib.request
 from pathlib import Path
 
 import pytest
-from harness import BZWHY, DATA, Bazel, require, run, wait_until
+from harness import BZWHY, DATA, Bazel, require, wait_until
 from recording import Recorded, words_of
+from serving import free_port
 
 pytestmark = pytest.mark.bazel
 ALWAYS_WARN = {"BZWHY_WARN_AFTER": "0"}
@@ -41,15 +41,6 @@ def user(shared):
             path.write_bytes(original)
 
 
-def append(user, name, text):
-    with open(user.workspace / name, "a") as file:
-        file.write(text + "\n")
-
-
-def add_to_rc(user, *lines):
-    append(user, ".bazelrc", "\n".join(lines))
-
-
 def test_the_flag_that_run_lacks(user):
     user("build", "-c", "opt", MARCH, "//app")
     predicted = user.bzwhy("predict", "run", "-c", "opt", "//app").stdout
@@ -67,7 +58,7 @@ def test_the_flag_that_run_lacks(user):
     assert cause["kind"] == "flag" and "-march=ivybridge" in cause["title"]
     assert cause["fix"]["bazelrc"] == [f"build {MARCH}"]
     assert "one more rebuild" in words_of(cause)
-    add_to_rc(user, *cause["fix"]["bazelrc"])
+    user.append(".bazelrc", *cause["fix"]["bazelrc"])
     user("build", "-c", "opt", "//app")
     assert user.reran("run", "-c", "opt", "//app") == 0
     assert user.reran("build", "-c", "opt", "//app") == 0
@@ -101,32 +92,32 @@ cc_library(name = "headers", hdrs = ["only_a.h", "both.h"])
         "only_a.h": "", "both.h": "",
         "a.c": '#include "only_a.h"\n#include "both.h"', "b.c": '#include "both.h"',
     }.items():
-        append(user, f"pair/{name}", text)
+        user.append(f"pair/{name}", text)
     build = ["build", "--output_groups=compilation_outputs"]
     user(*build, "//pair:all")
-    append(user, "pair/only_a.h", "// edited")
+    user.append("pair/only_a.h", "// edited")
     assert user.reran(*build, "//pair:all") == 1
-    append(user, "pair/b.c", "// edited")
+    user.append("pair/b.c", "// edited")
     user(*build, "//pair:all")
     assert changed_files(user) == ["pair/b.c"]
 
     # An edit that is undone is a change again, for whatever was built in between.
     original = (user.workspace / "pair/both.h").read_text()
-    append(user, "pair/both.h", "// edited")
+    user.append("pair/both.h", "// edited")
     user(*build, "//pair:a")
     (user.workspace / "pair/both.h").write_text(original)
-    append(user, "pair/a.c", "// edited")
+    user.append("pair/a.c", "// edited")
     assert user.reran(*build, "//pair:all") == 1
     assert changed_files(user) == ["pair/a.c", "pair/both.h"]
 
     # So is one that only a build of another target has seen.
-    append(user, "pair/both.h", "// edited again")
+    user.append("pair/both.h", "// edited again")
     user(*build, "//pair:a")
-    append(user, "pair/b.c", "// edited again")
+    user.append("pair/b.c", "// edited again")
     assert user.reran(*build, "//pair:all") == 1
     assert changed_files(user) == ["pair/b.c", "pair/both.h"]
 
-    append(user, "pair/only_a.h", "// edited again")
+    user.append("pair/only_a.h", "// edited again")
     user(*build, "//pair:all")
     user("clean")
     user(*build, "//pair:all")
@@ -135,7 +126,7 @@ cc_library(name = "headers", hdrs = ["only_a.h", "both.h"])
 
 def test_what_a_partial_build_left_keeps_its_cause(user):
     user("build", "//app")
-    append(user, "text/words.c", "int partly_built;")
+    user.append("text/words.c", "int partly_built;")
     user("build", "//text:words")
     assert "bzwhy" not in user("build", "//app", env=ALWAYS_WARN).stderr
     cause = user.cause()
@@ -150,7 +141,7 @@ def test_what_a_partial_build_left_keeps_its_cause(user):
 def test_a_variable_that_a_link_ignored_is_not_blamed_later(user):
     user("build", "--action_env=LOCALE=en", "//app")
     user("build", "//app")
-    append(user, "app/main.c", "int linked_again;")
+    user.append("app/main.c", "int linked_again;")
     assert user.reran("build", "//app") == 2
     assert user.cause()["subject"] == "app/main.c"
 
@@ -242,7 +233,7 @@ def test_a_compiler_replaced_in_place(user, tmp_path):
     compiler = tmp_path / "gcc"
     compiler.write_text('#!/bin/sh\nexec /usr/bin/gcc "$@"\n')
     compiler.chmod(0o755)
-    add_to_rc(user, f"build --repo_env=CC={compiler} --spawn_strategy=local")
+    user.append(".bazelrc", f"build --repo_env=CC={compiler} --spawn_strategy=local")
     cache = f"--disk_cache={tmp_path}/cache"
     user("build", "//base:log", cache)
     assert user.json()["warnings"] == []
@@ -275,32 +266,28 @@ def test_commands_and_branches_that_overwrite_each_other(user):
         user("build", "//base:log")
     assert "keep overwriting each other's outputs: 3 switches" in words_of(user.cause())
 
-    def git(*args):
-        identity = ["-c", "user.name=dev", "-c", "user.email=dev@example.com"]
-        return run(["git", *identity, *args], user.env, cwd=user.workspace).stdout.strip()
-
     try:
-        git("init", "-b", "main")
-        git("add", "base")
-        git("commit", "-m", "first")
+        user.git("init", "-b", "main")
+        user.git("add", "base")
+        user.git("commit", "-m", "first")
         user("build", "//base:log")
-        git("checkout", "-b", "feature")
+        user.git("checkout", "-b", "feature")
         user.bazel.edit("base/log.c", "#include", "int added;\n#include")
-        git("commit", "-am", "second")
-        git("pack-refs", "--all")
+        user.git("commit", "-am", "second")
+        user.git("pack-refs", "--all")
         user("build", "//base:log")
-        assert user.runs()[0]["facts"]["git_commit"] == git("rev-parse", "HEAD")
-        git("checkout", "main")
+        assert user.runs()[0]["facts"]["git_commit"] == user.git("rev-parse", "HEAD")
+        user.git("checkout", "main")
         user("build", "//base:log")
         cause = user.cause()
         assert cause["title"] == "Branches feature and main keep overwriting each other"
         assert "--disk_cache" in cause["fix"]["bazelrc"][0]
 
         # The other branch was only visited, so what follows is an edit.
-        git("checkout", "feature")
+        user.git("checkout", "feature")
         user("build", "//text:words")
-        git("checkout", "main")
-        append(user, "base/log.c", "// edited")
+        user.git("checkout", "main")
+        user.append("base/log.c", "// edited")
         user("build", "//base:log")
         assert user.cause()["title"] == "Source edited: base/log.c"
     finally:
@@ -308,7 +295,7 @@ def test_commands_and_branches_that_overwrite_each_other(user):
 
 
 def test_an_option_given_twice(user):
-    add_to_rc(user, "build --copt=-DTWICE", "test --copt -DTWICE")
+    user.append(".bazelrc", "build --copt=-DTWICE", "test --copt -DTWICE")
     user("build", "//tests:vec_test")
     user("test", "//tests:vec_test")
     (cause,) = [cause for cause in user.json()["causes"] if cause["kind"] == "flag"]
@@ -387,7 +374,7 @@ def test_a_define_is_predicted_once_one_is_on_record(user):
 
 def test_predict_leaves_bazel_alone(user, tmp_path):
     log = tmp_path / "own.json"
-    add_to_rc(user, f"build --execution_log_json_file={log}")
+    user.append(".bazelrc", f"build --execution_log_json_file={log}")
     user("build", "//app")
     written = log.read_bytes()
     assert user.json("predict", "build", "--copt=-O1", "//app")["rerun"] == 7
@@ -400,8 +387,7 @@ def test_predict_leaves_bazel_alone(user, tmp_path):
 @pytest.fixture
 def cache(user):
     """The URL of a small store of our own."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        address = "127.0.0.1:%d" % probe.getsockname()[1]
+    address = f"127.0.0.1:{free_port()}"
     command = [BZWHY, "serve", "--no-auth", "--listen", address, "--max-size=16M", "--lease=0"]
     with subprocess.Popen(command, env=user.env, stdout=subprocess.PIPE) as server:
         server.stdout.readline()

@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import DATA, run, wait_until
+from harness import DATA, is_running, run, wait_until
 from recording import Recorded
 from stand_in import AFTER, BEFORE, FLAT, StandIn
 
@@ -16,13 +16,6 @@ from stand_in import AFTER, BEFORE, FLAT, StandIn
 @pytest.fixture
 def user(tmp_path):
     return Recorded(StandIn(tmp_path))
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
-    except OSError:
-        return False
 
 
 def interrupt_each_way(build):

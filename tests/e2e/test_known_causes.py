@@ -71,7 +71,7 @@ def user(shared):
 
 def apply(user, cause):
     assert cause["fix"]["bazelrc"]
-    write(user, ".bazelrc", "".join(line + "\n" for line in cause["fix"]["bazelrc"]), "a")
+    user.append(".bazelrc", *cause["fix"]["bazelrc"])
 
 
 def both_ways(user, folder, *commands):
@@ -143,17 +143,11 @@ def test_an_output_that_differs_on_the_way_back_is_flagged(user, tmp_path):
     assert not user.json("@2")["warnings"]
 
 
-def cause_of_actions(user):
-    """A clean also costs analysis, which is a cause of its own."""
-    (cause,) = [cause for cause in user.json()["causes"] if cause["spawns"]]
-    return cause
-
-
 def rebuild(user, *options):
     for _ in range(2):
         user("clean")
         user("build", "//gen:banner", *options)
-    return cause_of_actions(user)
+    return user.cause()
 
 
 def test_each_fault_of_a_cache_is_named(user, serve, tmp_path):
@@ -190,14 +184,10 @@ def test_a_home_that_the_rc_file_does_not_expand(user):
 
     write(user, ".bazelrc", "build --disk_cache=$HOME/disk\n", "a")
     assert fresh_job() == fresh_job() == 1
-    cause = cause_of_actions(user)
+    cause = user.cause()
     assert cause["subject"] == "--disk_cache=$HOME/disk" and "expands no" in words_of(cause)
     apply(user, cause)
     assert [fresh_job(), fresh_job()] == [1, 0]
-
-
-def misses(server, *options):
-    return json.loads(server.cache("misses", "--format=json", *options))
 
 
 def titles(report):
@@ -208,14 +198,14 @@ def test_a_miss_is_compared_with_the_closest_result(user, serve):
     server = serve()
     cache = f"--remote_cache={server.url()}"
     ran = user.reran("test", "//tests:vec_test", "//app", cache)
-    assert [cause["kind"] for cause in misses(server)["causes"]] == ["new_target"]
+    assert [cause["kind"] for cause in server.misses()["causes"]] == ["new_target"]
     ran += user.reran("build", "//app", cache, "--linkopt=-s")
-    assert titles(misses(server)) == ["Files changed: //app:app"]
+    assert titles(server.misses()) == ["Files changed: //app:app"]
     ran += user.reran("build", "//app", cache, "--copt=-O1")
     ran += user.reran("build", "//app", cache, "--action_env=FOO=1")
-    assert titles(misses(server)) == ["Environment variable added: FOO=1"]
+    assert titles(server.misses()) == ["Environment variable added: FOO=1"]
 
-    month = misses(server, "--since=30d")
+    month = server.misses("--since=30d")
     assert month["summary"]["reran"] == ran
     assert {"Compiler flag added: -O1", "Environment variable added: FOO=1"} < set(titles(month))
     assert [warning["kind"] for warning in month["warnings"]] == ["misses_only"]
@@ -227,11 +217,11 @@ def test_a_store_that_is_too_small(user, serve):
     big = [f"//known:big{i}" for i in range(3)]
     for value in "abcda":
         user(*build, *big, f"--define=V={value}")
-    assert titles(misses(server)) == ["Evicted from the cache"]
+    assert titles(server.misses()) == ["Evicted from the cache"]
     assert user.cause()["title"] == "Option changed: --define=V=a"
 
     user(*build, "//known:huge")
-    assert "too large (413" in json.dumps(misses(server)["warnings"])
+    assert "too large (413" in json.dumps(server.misses()["warnings"])
     assert "refused as too large" in server.cache("status")
 
 

@@ -3,31 +3,20 @@
 import shutil
 
 import pytest
-from harness import Bazel, require, run
+from harness import Bazel, require
 from polyglot import DEPLOY_JAR
 from recording import Recorded
 
 pytestmark = pytest.mark.bazel
 ALWAYS_WARN = {"BZWHY_WARN_AFTER": "0"}
 ALL = ["test", "//..."]
-GIT_ENV = {"GIT_AUTHOR_NAME": "Dev", "GIT_AUTHOR_EMAIL": "dev@example.com",
-           "GIT_COMMITTER_NAME": "Dev", "GIT_COMMITTER_EMAIL": "dev@example.com"}
 
 
 class Developer(Recorded):
-    def git(self, *args, env=None):
-        env = {**self.env, **GIT_ENV, **(env or {})}
-        return run(["git", *args], env, cwd=self.workspace).stdout.strip()
-
     def commit(self, subject, **options):
         self.git("add", "--all")
         self.git("commit", "--message", subject, **options)
         return self.git("rev-parse", "--short", "HEAD")
-
-    def append(self, name, text):
-        (self.workspace / name).parent.mkdir(exist_ok=True)
-        with open(self.workspace / name, "a") as file:
-            file.write(text + "\n")
 
     def predict(self, *args):
         return self.json("predict", *args)

@@ -1,7 +1,7 @@
 """Why an external repository changed, on real Bazel, whose markers differ in each version."""
 
 import pytest
-from harness import Bazel, run
+from harness import Bazel, append, run
 from recording import Recorded, words_of
 
 pytestmark = pytest.mark.bazel
@@ -59,11 +59,6 @@ locked(name = "locked")
 TARGETS = {"cuda": "@local_config_cuda//:config.h", "locked": "@locked//:config.h",
            "a": "@com_example_a//:config.h", "b": "@com_example_b//:config.h",
            "core": "@core//:core.h", "zlib": "@zlib//:z.h", "slow": "@slow//:config.h"}
-
-
-def append(path, text):
-    with open(path, "a") as file:
-        file.write(text + "\n")
 
 
 def add_module(registry, name, version, dependency=""):

@@ -247,6 +247,7 @@ def test_quiet_prints_no_line_but_writes_the_file(serve, bzwhy):
         command, env=bzwhy.env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     ) as quiet:
         output = quiet.stdout.readline()
+        server.await_accepting()
         quiet.terminate()
         output += quiet.stdout.read()
     assert output.startswith("bzwhy: serving") and "bazelrc" not in output

@@ -17,10 +17,6 @@ def statuses(client):
     return client.ask("GET", BLOB).status, client.ask("PUT", BLOB, b"").status
 
 
-def token(server, *args):
-    return server.cache("token", "create", *args).strip()
-
-
 def test_the_token_guards_everything_and_lasts(serve):
     server = serve()
     path, first = server.client.put_action(b"private"), server.token
@@ -54,7 +50,7 @@ def test_anonymous_read(serve):
 
 def test_tokens_are_made_and_revoked_while_it_runs(serve, bzwhy):
     server = serve()
-    secrets = token(server, "ci"), token(server, "laptop", "--read-only")
+    secrets = server.create_token("ci"), server.create_token("laptop", "--read-only")
     writer, reader = (server.connect(headers=basic(secret)) for secret in secrets)
     assert (statuses(writer), statuses(reader)) == ((200, 200), (200, 403))
     rows = [line.split()[:2] for line in server.cache("token", "list").splitlines()[1:]]
@@ -75,7 +71,7 @@ def test_tokens_are_made_and_revoked_while_it_runs(serve, bzwhy):
 def test_a_token_for_one_prefix_learns_nothing_of_another(serve):
     server, command = serve(), b"gcc DEPLOY_KEY=secret"
     path = server.connect("/other").put_action(command)
-    headers = basic(token(server, "team", "--prefix=/team/"))
+    headers = basic(server.create_token("team", "--prefix=/team/"))
     for prefix in ("", "/other", "/teammate"):
         assert server.connect(prefix, headers).ask("GET", path).status == 403
     for page in ("/builds", "/other/overview", "/status", "/metrics"):
@@ -96,7 +92,7 @@ def test_a_confined_connection_reaches_one_prefix_whatever_it_sends(serve):
         connection.connect(str(server.store / "socket"))
         replies = connection.makefile("rb")
         for request, status in [
-            (confine.replace(server.token.encode(), token(server, "ci").encode()), 403),
+            (confine.replace(server.token.encode(), server.create_token("ci").encode()), 403),
             (confine, 200),
             (f"GET /secret/cas/{sha(b'inside')} HTTP/1.1\r\n\r\n".encode(), 200),
             (server.head("GET", "/cas/" + sha(b"outside")), 404),

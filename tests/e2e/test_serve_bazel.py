@@ -1,6 +1,5 @@
 """Real Bazel against the server."""
 
-import json
 import re
 import threading
 
@@ -50,8 +49,7 @@ def cache(server):
 
 
 def causes(server, *args):
-    report = json.loads(server.cache("misses", "--format=json", *args))
-    return [(cause["kind"], cause["subject"]) for cause in report["causes"]]
+    return [(cause["kind"], cause["subject"]) for cause in server.misses(*args)["causes"]]
 
 
 def test_a_rebuild_hits_over_tcp_and_a_unix_socket_and_misses_are_explained(

@@ -39,7 +39,7 @@ def write_archive(root, archive):
         server.stop()
         server.start(*options)
     server.client.put(BLAKE3, b"unchecked")
-    (root / "reader").write_text(server.cache("token", "create", "reader", "--read-only").strip())
+    (root / "reader").write_text(server.create_token("reader", "--read-only"))
     server.stop()
     for name in ("bazelrc", "address", "credential-helper"):
         (root / "store" / name).unlink(missing_ok=True)

@@ -106,7 +106,7 @@ def test_a_build_with_another_token_may_be_another_machines(serve, sdk):
     action = Action(sdk / "bin/gcc", reads=[sdk / "include/b.h"])
     action.upload(server, b"first")
     write(sdk / "include/b.h", "other")
-    token = server.cache("token", "create", "ci").split()[0]
+    token = server.create_token("ci")
     assert action.gives(server, b"first", {**basic(token), **BAZEL})
 
 

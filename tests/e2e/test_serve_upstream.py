@@ -84,7 +84,7 @@ def test_another_bzwhy_over_tls_read_only(serve, tmp_path):
     ci.stop()
     assert hub.status()["results"] == 1
 
-    env = {"BZWHY_UPSTREAM_TOKEN": hub.cache("token", "create", "me", "--read-only").strip()}
+    env = {"BZWHY_UPSTREAM_TOKEN": hub.create_token("me", "--read-only")}
     options = [f"--upstream=https://localhost:{hub.port}", "--upstream-read-only"]
     laptop = serve(*options, *trust, store="laptop", env=env)
     assert laptop.connect("/p").get(KEY) == RESULT and laptop.connect("/p").has_blob(PARTS[0])

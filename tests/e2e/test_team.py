@@ -1,5 +1,6 @@
 """Publishing, --against and fleet, on made-up logs and real servers."""
 
+import functools
 import hashlib
 import json
 import re
@@ -7,7 +8,7 @@ import socket
 import subprocess
 
 import pytest
-from harness import DATA, run, wait_until
+from harness import DATA, git, wait_until
 from sample_logs import field, spawn
 from serving import basic, noise, result, sha
 from stand_in import write_script
@@ -31,10 +32,6 @@ def ask(team, *args, **options):
 
 def listed(server, prefix="/team"):
     return [json.loads(line) for line in server.client.get(prefix + "/builds").splitlines()]
-
-
-def token(server, *args):
-    return server.cache("token", "create", *args).strip()
 
 
 def test_a_drifting_runner_leads_the_fleet_and_edits_are_no_waste(team, server):
@@ -102,7 +99,8 @@ def test_every_build_of_a_long_chain_reads_back_as_it_was(team):
 
 
 def test_publishing_takes_a_write_token_and_prefixes_stay_apart(team, server):
-    reader, other = token(server, "reader", "--read-only"), token(server, "b", "--prefix", "b")
+    reader = server.create_token("reader", "--read-only")
+    other = server.create_token("b", "--prefix", "b")
     log = team.log()
     for secret, words in [(reader, "may write"), (other, "only for URLs under /b"), ("0", "wrong")]:
         refused = team.run("publish", "--as=ci", log, url=server.url(secret) + "/team", status=2)
@@ -203,7 +201,7 @@ def test_builds_survive_a_kill_and_a_cache_that_turns_over(serve, bzwhy, tmp_pat
 
 
 def test_the_server_counts_by_token_and_sees_outputs_that_differ(team, server):
-    ci = server.connect("/team", basic(token(server, "ci")))
+    ci = server.connect("/team", basic(server.create_token("ci")))
     path = ci.put_action(b"at noon")
     ci.put(path, result(b"at noon"))
     assert ci.get(path) and ci.get(path) and not ci.get("/ac/" + "0" * 64)
@@ -270,9 +268,7 @@ def test_builds_pass_through_another_bzwhy_both_ways(team, server, serve):
 
 
 def test_a_pull_request_is_priced_with_what_the_cache_holds(team, server):
-    def git(*args):
-        run(["git", "-c", "user.name=dev", "-c", "user.email=dev@localhost", *args],
-            team.bzwhy.env, cwd=team.folder)
+    in_git = functools.partial(git, team.folder, team.bzwhy.env)
 
     def price(*args):
         return ask(team, "predict", "--against=ci", *args, "build", "//...")
@@ -280,21 +276,21 @@ def test_a_pull_request_is_priced_with_what_the_cache_holds(team, server):
     (team.folder / "lib").mkdir()
     for name, text in {"MODULE.bazel": "", **team.sources}.items():
         (team.folder / name).write_text(text)
-    git("init", "-q")
-    git("add", "--all")
-    git("commit", "-qm", "First")
+    in_git("init", "-q")
+    in_git("add", "--all")
+    in_git("commit", "-qm", "First")
     team.publish()
     assert (price()["actions"], price()["rerun"]) == (9, 9)
     for key in team.held:
         server.client.put(f"/team/ac/{key}", result())
     assert price()["rerun"] == 0
     (team.folder / "lib/1.c").write_text("edited")
-    git("commit", "-qam", "Second")
+    in_git("commit", "-qam", "Second")
     (team.folder / "lib/2.c").write_text("not committed")
     assert (price()["rerun"], price("--rev=HEAD")["rerun"]) == (3, 2)
     assert [file["path"] for file in price("--rev=HEAD")["files"]] == ["lib/1.c"]
     (team.folder / ".bazelrc").write_text("build --copt=-DNEW\n")
-    git("add", ".bazelrc")
+    in_git("add", ".bazelrc")
     assert any("may run" in note["title"] for note in price()["unpriced"])
 
 

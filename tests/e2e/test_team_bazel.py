@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from harness import run
+from harness import append
 from recording import Recorded
 
 pytestmark = pytest.mark.bazel
@@ -31,30 +31,22 @@ class Machine(Recorded):
         self.said = self("build", *(args or ["//app"])).stderr
         return self.runs()[0]["reran"]
 
-    def git(self, *args):
-        identity = ["-c", "user.name=dev", "-c", "user.email=dev@localhost"]
-        return run(["git", *identity, *args], self.env, cwd=self.workspace).stdout
-
     def commit(self):
         self.git("add", "--all", "--", ":!machine.rc", ":!bazel-*")
         self.git("commit", "-qm", "A change")
 
 
-def append(path, text):
-    path.write_text(path.read_text() + text)
-
-
 @pytest.mark.parametrize("version", ["7.7.1"])
 def test_a_team_finds_out_why_it_misses(bazel, serve, version):
     server = serve()
-    writer = server.url(server.cache("token", "create", "ci").strip())
-    reader = server.url(server.cache("token", "create", "laptops", "--read-only").strip())
+    writer = server.url(server.create_token("ci"))
+    reader = server.url(server.create_token("laptops", "--read-only"))
     ci, own = bazel(version, "ci"), bazel(version, "laptop")
     one = Machine(ci, "runner-1", writer, "", BZWHY_PUBLISH="ci")
     two = Machine(ci, "runner-2", writer, ":/opt/drift/bin", BZWHY_PUBLISH="ci")
     laptop = Machine(own, "laptop", reader, ":/home/dev/bin")
     laptop.rc.append("build --noremote_upload_local_results --action_env=COLOUR=blue")
-    append(ci.workspace / ".bazelrc", "import %workspace%/machine.rc\n")
+    append(ci.workspace / ".bazelrc", "import %workspace%/machine.rc")
     append(ci.workspace / "BUILD", RANDOM)
     one.git("init", "-q", "-b", "main")
     one.commit()
@@ -70,7 +62,7 @@ def test_a_team_finds_out_why_it_misses(bazel, serve, version):
             runner.build(*job)
             assert re.search(r"published as ci: http://127.0.0.1:\d+/team/builds/", runner.said)
         if not commit:
-            append(ci.workspace / "math/sum.c", "int one_more;\n")
+            append(ci.workspace / "math/sum.c", "int one_more;")
             one.commit()
     fleet = laptop.json("fleet", env={"BZWHY_SERVER": reader + "/team"})
     leading = {cause["kind"]: cause for cause in fleet["causes"][:2]}
@@ -88,7 +80,7 @@ def test_a_team_finds_out_why_it_misses(bazel, serve, version):
     for cause in report["causes"]:
         lines = cause["fix"]["bazelrc"]
         if cause["side"] == "both":
-            append(ci.workspace / ".bazelrc", "\n".join([*lines, ""]))
+            append(ci.workspace / ".bazelrc", *lines)
         else:
             assert cause["side"] == "here"
             laptop.rc += lines
@@ -99,7 +91,7 @@ def test_a_team_finds_out_why_it_misses(bazel, serve, version):
     pull()
     assert laptop.build() == 0 and laptop.runs()[0]["cache_hits"] == missed
 
-    append(own.workspace / "text/words.c", "int mine;\n")
+    append(own.workspace / "text/words.c", "int mine;")
     laptop.commit()
     laptop.build()
     report = laptop.json("--against=ci")

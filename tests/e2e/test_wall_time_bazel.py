@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import wait_until
+from harness import is_running, wait_until
 from recording import Recorded, words_of
 
 pytestmark = pytest.mark.bazel
@@ -70,10 +70,6 @@ class User(Recorded):
             self.append("WORKSPACE", 'load("//wall:slow.bzl", "slow")')
         self.append("MODULE.bazel" if bazel.major >= 8 else "WORKSPACE", 'slow(name = "slow")')
 
-    def append(self, name, *lines):
-        with (self.workspace / name).open("a") as file:
-            file.write("".join(f"\n{line}\n" for line in lines))
-
     def explain(self, *args, **options):
         """Runs a command. Its report must agree with the stopwatch, and with the output base's."""
         start = time.monotonic()
@@ -110,11 +106,6 @@ def headlines(report):
     return [(cause["kind"], cause["subject"]) for cause in report["causes"]]
 
 
-def is_gone(pid):
-    stat = Path(f"/proc/{pid}/stat")
-    return not stat.exists() or stat.read_text().rsplit(") ", 1)[1][0] == "Z"
-
-
 @pytest.mark.parametrize("version", ["0.24.1", "6.5.0", "7.7.1", "9.0.0"])
 def test_builds_that_run_nothing_and_lose_time(bazel, version):
     user = User(bazel(version))
@@ -146,13 +137,13 @@ def test_why_there_was_no_server(bazel):
     user = User(bazel("7.7.1"))
     user("--max_idle_secs=3", "build", "//wall:first")
     pid = user.server_pid()
-    wait_until(lambda: is_gone(pid))
+    wait_until(lambda: not is_running(pid))
     cause = user.only_cause("server", "build", "//wall:first")
     assert cause["subject"] == "--max_idle_secs" and "3.0s" in words_of(cause)
 
     pid = user.server_pid()
     os.kill(pid, signal.SIGKILL)
-    wait_until(lambda: is_gone(pid))
+    wait_until(lambda: not is_running(pid))
     assert user.only_cause("server", "build", "//wall:first")["subject"] == "crash"
 
     user.unrecorded("shutdown")
