@@ -26,7 +26,9 @@ DockerRun docker_run_parse(const char *const *arguments, size_t count) {
         Str rest = str(arguments[at] + 1);
         if (!str_skip(&rest, "-")) {
             // In a group such as -itv, the first letter that takes a value takes what follows.
-            at += strspn(rest.data, "ditPq") + 1 == rest.size;
+            size_t switches = strspn(rest.data, "ditPq");
+            run.detaches |= memchr(rest.data, 'd', switches) != NULL;
+            at += switches + 1 == rest.size;
             continue;
         }
         Str name = str_cut(&rest, '=');
@@ -39,6 +41,8 @@ DockerRun docker_run_parse(const char *const *arguments, size_t count) {
             run.platform = value;
         else if (str_is(name, "pull"))
             run.pull = value;
+        else if (str_is(name, "detach"))
+            run.detaches = !str_is(rest, "false");
     }
     run.options_end = at;
     at += at < count && strcmp(arguments[at], "--") == 0;

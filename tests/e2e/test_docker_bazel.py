@@ -203,6 +203,22 @@ def test_a_container_publishes_before_the_command_returns(host, tmp_path):
     assert "1 build ran 3 actions" in fleet.stdout
 
 
+def test_a_scripts_container_is_published_as_advised(host, tmp_path):
+    env = {"BZWHY_PUBLISH": "ci"}
+    given = host.bzwhy("docker", "args", "skeleton", env=env)
+    assert "run `bzwhy publish`" in given.stderr
+    host.docker("run", "--rm", "--network=none", *given.stdout.split(), *BORROWED,
+                *bazel_mounts(workspace("7.7.1", tmp_path)), "skeleton", "bazel", "--batch",
+                "build", "//steps")
+    store = host.home / ".cache/bzwhy/store"
+    address = re.search(r"127\.0\.0\.1:\d+", (store / "bazelrc").read_text())[0]
+    env["BZWHY_SERVER"] = f"http://bzwhy:{(store / 'token').read_text().strip()}@{address}"
+    assert "/builds/" in host.bzwhy("publish", env=env).stdout
+    assert "1 build ran 3 actions" in host.bzwhy("fleet", env=env).stdout
+    detached = host.bzwhy("docker", "run", "--rm", "-d", "skeleton", "true", env=env)
+    assert "run `bzwhy publish`" in detached.stderr
+
+
 def test_an_attached_container_publishes(host, tmp_path):
     host.start("box", *bazel_mounts(workspace("7.7.1", tmp_path)))
     host.bzwhy("docker", "attach", "box", env={"BZWHY_PUBLISH": "ci"})

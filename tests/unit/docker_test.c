@@ -38,6 +38,16 @@ TEST(the_image_is_found_among_dockers_options) {
     arena_close(&arena);
 }
 
+TEST(detaching_is_seen_in_every_spelling) {
+    Arena arena = {0};
+    assert_true(parse("-d image", &arena).detaches);
+    assert_true(parse("-itdv a:b image", &arena).detaches);
+    assert_true(parse("--detach image", &arena).detaches);
+    assert_false(parse("--detach=false image", &arena).detaches);
+    assert_false(parse("-v/d --detach-keys x image -d", &arena).detaches);
+    arena_close(&arena);
+}
+
 TEST(options_survive_a_label) {
     static const DockerOptions all[] = {{0},
                                         {.prefix = "team/gcc-12"},
@@ -117,6 +127,7 @@ TEST(operands_name_a_container_only_in_dockers_form) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_image_is_found_among_dockers_options),
+        cmocka_unit_test(detaching_is_seen_in_every_spelling),
         cmocka_unit_test(options_survive_a_label),
         cmocka_unit_test(a_workspace_stays_within_what_is_mounted),
         cmocka_unit_test(an_archive_writes_only_plain_files_under_its_destination),

@@ -61,6 +61,7 @@ bool docker_detach(Engine *engine, const char *container, bool may_invalidate, D
 // What matters here among the arguments of `docker run`. NULL where one is not given.
 typedef struct {
     const char *image, *entrypoint, *platform, *pull;
+    bool detaches;
     size_t options_end; // where more options can go
 } DockerRun;
 
