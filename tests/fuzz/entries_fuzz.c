@@ -44,9 +44,7 @@ static bool load_contents(void *context, Str digest, size_t limit, Text *bytes) 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Str input = {(const char *)data, size}, messages[MESSAGE_COUNT];
     for (int i = 0; i < MESSAGE_COUNT; i++) {
-        const char *end = input.size ? memmem(input.data, input.size, "\n--\n", 4) : NULL;
-        messages[i] = (Str){input.data, end ? (size_t)(end - input.data) : input.size};
-        input = str_from(input, messages[i].size + (end ? 4 : 0));
+        messages[i] = support_cut(&input, "\n--\n");
         show(messages[i]);
     }
     EntrySource cache = {"input", list, load, messages};

@@ -19,9 +19,7 @@ static bool read_bytes(Str bytes, Run *run) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    Str input = {(const char *)data, size};
-    const char *split = size ? memmem(data, size, "\n--\n", 4) : NULL;
-    Str first = {input.data, split ? (size_t)(split - input.data) : size};
+    Str after = {(const char *)data, size}, before = support_cut(&after, "\n--\n");
     Pool pool;
     Run runs[2];
     Explanation explanation;
@@ -29,8 +27,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     pool_init(&pool);
     run_init(&runs[0], &pool, "before");
     run_init(&runs[1], &pool, "after");
-    if (read_bytes(first, &runs[0]) &&
-        read_bytes(split ? str_from(input, first.size + 4) : input, &runs[1]) &&
+    if (read_bytes(before, &runs[0]) && read_bytes(after.size ? after : before, &runs[1]) &&
         explain(runs, 2, &(ExplainOptions){0}, &explanation, &error)) {
         Report report;
         report_init(&report, &explanation, NULL);

@@ -4,15 +4,13 @@ import base64
 import hashlib
 from typing import Iterator
 
+from entries_seeds import field
+
 TOKEN = "0123456789abcdef" * 4
 
 
 def sha(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
-
-
-def field(number: int, data: bytes) -> bytes:
-    return bytes([number << 3 | 2, len(data)]) + data
 
 
 def digest(data: bytes) -> bytes:

@@ -2,6 +2,7 @@
 #include "bzwhy/cause/explain.h"
 #include "bzwhy/read/log.h"
 #include "bzwhy/viewer/viewer.h"
+#include "support/support.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -34,19 +35,13 @@ static void draw(Run *runs) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static const char separator[] = "--AFTER--";
-    Str before = {(const char *)data, size}, after = before;
-    const char *found = size ? memmem(data, size, separator, strlen(separator)) : NULL;
-    if (found) {
-        before.size = (size_t)(found - before.data);
-        after = str_from(after, before.size + strlen(separator));
-    }
+    Str after = {(const char *)data, size}, before = support_cut(&after, "--AFTER--");
     Pool pool;
     Run runs[2];
     pool_init(&pool);
     run_init(&runs[0], &pool, "before");
     run_init(&runs[1], &pool, "after");
-    if (read_log(before, &runs[0]) && read_log(after, &runs[1]))
+    if (read_log(before, &runs[0]) && read_log(after.size ? after : before, &runs[1]))
         draw(runs);
     run_close(&runs[0]);
     run_close(&runs[1]);

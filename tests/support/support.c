@@ -59,6 +59,15 @@ Str support_cut(Str *rest, const char *separator) {
     return part;
 }
 
+Strings support_words(const char *line, Arena *arena) {
+    Strings words = {0};
+    for (Str rest = str(line); rest.size;) {
+        Str word = str_cut(&rest, ' ');
+        arena_push(arena, &words, arena_str(arena, word));
+    }
+    return words;
+}
+
 uint32_t support_random(uint64_t *seed, uint32_t bound) {
     *seed = hash_pair(*seed, 1);
     return (uint32_t)(*seed % bound);

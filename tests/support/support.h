@@ -10,7 +10,9 @@
 
 #include <cmocka.h>
 
+#include "bzwhy/base/arena.h"
 #include "bzwhy/base/str.h"
+#include "bzwhy/base/vec.h"
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
@@ -37,6 +39,9 @@ void support_overwrite(const char *path, Str contents);
 
 // Like str_cut, for a separator of several bytes.
 Str support_cut(Str *rest, const char *separator);
+
+// Splits at each space.
+Strings support_words(const char *line, Arena *arena);
 
 // The next number of a repeatable sequence, below `bound`.
 uint32_t support_random(uint64_t *seed, uint32_t bound);

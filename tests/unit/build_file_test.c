@@ -8,8 +8,7 @@ static bool same_words(const char *a, const char *b) {
     return same;
 }
 
-static void test_only_comments_and_blank_lines_are_free(void **state) {
-    (void)state;
+TEST(only_comments_and_blank_lines_are_free) {
     assert_true(same_words("a(x = \"1\")\nb()\n", "# It's\n\na(x = \"1\")  # \"so\"\r\n\nb()"));
     assert_false(same_words("a(x = \"# 1\")", "a(x = \"# 2\")"));
     assert_false(same_words("x = \"\"\"\n\n\"\"\"", "x = \"\"\"\n\"\"\""));
@@ -18,8 +17,7 @@ static void test_only_comments_and_blank_lines_are_free(void **state) {
     assert_false(same_words("a(\"1\")\n", "# a(\"1\")\n"));
 }
 
-static void test_names_are_only_those_spelled_whole(void **state) {
-    (void)state;
+TEST(names_are_only_those_spelled_whole) {
     Arena arena = {0};
     BuildFileWords words = build_file_words(
         str("a(name = \"one\")\nb(name = \"t%d\" % i, srcs = [\"x\"])\nc(name = n + \"_test\")\n"
@@ -31,8 +29,7 @@ static void test_names_are_only_those_spelled_whole(void **state) {
     arena_close(&arena);
 }
 
-static void test_references(void **state) {
-    (void)state;
+TEST(references_resolve_within_the_workspace) {
     Arena arena = {0};
     assert_string_equal(build_file_reference("//a/b:c", str("p"), &arena), "a/b");
     assert_string_equal(build_file_reference("@//:c.bzl", str("p"), &arena), "c.bzl");
@@ -42,8 +39,7 @@ static void test_references(void **state) {
     arena_close(&arena);
 }
 
-static void test_globs(void **state) {
-    (void)state;
+TEST(globs_match_by_segment) {
     assert_true(build_file_glob_matches("*.c", "a.c"));
     assert_false(build_file_glob_matches("*.c", "d/a.c"));
     assert_true(build_file_glob_matches("**/*.c", "a.c"));
@@ -55,10 +51,10 @@ static void test_globs(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_only_comments_and_blank_lines_are_free),
-        cmocka_unit_test(test_names_are_only_those_spelled_whole),
-        cmocka_unit_test(test_references),
-        cmocka_unit_test(test_globs),
+        cmocka_unit_test(only_comments_and_blank_lines_are_free),
+        cmocka_unit_test(names_are_only_those_spelled_whole),
+        cmocka_unit_test(references_resolve_within_the_workspace),
+        cmocka_unit_test(globs_match_by_segment),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,11 +8,9 @@
 
 static Build build_of(const char *options) {
     Build build = {.bazel_version = "7.7.1", .options.known = true};
-    for (Str rest = str(options); rest.size;) {
-        Str word = str_cut(&rest, ' ');
-        const char *text = arena_str(&build.arena, word);
-        build_add_option(&build, option_make(text, COMMAND_LINE_SOURCE, NULL, &build.arena));
-    }
+    Strings words = support_words(options, &build.arena);
+    vec_each (word, &words)
+        build_add_option(&build, option_make(*word, COMMAND_LINE_SOURCE, NULL, &build.arena));
     return build;
 }
 

@@ -8,14 +8,8 @@
 #include "support/support.h"
 
 static DockerRun parse(const char *line, Arena *arena) {
-    Strings words = {0};
-    for (Str rest = str(line); rest.size;) {
-        Str word = str_cut(&rest, ' ');
-        vec_push(&words, arena_str(arena, word));
-    }
-    DockerRun run = docker_run_parse(words.items, words.count);
-    vec_close(&words);
-    return run;
+    Strings words = support_words(line, arena);
+    return docker_run_parse(words.items, words.count);
 }
 
 TEST(the_image_is_found_among_dockers_options) {

@@ -108,8 +108,7 @@ static void check_costs(Sample *sample, uint64_t *seed) {
     graph_close(&graph);
 }
 
-static void test_each_file_costs_what_reads_it_and_all_downstream(void **state) {
-    (void)state;
+TEST(each_file_costs_what_reads_it_and_all_downstream) {
     for (uint64_t round = 1; round <= 30; round++) {
         uint64_t seed = round;
         Pool pool;
@@ -132,7 +131,7 @@ static void test_each_file_costs_what_reads_it_and_all_downstream(void **state) 
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_each_file_costs_what_reads_it_and_all_downstream),
+        cmocka_unit_test(each_file_costs_what_reads_it_and_all_downstream),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

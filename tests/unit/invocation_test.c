@@ -12,11 +12,7 @@ static Surroundings surroundings(const char *rc, int version) {
 // `line` is split at spaces. `expected` lists the options, then "|" and the targets.
 static void check(const Surroundings *around, const char *line, const char *expected) {
     Arena arena = {0};
-    Strings words = {0};
-    for (Str rest = str(line); rest.size;) {
-        Str word = str_cut(&rest, ' ');
-        vec_push(&words, arena_str(&arena, word));
-    }
+    Strings words = support_words(line, &arena);
     Invocation invocation;
     Error error;
     Text found = {0};
@@ -32,7 +28,6 @@ static void check(const Surroundings *around, const char *line, const char *expe
     }
     text_close(&found);
     invocation_close(&invocation);
-    vec_close(&words);
     arena_close(&arena);
 }
 

@@ -2,17 +2,8 @@
 
 #include "support/support.h"
 
-static Strings words(const char *text, Arena *arena) {
-    Strings list = {0};
-    for (Str rest = str(text); rest.size;) {
-        Str word = str_cut(&rest, ' ');
-        arena_push(arena, &list, arena_str(arena, word));
-    }
-    return list;
-}
-
 static BuildChanges compare(const char *before, const char *after, Arena *arena) {
-    Strings old = words(before, arena), new = words(after, arena);
+    Strings old = support_words(before, arena), new = support_words(after, arena);
     return startup_options_compare(&old, &new, arena);
 }
 
