@@ -24,7 +24,7 @@ def tenfold(log: bytes) -> Iterator[bytes]:
         yield re.sub(rb"\n@[0-9a-f](?=[0-9a-f]{63})", b"\n@%d" % copy, renamed)
 
 
-def compact(name: str, before: Path, after: Path, *options: str, rounds: int = 7) -> None:
+def compact(name: str, before: Path, after: Path, *options: str, rounds: int = 21) -> None:
     row(name, [BZWHY, *options, before, after], ["zstd", "-qt", before, after], rounds)
 
 
@@ -37,9 +37,9 @@ def large(scratch: Path) -> None:
     moved = pack([unpack(copt).replace(b"/k8-opt/", b"/k8-dbg/")], scratch / "moved")
     compact("base, configuration moved", base, moved)
     for options in (["--all"], ["--target=//big:server"], ["--format=json", "--all"]):
-        compact("base, copt " + " ".join(options), base, copt, *options, rounds=3)
+        compact("base, copt " + " ".join(options), base, copt, *options)
     for form in ("json", "markdown", "trace", "html"):
-        compact(f"base, copt --format={form}", base, copt, f"--format={form}", rounds=3)
+        compact(f"base, copt --format={form}", base, copt, f"--format={form}")
     row("show base", [BZWHY, "show", base], ["zstd", "-qt", base])
 
     before, after = (pack(tenfold(unpack(log)), scratch / log.name) for log in (base, copt))
@@ -59,7 +59,7 @@ def main() -> None:
     small = ROOT / "tests/data/logs/copt_march"
     for form in ("text", "json", "markdown", "trace", "html"):
         logs = small / "before.compact.zst", small / "after.compact.zst"
-        compact(f"small pair --format={form}", *logs, f"--format={form}", rounds=21)
+        compact(f"small pair --format={form}", *logs, f"--format={form}")
     with tempfile.TemporaryDirectory() as scratch:
         large(Path(scratch))
         if SHARED.exists():
