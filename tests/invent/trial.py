@@ -76,26 +76,33 @@ def pins_a_one_off(trial: Trial, catalogue: Catalogue, from_logs: bool) -> bool:
     return bool(added or trial.back_to_usual and dropped)
 
 
+def results_regained(trial: Trial, scene: Scene) -> list[str]:
+    """What the later build gives without the fix, if the option that it lacked is typed again."""
+    dropped = pinned(trial, trial.before, scene.catalogue)
+    if brought_back(trial, scene.catalogue):
+        dropped += [name for name in trial.changes if scene.catalogue[name].place is Place.SHELL]
+    state = {**trial.after, **{name: trial.before[name] for name in dropped}}
+    if state == trial.after:
+        return trial.results_after
+    scene.write(state)
+    return scene.build(state, recorded=False).results
+
+
 def act_out(trial: Trial, scene: Scene) -> str:
     """Returns "" for a good fix, or else "harmful: WHY" or "useless: WHY"."""
     oracle = Oracle(scene.catalogue, scene.bazel.major < 8)
-    # With the dropped option back, the results are rightly those of the earlier build.
-    regained = set(trial.results_before if pinned(trial, trial.before, scene.catalogue)
-                   or brought_back(trial, scene.catalogue) else [])
-    builds = [(trial.before, trial.results_before, set[str]()),
-              (trial.after, trial.results_after, regained)]
+    builds = [(trial.before, trial.results_before), (trial.after, results_regained(trial, scene))]
     if KEEPS_BOTH.search(" ".join(trial.lines)):
         builds.insert(0, builds[1])
     fix = "".join(line + "\n" for line in trial.lines)
     scene.bazel.run("clean", env=scene.shell(trial.after))
-    for state, wanted, also_right in builds:
+    for state, wanted in builds:
         followed = follow(trial.lines, state, scene.catalogue)
         scene.write(followed, fix)
         built = scene.build(followed, recorded=False)
         if not built.green:
             return "harmful: the build fails: " + built.console.strip().splitlines()[-1]
-        wrong = (set(built.results) ^ set(wanted)) - also_right
-        if wrong and not (also_right and wrong <= set(wanted)):
+        if wrong := set(built.results) ^ set(wanted):
             return f"harmful: the results differ in {sorted(wrong)}"
         blames = oracle.observe(state, Log(scene.log).spawns)
     again = [each.spawn.name for each in blames if each.costly & set(trial.changes)]
