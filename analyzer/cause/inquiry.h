@@ -93,6 +93,7 @@ typedef struct Inquiry {
     DeltaReach *delta_reach;
     // While files are priced: for each spawn, the bits of those that it declares and did not read.
     const uint64_t *unread;
+    bool guesses_new_spawns; // because the earlier logs only look like whole builds
 
     Group groups[MOST_GROUPS];
     Diagnosis diagnoses[MOST_GROUPS];

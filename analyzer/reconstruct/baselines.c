@@ -173,6 +173,7 @@ static bool by_circumstance(Chooser *chooser, Earlier *earlier, Baseline *baseli
     }
     if (differences_from(chooser, earlier) & DIFFERS_PERHAPS) {
         baseline->differences = DIFFERS_PERHAPS;
+        baseline->guessed = baseline->edits.count > 0; // either may be all that reached it
         return true;
     }
     bool compiles = spawn_compiles_c(comparing->run, chooser->spawn);

@@ -10,7 +10,7 @@ import time
 
 import pytest
 from harness import BZWHY
-from sample_logs import LOGS, long_compact_log
+from sample_logs import BIN, LOGS, long_compact_log, spawn, write_pair
 
 SUFFIXES = (".compact.zst", ".bin.zst", ".json.zst")
 CASES = [
@@ -97,6 +97,17 @@ def test_without_a_baseline_it_says_how_to_get_one(bzwhy):
     logs = pair("incr_sparse_before_header")
     assert bzwhy.json(*logs)["causes"][0]["kind"] == "no_baseline"
     assert "bzwhy FULL BEFORE AFTER" in bzwhy.text(*logs)
+
+
+def test_a_target_that_only_seems_new_is_said_to_be_in_doubt(bzwhy, tmp_path):
+    def build(side):
+        for name in "abc":
+            yield spawn(f"//p:{name}", f"{BIN}p/{name}.txt", ["gen", f"--for={side}"])
+        if side == "after":
+            yield spawn("//p:other", f"{BIN}p/other.txt")
+
+    text = bzwhy.text(*write_pair(tmp_path, build))
+    assert "Not built before: //p:other" in text and "because it was up to date" in text
 
 
 def test_target_keeps_only_the_causes_that_reached_it(bzwhy):

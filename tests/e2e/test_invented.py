@@ -83,22 +83,60 @@ OVERSHADOWED_STEPS = [
     {"command": "run //app", "config": "--config=checked"},
     {"command": "test //..."},
 ]
+# A pin needs a habit, whatever else renamed the directory, and brings back only what it names.
+PINNING_STEPS = [
+    {"source": "3"},
+    {"mode": "-c opt", "suffix": "--platform_suffix=ci"},
+    {"mode": "", "command": "build //..."},
+    {"define": "--define=math=fast"},
+    {"header": "65"},
+    {"header": "66"},
+    {"define": "", "source": "2"},
+]
 
 
 def invent(folder, steps, seed, version, *options):
     require((BAZEL_ROOT / version / "installed").exists(), f"tests/install-bazel {version}")
-    run([sys.executable, "-B", ROOT / "tests/invent/invent.py", steps, seed, version, "--strict",
+    run([sys.executable, "-B", ROOT / "tests/invent/invent.py", steps, seed, version,
          "--folder", folder, *options], dict(os.environ))
+
+
+def play(folder, steps, *options):
+    (folder / "steps.json").write_text(json.dumps(steps))
+    invent(folder, 1, 0, "7.7.1", "--play", folder / "steps.json", *options)
+
+
+def last_answers(folder, steps):
+    play(folder, steps, "--keep")
+    return json.loads((folder / f"c-7.7.1/0/{len(steps)}/answers.json").read_text())
 
 
 @pytest.mark.parametrize("steps, seed, version, workspace", [
     (6, 41, "7.7.1", "c"), (10, 541, "9.0.0", "c"), (8, 500, "7.7.1", "polyglot")])
 def test_invented_rebuilds(tmp_path, steps, seed, version, workspace):
-    invent(tmp_path, steps, seed, version, "--workspace", workspace)
+    invent(tmp_path, steps, seed, version, "--strict", "--workspace", workspace)
 
 
-@pytest.mark.parametrize("steps", [HARD_STEPS, MISLEADING_STEPS, BYGONE_STEPS, OVERSHADOWED_STEPS],
-                         ids=["hard", "misleading", "bygone", "overshadowed"])
+@pytest.mark.parametrize(
+    "steps", [HARD_STEPS, MISLEADING_STEPS, BYGONE_STEPS, OVERSHADOWED_STEPS, PINNING_STEPS],
+    ids=["hard", "misleading", "bygone", "overshadowed", "pinning"])
 def test_hard_steps(tmp_path, steps):
-    (tmp_path / "steps.json").write_text(json.dumps(steps))
-    invent(tmp_path, 1, 0, "7.7.1", "--play", tmp_path / "steps.json")
+    play(tmp_path, steps, "--strict")
+
+
+def test_an_archive_that_was_up_to_date_is_not_new(tmp_path):
+    answers = last_answers(tmp_path, [
+        {"command": "build //base:log //gen:banner", "path": "PATH=/opt/editor/bin"},
+        {"command": "build //...", "action_env": "--action_env=FLAVOR=mint"},
+        {"compiler": "CC=~/compilers/other-gcc"}])
+    assert {cause["kind"] for cause in answers["two logs"]["causes"]} <= {
+        "toolchain", "no_baseline"}
+
+
+def test_an_option_is_not_pinned_where_a_fetch_may_be_the_reason(tmp_path):
+    answers = last_answers(tmp_path, [
+        {"unused_define": "--define=unused=1"}, {"source": "2"}, {"source": "3"},
+        {"unused_define": "", "repository_attribute": "pro"}])
+    causes = answers["output base"]["causes"]
+    assert "repository" in [cause["kind"] for cause in causes]
+    assert not any(cause["fix"]["bazelrc"] for cause in causes)

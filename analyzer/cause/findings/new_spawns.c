@@ -74,6 +74,24 @@ static bool began_empty(const Build *build) {
     return build->base_state == BASE_CLEANED || build->base_state == BASE_MISSING;
 }
 
+// Whether a library's archive has no baseline although its objects have. Nothing links it, and it
+// does not run while they come out the same.
+static bool has_idle_archive(const Diff *diff) {
+    const Run *run = diff->after;
+    Indexes is_known = {0};
+    for (size_t i = 0; i < run->spawns.count; i++)
+        if (diff->comparisons[i].baseline && spawn_compiles_c(run, &run->spawns.items[i]))
+            *indexes_at(&is_known, run->spawns.items[i].label) = true;
+    bool idle = false;
+    for (size_t i = 0; i < run->spawns.count && !idle; i++) {
+        const Spawn *spawn = &run->spawns.items[i];
+        idle = !diff->comparisons[i].baseline && spawn->label &&
+               spawn_type(run, spawn)->role == ROLE_ARCHIVE && *indexes_at(&is_known, spawn->label);
+    }
+    vec_close(&is_known);
+    return idle;
+}
+
 static bool baseline_is_complete(Inquiry *inquiry) {
     const Diff *diff = inquiry->diff;
     for (const Run *run = diff->runs; run < diff->after; run++)
@@ -85,6 +103,11 @@ static bool baseline_is_complete(Inquiry *inquiry) {
         if (build->number != diff->after->build.number && began_empty(build) &&
             build_same_place(build, &diff->after->build) && !(diff->after->lacks & LACKS_COMMANDS))
             return true;
+    return false;
+}
+
+static bool baseline_seems_complete(Inquiry *inquiry) {
+    const Diff *diff = inquiry->diff;
     size_t paired = 0, unpaired = 0;
     for (size_t i = 0; i < diff->after->spawns.count; i++) {
         const Spawn *spawn = &diff->after->spawns.items[i];
@@ -95,7 +118,7 @@ static bool baseline_is_complete(Inquiry *inquiry) {
         paired += diff->comparisons[i].baseline && !spawn_is_test(diff->after, spawn);
     }
     return unpaired && paired > unpaired && !began_midway(diff) && !stopped_midway(diff) &&
-           !has_unused_tool(diff);
+           !has_unused_tool(diff) && !has_idle_archive(diff);
 }
 
 static void mark_new(Collector *collector, uint32_t spawn, Indexes *pending) {
@@ -134,11 +157,16 @@ void new_spawns_find(Collector *collector) {
     vec_each (change, &inquiry->diff->changes)
         if (change->before == ABSENT)
             mark_new(collector, change->producer, &pending);
-    if (baseline_is_complete(inquiry))
+    size_t followed = 0;
+    for (; followed < pending.count; followed++)
+        mark_inputs(collector, pending.items[followed], &walk, &pending);
+    bool is_complete = baseline_is_complete(inquiry);
+    if (is_complete || baseline_seems_complete(inquiry))
         for (uint32_t i = 0; i < inquiry->after->spawns.count; i++)
             mark_new(collector, i, &pending);
-    for (size_t i = 0; i < pending.count; i++)
-        mark_inputs(collector, pending.items[i], &walk, &pending);
+    inquiry->guesses_new_spawns = !is_complete && followed < pending.count;
+    for (; followed < pending.count; followed++)
+        mark_inputs(collector, pending.items[followed], &walk, &pending);
     vec_close(&pending);
     set_walk_close(&walk);
 }

@@ -38,6 +38,9 @@ static bool belongs_everywhere(const Case *c) {
     if (setting->shift == SHIFT_REPLACED || setting->least_safe > PURPOSE_ANY || habit->others ||
         !setting->pins.count || setting->pins.count > MOST_PINS)
         return false;
+    // The option may have had no part in it.
+    if (c->diagnosis->confidence == CONFIDENCE_POSSIBLE)
+        return false;
     // Another variable changed along with it, and would have cost the same.
     if (c->diagnosis->kind == CAUSE_ENV &&
         !options_set_all(&c->diagnosis->options, &c->diagnosis->changes))

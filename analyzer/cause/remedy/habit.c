@@ -1,7 +1,8 @@
 // How earlier builds used a setting: by their options where those are on record, and otherwise by
-// what one of its actions looked like in each log.
+// each log's mode, or what one of its actions looked like there.
 #include "../past.h"
 #include "bzwhy/bazel/option.h"
+#include "bzwhy/bazel/paths.h"
 #include "bzwhy/rules/spawn.h"
 #include "remedy.h"
 
@@ -60,20 +61,45 @@ static Side side_by_options(const Build *build, const BuildChanges *options) {
     return !build->options.known ? SIDE_UNKNOWN : now ? SIDE_NOW : then ? SIDE_THEN : SIDE_OTHER;
 }
 
+// Whatever else renamed the directory, and whichever actions the log has.
+static Side side_by_mode(const Diagnosis *diagnosis, const Run *run) {
+    const BuildChange *move = diagnosis_note(diagnosis, NOTE_MOVE)->changes.items;
+    vec_each (spawn, &run->spawns) {
+        Str directory = spawn_configuration(run, spawn), mode = configuration_mode(directory);
+        if (mode.size && !configuration_is_tool(directory) &&
+            !configuration_has_transition(directory))
+            return str_equal(mode, configuration_mode(str(move->after)))    ? SIDE_NOW
+                   : str_equal(mode, configuration_mode(str(move->before))) ? SIDE_THEN
+                                                                            : SIDE_OTHER;
+    }
+    return SIDE_UNKNOWN;
+}
+
 static Side side_by_action(const Group *group, const Run *run) {
     const Action *action = group_action(group, 0);
     if (!action->baseline || !action->spawn->args.count)
         return SIDE_UNKNOWN;
     Id now = spawn_main_output(group->inquiry->after, action->spawn);
     Id then = spawn_main_output(action->baseline_run, action->baseline);
+    Side side = SIDE_UNKNOWN;
     vec_each (spawn, &run->spawns) {
         Id output = spawn->mnemonic == action->spawn->mnemonic ? spawn_main_output(run, spawn) : 0;
         if (output && (output == now || output == then))
             return spawn_same_command(spawn, action->spawn)      ? SIDE_NOW
                    : spawn_same_command(spawn, action->baseline) ? SIDE_THEN
                                                                  : SIDE_OTHER;
+        // In another directory it was built in a third way.
+        if (output && spawn->label == action->spawn->label &&
+            spawn_builds_tool(run, spawn) == action->builds_tool &&
+            str_equal(spawn_subject(run, spawn), spawn_subject(run, action->spawn)))
+            side = SIDE_OTHER;
     }
-    return SIDE_UNKNOWN;
+    return side;
+}
+
+static Side side_by_log(const Group *group, const Diagnosis *diagnosis, const Run *run) {
+    return diagnosis->reason == REASON_BUILD_MODE ? side_by_mode(diagnosis, run)
+                                                  : side_by_action(group, run);
 }
 
 Habit habit_find(const Group *group, const Diagnosis *diagnosis) {
@@ -91,7 +117,8 @@ Habit habit_find(const Group *group, const Diagnosis *diagnosis) {
     } else {
         for (const Run *run = inquiry->diff->runs; run < inquiry->after; run++)
             count(&tally, &run->build,
-                  on_record ? side_by_options(&run->build, options) : side_by_action(group, run),
+                  on_record ? side_by_options(&run->build, options)
+                            : side_by_log(group, diagnosis, run),
                   false);
     }
     count(&tally, now, SIDE_NOW, true);

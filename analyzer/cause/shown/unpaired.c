@@ -26,6 +26,8 @@ Diagnosis new_targets_diagnose(const Group *group) {
     if (group->extent.label && twin && twin != ABSENT)
         note_add(group, &diagnosis,
                  (Note){.kind = NOTE_OLD_NAME, .text = run_text(group->inquiry->after, twin)});
+    else if (group->inquiry->guesses_new_spawns)
+        note_add(group, &diagnosis, (Note){.kind = NOTE_MAYBE_NOT_NEW});
     return diagnosis;
 }
 

@@ -99,6 +99,7 @@ typedef enum {
     NOTE_PASSED_BY_OPTION, // option
     NOTE_NEEDS_SHELL, // text: a program; count: actions with another result; names: directories
     NOTE_OLD_NAME,    // text: a file that had these contents
+    NOTE_MAYBE_NOT_NEW,
     NOTE_EXTERNAL,
     NOTE_RUNTIME_LITTER,      // the files are external, and all such as .pyc
     NOTE_BRANCH,              // build

@@ -15,5 +15,7 @@ void word_new_targets(Wording *w) {
     if (old)
         say_detail(w, "It has the sources of %s, so it was probably renamed or copied.",
                    say_brief(w, str(old->text), 70));
+    if (has_note(w, NOTE_MAYBE_NOT_NEW))
+        say_detail(w, "Or it changed, and the earlier log lacks it because it was up to date.");
     w->cause->fix.text = "None needed: new work has to run once.";
 }
