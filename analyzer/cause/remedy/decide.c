@@ -38,8 +38,9 @@ static bool belongs_everywhere(const Case *c) {
     if (setting->shift == SHIFT_REPLACED || setting->least_safe > PURPOSE_ANY || habit->others ||
         !setting->pins.count || setting->pins.count > MOST_PINS)
         return false;
-    // The option may have had no part in it.
-    if (c->diagnosis->confidence == CONFIDENCE_POSSIBLE)
+    // The actions are known, and still the option may have had no part in them.
+    if (c->diagnosis->confidence == CONFIDENCE_POSSIBLE &&
+        !(c->group->inquiry->after->lacks & LACKS_SPAWNS))
         return false;
     // Another variable changed along with it, and would have cost the same.
     if (c->diagnosis->kind == CAUSE_ENV &&
