@@ -197,6 +197,17 @@ static void write_layers(Comparing *comparing, Runs *runs) {
     vec_close(&writer.files);
 }
 
+static bool knows_any_reason(const Comparing *comparing) {
+    for (size_t i = 0; i < comparing->works.count; i++) {
+        const Baseline *each = &comparing->baselines[i];
+        if (!each->earlier || each->earlier->lost || each->differences || each->edits.count ||
+            each->suspects.range.first != each->suspects.range.end || each->moved_from ||
+            each->stamped)
+            return true;
+    }
+    return false;
+}
+
 void reconstruction_recall(Reconstruction *all, size_t index, const Run *recorded, bool thorough,
                            Pool *pool, Runs *runs) {
     Run run;
@@ -209,6 +220,9 @@ void reconstruction_recall(Reconstruction *all, size_t index, const Run *recorde
         comparing.edits = edits_between(all, vec_last(&comparing.earliers)->index, index, thorough);
     inputs_find(&comparing);
     baselines_choose(&comparing);
+    // The action cache is written every few seconds, so it may lack the actions that these follow.
+    if (run.running && !knows_any_reason(&comparing))
+        run.spawns.count = comparing.works.count = 0;
     write_layers(&comparing, runs);
     if (run.running && !run.spawns.count) {
         run.lacks |= LACKS_SPAWNS | LACKS_TIMES;

@@ -113,21 +113,29 @@ def test_the_first_recorded_build_is_compared_with_one_before_it(rebuilt):
 
 def test_during_the_rebuild(rebuilt):
     bazel, gate = rebuilt.bazel, rebuilt.bazel.workspace.with_name("gate")
+    reached = gate.with_name("reached")
     (bazel.workspace / "slow").mkdir()
     (bazel.workspace / "slow/BUILD").write_text(
         f'genrule(name = "slow", srcs = ["//base:log"], outs = ["out"], tags = ["local"],\n'
-        f'        cmd = "until [ -e {gate} ]; do sleep 0.1; done; touch $@")\n')
+        f'        cmd = "touch {reached}; until [ -e {gate} ]; do sleep 0.1; done; touch $@")\n')
     gate.touch()
     bazel.run("build", "--copt=-O3", "//slow")
     gate.unlink()
+    reached.unlink()
     with subprocess.Popen([bazel.launcher, "build", "--keep_going", "//slow"], env=bazel.env,
                           cwd=bazel.workspace, stderr=subprocess.DEVNULL):
         try:
             wait_until(lambda: time.sleep(0.3) or "running now" in rebuilt.ask().stderr)
             report = rebuilt.json()
+            # As when the action cache has lost the compile's old entry, and lacks the new one yet.
+            objects = bazel.workspace / "bazel-bin/base/_objs"
+            wait_until(reached.exists)
+            objects.rename(objects.with_name("hidden"))
+            without_compile = rebuilt.json()
+            objects.with_name("hidden").rename(objects)
         finally:
             gate.touch()
-    assert report["causes"][0]["subject"] == "--copt=-O3"
+    assert report["causes"][0]["subject"] == without_compile["causes"][0]["subject"] == "--copt=-O3"
     (warning,) = [each for each in report["warnings"] if each["kind"] == "running"]
     command = shlex.split(warning["text"].split("run: ")[1])
     assert command == ["bazel", "build", "--copt=-O3", "--keep_going", "//slow"]

@@ -74,7 +74,7 @@ const char *say_verdict(const Wording *w) {
     case OUTCOME_NO_MISSES:
         return "No new result was stored: nothing missed the cache.";
     case OUTCOME_EVENTS_ONLY:
-        return say(w, "%s. Build events show what changed, but not which actions that affected.",
+        return say(w, "%s. The evidence shows what changed, but not which actions that affected.",
                    ran.known ? say(w, "%s ran", units_of(ran.value, "action").text)
                              : "How many actions ran is unknown");
     case OUTCOME_ANALYSIS_ONLY:
