@@ -123,7 +123,6 @@ bool serve_run(Server *server, Error *error) {
     for (size_t i = 0; i < server->loop_count; i++)
         loop_start(&server->loops[i], server);
     uv_run(&server->acceptor, UV_RUN_DEFAULT);
-    uv_loop_close(&server->acceptor);
 
     server->draining = true;
     vec_each (listener, &server->listeners) {
@@ -133,11 +132,19 @@ bool serve_run(Server *server, Error *error) {
     for (size_t i = 0; i < server->loop_count; i++)
         loop_drain(&server->loops[i]);
     for (size_t i = 0; i < server->loop_count; i++)
-        loop_join(&server->loops[i]);
-    free(server->loops);
+        uv_thread_join(&server->loops[i].thread);
     return !store_is_gone(server->store) ||
            error_set(
                error,
                "the store in %s was deleted or moved while it was served; start the server again",
                server->options->directory);
+}
+
+void accept_close(Server *server) {
+    if (!server->loops)
+        return;
+    for (size_t i = 0; i < server->loop_count; i++)
+        loop_close(&server->loops[i]);
+    free(server->loops);
+    uv_loop_close(&server->acceptor);
 }

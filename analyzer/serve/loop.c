@@ -223,8 +223,7 @@ void loop_drain(Loop *loop) {
     uv_mutex_unlock(&loop->inbox_lock);
 }
 
-void loop_join(Loop *loop) {
-    uv_thread_join(&loop->thread);
+void loop_close(Loop *loop) {
     uv_loop_close(&loop->loop);
     uv_mutex_destroy(&loop->inbox_lock);
     vec_close(&loop->connections);

@@ -111,6 +111,8 @@ void serve_close(Server *server) {
     usage_close(server->usage);
     systems_close(server->systems);
     store_close(server->store);
+    // Only now: TSan does not see libuv close a descriptor, and takes its reuse for a race.
+    accept_close(server);
     tokens_close(server->gate.tokens);
     htpasswd_close(server->gate.htpasswd);
     SSL_CTX_free(server->tls);

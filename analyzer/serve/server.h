@@ -68,12 +68,14 @@ struct Server {
 
 // accept.c. From here on, a signal to stop waits for serve_run.
 void accept_prepare(Server *server);
+void accept_close(Server *server);
 
 // loop.c
 void loop_start(Loop *loop, Server *server);
 // From any thread.
 void loop_post(Loop *loop, Connection *connection);
 void loop_drain(Loop *loop);
-void loop_join(Loop *loop);
+// Once its thread has ended.
+void loop_close(Loop *loop);
 
 #endif
