@@ -63,10 +63,8 @@ static void add_tables(const FleetReport *report, const ViewOptions *options, Te
         screen_paragraph(&screen, STYLE_PLAIN, 0, report->eviction);
     }
     put_rates(&screen, "Hit rate by machine:", &fleet->machines, "(unknown)", options->all);
-    put_rates(&screen, "Hit rate by token, of all lookups so far:", &fleet->tokens, "(none)",
-              options->all);
-    put_rates(&screen, "Hit rate by prefix, of all lookups so far:", &fleet->prefixes, "(none)",
-              options->all);
+    put_rates(&screen, "Hit rate by token:", &fleet->tokens, "(none)", options->all);
+    put_rates(&screen, "Hit rate by prefix:", &fleet->prefixes, "(none)", options->all);
     screen_close(&screen);
 }
 

@@ -41,9 +41,10 @@ static bool ask_server(int64_t since, Abstracts *abstracts, CacheUse *use, Error
     Client client;
     Text reply = {0};
     client_init(&client, server, SERVER_MILLIS);
+    const char *query = arena_printf(arena, "since=%" PRId64, since);
     bool ok =
-        client_list(&client, arena_printf(arena, "since=%" PRId64, since), abstracts, error) &&
-        client_ask(&client, "GET", "/usage", str(""), &reply, error);
+        client_list(&client, query, abstracts, error) &&
+        client_ask(&client, "GET", arena_printf(arena, "/usage?%s", query), str(""), &reply, error);
     json_t *object = json_loads(text_str(&reply).data, 0, NULL);
     *use = cache_use_read(object, arena);
     json_decref(object);

@@ -155,7 +155,7 @@ Step team_get_catalog(Connection *connection, Turn *turn);
 Step team_register(Connection *connection, Turn *turn);
 Step team_presence(Connection *connection, Turn *turn);
 Step team_usage(Connection *connection, Turn *turn);
-CacheUse team_cache_use(const Connection *connection, Arena *arena);
+CacheUse team_cache_use(const Connection *connection, int64_t since, Arena *arena);
 void team_add_metrics(const Connection *connection, Text *text);
 
 // overview.c. Without a prefix in the exchange, it chooses one.

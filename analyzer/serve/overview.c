@@ -29,7 +29,7 @@ static Strings list_prefixes(const Connection *connection, Arena *arena) {
             latest = *vec_last(&all), latest_time = vec_last(&(*team)->builds)->finished;
     }
     uv_mutex_unlock(&server->catalog->lock);
-    CacheUse use = usage_read(server->usage, str(own), str(own), arena);
+    CacheUse use = usage_read(server->usage, str(own), str(own), 0, arena);
     bool has_builds = latest != NULL;
     vec_each (row, &use.tokens) {
         int64_t uploaded = usage_times(server->usage, str(row->prefix)).uploaded;
@@ -84,7 +84,7 @@ static void add_team(json_t *page, const Connection *connection, Arena *arena) {
     int64_t since =
         units_now_millis() - (days < MOST_DAYS ? days : MOST_DAYS) * 24 * 60 * 60 * 1000;
     UsageTimes times = usage_times(server->usage, prefix);
-    CacheUse use = team_cache_use(connection, arena);
+    CacheUse use = team_cache_use(connection, since, arena);
     json_object_set_new(page, "uploaded", json_integer(times.uploaded));
     json_object_set_new(page, "missed", json_integer(times.missed));
     Fleet fleet;

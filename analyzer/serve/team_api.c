@@ -91,10 +91,10 @@ Step team_presence(Connection *connection, Turn *turn) {
     return reply_page(connection, "text/plain", &digits);
 }
 
-CacheUse team_cache_use(const Connection *connection, Arena *arena) {
+CacheUse team_cache_use(const Connection *connection, int64_t since, Arena *arena) {
     Server *server = connection->server;
     CacheUse use = usage_read(server->usage, str(connection->pass.token.prefix),
-                              connection->exchange.prefix, arena);
+                              connection->exchange.prefix, since, arena);
     use.max_size = store_load(server->store).max_size;
     return use;
 }
@@ -104,7 +104,8 @@ Step team_usage(Connection *connection, Turn *turn) {
         return STEP_WORKER;
     Arena arena = {0};
     Text page = {0};
-    CacheUse use = team_cache_use(connection, &arena);
+    CacheUse use =
+        team_cache_use(connection, request_number(&connection->request, "since", 0), &arena);
     json_text_add_line(&page, cache_use_json(&use));
     arena_close(&arena);
     return reply_page(connection, "application/json", &page);
@@ -137,7 +138,7 @@ static void add_rate(Text *text, const char *metric, const char *label, const ch
 void team_add_metrics(const Connection *connection, Text *text) {
     Catalog *catalog = connection->server->catalog;
     Arena arena = {0};
-    CacheUse use = team_cache_use(connection, &arena);
+    CacheUse use = team_cache_use(connection, 0, &arena);
     text_add(text, str("# HELP bzwhy_lookups_total Lookups of an action, by prefix and token.\n"
                        "# TYPE bzwhy_lookups_total counter\n"));
     vec_each (row, &use.tokens)

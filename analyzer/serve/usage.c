@@ -9,7 +9,7 @@
 #include "bzwhy/base/memory.h"
 #include "bzwhy/base/units.h"
 
-enum { ROW_LIMIT = 256, CONFLICT_LIMIT = 64, PATH_ROOM = 256, FILE_LIMIT = 1 << 20, FORMAT = 1 };
+enum { ROW_LIMIT = 256, CONFLICT_LIMIT = 64, PATH_ROOM = 256, FILE_LIMIT = 8 << 20, FORMAT = 1 };
 
 typedef struct {
     char prefix[STORE_PREFIX_LIMIT + 1], path[PATH_ROOM];
@@ -40,6 +40,10 @@ UsageRow *usage_row(Usage *usage, const char *token, Str prefix) {
     }
     pthread_mutex_unlock(&usage->lock);
     return row;
+}
+
+static TallyMark count_now(const UsageRow *row) {
+    return (TallyMark){units_now_millis(), row->hits, row->misses, row->evicted_misses};
 }
 
 void usage_note_eviction(UsageRow *row, uint64_t needed_size) {
@@ -77,20 +81,21 @@ static int compare_conflicts(const void *a, const void *b) {
     return COMPARE(((const Conflict *)b)->times, ((const Conflict *)a)->times);
 }
 
-CacheUse usage_read(Usage *usage, Str visible, Str prefix, Arena *arena) {
+CacheUse usage_read(Usage *usage, Str visible, Str prefix, int64_t since, Arena *arena) {
     CacheUse use = {.known = true};
     pthread_mutex_lock(&usage->lock);
     for (UsageRow *row = usage->rows; row < usage->rows + usage->row_count; row++) {
+        TallyMark added = tally_since(&row->tally, count_now(row), since);
         if (store_prefix_within(str(row->prefix), visible))
             arena_push(arena, &use.tokens,
-                       (HitRate){row->token, row->prefix, row->hits, row->misses});
-        if (!str_is(prefix, row->prefix))
+                       (HitRate){row->token, row->prefix, added.hits, added.misses});
+        if (!str_is(prefix, row->prefix) || !added.evicted_misses)
             continue;
-        use.evicted_misses += row->evicted_misses;
+        use.evicted_misses += added.evicted_misses;
         use.needed_size = row->needed_size > use.needed_size ? row->needed_size : use.needed_size;
     }
     for (ConflictRow *row = usage->conflicts; row < usage->conflicts + CONFLICT_LIMIT; row++)
-        if (row->times && str_is(prefix, row->prefix))
+        if (row->times && row->last >= since && str_is(prefix, row->prefix))
             arena_push(arena, &use.conflicts,
                        (Conflict){arena_strdup(arena, row->prefix), arena_strdup(arena, row->path),
                                   row->times, row->last});
@@ -116,11 +121,12 @@ static json_t *usage_json(Usage *usage) {
     json_t *rows = json_array(), *conflicts = json_array();
     pthread_mutex_lock(&usage->lock);
     for (UsageRow *row = usage->rows; row < usage->rows + usage->row_count; row++)
-        json_array_append_new(
-            rows, json_pack("[o s I I I I I I]", json_text_string(str(row->token)), row->prefix,
-                            (json_int_t)row->hits, (json_int_t)row->misses,
-                            (json_int_t)row->evicted_misses, (json_int_t)row->needed_size,
-                            (json_int_t)row->uploaded, (json_int_t)row->missed));
+        json_array_append_new(rows,
+                              json_pack("[o s I I I I I I o]", json_text_string(str(row->token)),
+                                        row->prefix, (json_int_t)row->hits, (json_int_t)row->misses,
+                                        (json_int_t)row->evicted_misses,
+                                        (json_int_t)row->needed_size, (json_int_t)row->uploaded,
+                                        (json_int_t)row->missed, tally_json(&row->tally)));
     for (ConflictRow *row = usage->conflicts; row < usage->conflicts + CONFLICT_LIMIT; row++)
         if (row->times)
             json_array_append_new(
@@ -146,6 +152,7 @@ static void restore(Usage *usage, const json_t *saved) {
         row->needed_size = counts[3];
         row->uploaded = counts[4];
         row->missed = counts[5];
+        tally_restore(&row->tally, json_array_get(each, 8));
     }
     json_array_foreach(json_object_get(saved, "conflicts"), index, each) {
         if (json_unpack(each, "[s s I I]", &prefix, &name, counts, counts + 1) != 0)
@@ -184,6 +191,10 @@ Usage *usage_open(const char *directory) {
 }
 
 void usage_save(Usage *usage) {
+    pthread_mutex_lock(&usage->lock);
+    for (UsageRow *row = usage->rows; row < usage->rows + usage->row_count; row++)
+        tally_mark(&row->tally, count_now(row));
+    pthread_mutex_unlock(&usage->lock);
     Text text = {0};
     Error ignored;
     if (add_if_new(usage, &text) && !files_replace(usage->path, text_str(&text), &ignored))
@@ -194,6 +205,8 @@ void usage_save(Usage *usage) {
 void usage_close(Usage *usage) {
     if (!usage)
         return;
+    for (UsageRow *row = usage->rows; row < usage->rows + usage->row_count; row++)
+        vec_close(&row->tally);
     pthread_mutex_destroy(&usage->lock);
     free(usage->path);
     free(usage);

@@ -7,6 +7,7 @@
 
 #include "bzwhy/model/fleet.h"
 #include "bzwhy/store/tokens.h"
+#include "tally.h"
 
 // A connection finds its row once, and then only adds to it.
 typedef struct {
@@ -14,12 +15,14 @@ typedef struct {
     _Atomic uint64_t needed_size;     // with which none of those would have been evicted
     _Atomic int64_t uploaded, missed; // when it last did, in microseconds since 1970
     char token[sizeof(Token){0}.name], prefix[STORE_PREFIX_LIMIT + 1];
+    Tally tally; // the Usage's own
 } UsageRow;
 
 typedef struct Usage Usage;
 
 Usage *usage_open(const char *directory);
-// Writes the file if anything changed. One thread at a time may call it.
+// Dates the lookups since the last call, and writes the file if anything changed. One thread at a
+// time may call it.
 void usage_save(Usage *usage);
 void usage_close(Usage *usage);
 
@@ -30,8 +33,9 @@ void usage_note_eviction(UsageRow *row, uint64_t needed_size);
 // Has the shape of the store's on_conflict.
 void usage_note_conflict(void *context, Str prefix, Str path);
 
-// Hit rates are those of the prefixes within `visible`, and the rest is of `prefix` alone.
-CacheUse usage_read(Usage *usage, Str visible, Str prefix, Arena *arena);
+// Hit rates are those of the prefixes within `visible`, and the rest is of `prefix` alone. `since`
+// is in milliseconds since 1970.
+CacheUse usage_read(Usage *usage, Str visible, Str prefix, int64_t since, Arena *arena);
 
 // The latest under that prefix, or 0.
 typedef struct {

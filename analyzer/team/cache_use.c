@@ -1,4 +1,4 @@
-// CacheUse as JSON: how a server sends it, and keeps it across restarts.
+// CacheUse as JSON: how a server sends it.
 #include "bzwhy/base/json_text.h"
 #include "bzwhy/team/fleet.h"
 

@@ -6,6 +6,7 @@ import json
 import re
 import socket
 import subprocess
+import time
 
 import pytest
 from harness import DATA, git, wait_until
@@ -218,6 +219,34 @@ def test_the_server_counts_by_token_and_sees_outputs_that_differ(team, server):
     metrics = server.client.get("/metrics").decode()
     assert 'bzwhy_lookups_total{prefix="team",token="ci",outcome="hit"} 2' in metrics
     assert fleet["prefixes"][0]["name"] == "team" and fleet["machines"][0]["misses"] == 9
+
+
+def test_what_the_server_saw_before_the_period_is_left_out(team, server):
+    def seen(since):
+        fleet = ask(team, "fleet", since)
+        return ([(rate["hits"], rate["misses"]) for rate in fleet["tokens"]],
+                len(fleet["conflicts"]), fleet["eviction"]["misses"])
+
+    token = server.create_token("ci")
+    server.stop()
+    then = int(time.time() - 10 * 86400) * 1000
+    (server.store / "usage").write_text(json.dumps({
+        "format": 1, "conflicts": [["team", "out/0", 1, then]],
+        "rows": [["ci", "team", 5, 4, 3, 1 << 40, 0, 0, [[then, 5, 4, 3]]]]}))
+    server.start()
+    assert not server.connect("/team", basic(token)).get("/ac/" + "0" * 64)
+    server.stop()
+    server.start()
+    assert seen("--since=30d") == ([(5, 5)], 1, 3)
+    assert seen("--since=7d") == ([(0, 1)], 0, 0)
+    assert json.loads(server.client.get("/team/overview?days=7"))["fleet"]["conflicts"] == []
+
+
+def test_lookups_that_were_stored_undated_still_count(team, server):
+    server.stop()
+    (server.store / "usage").write_text('{"format": 1, "rows": [["ci","team",5,4,0,0,0,0]]}')
+    server.start()
+    assert [(rate["hits"], rate["misses"]) for rate in ask(team, "fleet")["tokens"]] == [(5, 4)]
 
 
 def test_what_is_no_build_is_refused(team, server):

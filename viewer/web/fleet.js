@@ -109,8 +109,8 @@ function rateTable(title, rates, show) {
 export function ratesView({ machines, tokens, prefixes, eviction }) {
   return [
     rateTable("Hit rate by machine", machines, (name) => name),
-    rateTable("Hit rate by token, of all lookups so far", tokens, (name) => name || "No token"),
-    rateTable("Hit rate by prefix, of all lookups so far", prefixes, (name) => `/${name}`),
+    rateTable("Hit rate by token", tokens, (name) => name || "No token"),
+    rateTable("Hit rate by prefix", prefixes, (name) => `/${name}`),
     eviction.text && panel("eviction", "Eviction", [], h("p", "", prose(eviction.text))),
   ];
 }

@@ -67,7 +67,7 @@ typedef struct {
     int64_t last; // milliseconds since 1970
 } Conflict;
 
-// What only a server sees, since its store was made. The lists live in an arena.
+// What only a server sees. The lists live in an arena.
 typedef struct {
     bool known;
     HitRates tokens; // a row for each token and prefix

@@ -1,0 +1,52 @@
+#include "bzwhy/base/memory.h"
+#include "serve/tally.h"
+#include "support/support.h"
+
+#define HOUR (INT64_C(60) * 60 * 1000)
+#define DAY (24 * HOUR)
+
+// One hit every ten minutes, for three years.
+static TallyMark mark_steadily(Tally *tally) {
+    TallyMark now = {0};
+    while (now.time < 1095 * DAY) {
+        now.time += HOUR / 6;
+        now.hits++;
+        tally_mark(tally, now);
+    }
+    return now;
+}
+
+static void a_period_is_widened_by_one_span_at_most(void **state) {
+    (void)state;
+    const struct {
+        int64_t ago, span;
+    } periods[] = {{HOUR / 2, HOUR}, {DAY, HOUR}, {7 * DAY + 1, DAY}, {365 * DAY, 30 * DAY}};
+    Tally tally = {0};
+    TallyMark now = mark_steadily(&tally);
+    for (size_t i = 0; i < COUNT_OF(periods); i++)
+        assert_in_range(tally_since(&tally, now, now.time - periods[i].ago).hits,
+                        periods[i].ago * 6 / HOUR,
+                        (periods[i].ago + periods[i].span) * 6 / HOUR + 1);
+    assert_int_equal(tally_since(&tally, now, 0).hits, now.hits);
+    assert_in_range(tally.count, 100, 200);
+    vec_close(&tally);
+}
+
+static void idle_time_is_not_marked(void **state) {
+    (void)state;
+    Tally tally = {0};
+    tally_mark(&tally, (TallyMark){DAY, .misses = 3});
+    TallyMark now = {DAY + HOUR / 2, .misses = 3};
+    tally_mark(&tally, now);
+    assert_int_equal(tally_since(&tally, now, DAY + 1).misses, 0);
+    assert_int_equal(tally_since(&tally, now, DAY).misses, 3);
+    vec_close(&tally);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_period_is_widened_by_one_span_at_most),
+        cmocka_unit_test(idle_time_is_not_marked),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
