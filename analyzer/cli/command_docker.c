@@ -115,16 +115,11 @@ static int prepare(Request *request, const DockerRun *run, bool stay, Strings *a
     bool is_watched;
     if (!docker_run_arguments(&request->engine, run, &request->options, arguments, &error) ||
         !start_cache(request, &error) ||
-        !docker_watch_renew(&request->engine, stay, &is_watched, &error))
+        !docker_watch_renew(&request->engine, stay, &is_watched, &error) ||
+        (publishing_name() && (stay || run->detaches) &&
+         !docker_publish_arguments(&request->engine, arguments, &error)))
         return cli_fail(&error);
     return is_watched ? EXIT_ANSWERED : detached_status("watch", NULL, NULL, false);
-}
-
-// The command returns before such a container has built anything.
-static void note_unpublished(void) {
-    if (publishing_name())
-        cli_note("this container's builds are not published by themselves: set BZWHY_SERVER, and "
-                 "run `bzwhy publish` after each");
 }
 
 static int args(Request *request) {
@@ -137,8 +132,6 @@ static int args(Request *request) {
              !docker_build_arguments(request->options.prefix, &request->engine.arena, &arguments,
                                      &error))
         status = cli_fail(&error);
-    if (status == EXIT_ANSWERED && !request->build)
-        note_unpublished();
     Text line = {0};
     vec_each (argument, &arguments)
         text_printf(&line, "%s%c", *argument, argument == vec_last(&arguments) ? '\n' : ' ');
@@ -173,8 +166,6 @@ static int run(Request *request) {
         status = prepare(request, &parsed, false, &arguments);
     for (size_t i = parsed.options_end; i < request->operand_count; i++)
         vec_push(&arguments, request->operands[i]);
-    if (status == EXIT_ANSWERED && parsed.detaches)
-        note_unpublished();
     if (status == EXIT_ANSWERED && publishing_name() && !parsed.detaches) {
         status = docker_run_and_publish(&arguments, parsed.options_end + 1);
     } else if (status == EXIT_ANSWERED) {

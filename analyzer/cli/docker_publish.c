@@ -1,5 +1,5 @@
-// `bzwhy docker run` with BZWHY_PUBLISH. It outlives the container, since the session that records
-// the builds has another's environment, and a CI machine may vanish once the command returns.
+// `bzwhy docker run` with BZWHY_PUBLISH, in the foreground. It outlives the container and publishes
+// by itself, so that no token is stored, and a credential helper gets the user's whole environment.
 #include <errno.h>
 #include <signal.h>
 #include <sys/wait.h>
@@ -65,9 +65,13 @@ int docker_run_and_publish(const Strings *arguments, size_t options_end) {
     int status = run_client(&words);
     Text id = {0};
     if (id_file && files_read(id_file, 256, &id, &error)) {
-        DockerHost host = docker_host(false);
+        Text lines = {0};
+        signal(SIGPIPE, SIG_IGN);
         history_await_announced();
-        docker_publish(text_str(&id).data, started, &host);
+        docker_publish(text_str(&id).data, started, &lines);
+        for (Str rest = text_str(&lines); rest.size;)
+            cli_note("%s", arena_str(&arena, str_cut(&rest, '\n')));
+        text_close(&lines);
     }
     if (id_file != given)
         unlink(id_file);

@@ -5,7 +5,8 @@
 //
 // Under the name `start` it is a container's entry point.
 //
-// Only the relay sends messages and opens channels:
+// The host sends one message, `tell TEXT`: a line for the entry point to print as it ends. The
+// relay sends the rest, and opens the channels:
 //
 //   note TEXT                   something the user should know
 //   ready REVISION              builds are served from now on

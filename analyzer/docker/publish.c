@@ -7,10 +7,11 @@
 #include "bzwhy/serve/serve_client.h"
 #include "bzwhy/store/tokens.h"
 
-// A container's options are untrusted, so its server is the one that we gave it.
+// A container's options are untrusted, and so is a workspace that it can write to. Either could
+// name a credential helper for the host to run, or a proxy to send the token to.
 static bool find_server(const Build *build, TeamServer *server, Arena *arena, Error *error) {
     if (getenv_or("BZWHY_SERVER", NULL))
-        return team_server_find(NULL, server, arena, error);
+        return team_server_find_at_home(server, arena, error);
     if (!build->own_cache)
         return error_set(error, "it used no bzwhy cache, and BZWHY_SERVER is not set");
     const char *store = store_default_directory(arena, error);
@@ -29,7 +30,7 @@ static bool find_server(const Build *build, TeamServer *server, Arena *arena, Er
     return true;
 }
 
-static void publish_entry(History *history, const HistoryEntry *entry, const DockerHost *host) {
+static void publish_entry(History *history, const HistoryEntry *entry, Text *lines) {
     Pool pool;
     Runs runs = {0};
     TeamServer server;
@@ -39,7 +40,7 @@ static void publish_entry(History *history, const HistoryEntry *entry, const Doc
     bool ok = history_load(history, entry, &pool, &runs, &error) &&
               find_server(&entry->build, &server, &history->arena, &error) &&
               publishing_send(publishing_name(), server, runs.items, &link, &error);
-    host->note(publishing_outcome(ok ? link.data : NULL, &error, &history->arena));
+    text_printf(lines, "%s\n", publishing_outcome(ok ? link.data : NULL, &error, &history->arena));
     text_close(&link);
     runs_close(&runs);
     pool_close(&pool);
@@ -48,7 +49,7 @@ static void publish_entry(History *history, const HistoryEntry *entry, const Doc
 typedef struct {
     const char *container;
     int64_t since;
-    const DockerHost *host;
+    Text *lines;
 } Wanted;
 
 static void publish_wanted(History *history, void *context) {
@@ -58,9 +59,9 @@ static void publish_wanted(History *history, void *context) {
     vec_each (entry, &history->entries)
         if (entry->finished >= wanted->since && entry->build.container.id &&
             str_starts(str(wanted->container), entry->build.container.id))
-            publish_entry(history, entry, wanted->host);
+            publish_entry(history, entry, wanted->lines);
 }
 
-void docker_publish(const char *container, int64_t since, const DockerHost *host) {
-    archive_each(publish_wanted, &(Wanted){container, since, host});
+void docker_publish(const char *container, int64_t since, Text *lines) {
+    archive_each(publish_wanted, &(Wanted){container, since, lines});
 }

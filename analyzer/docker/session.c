@@ -16,6 +16,7 @@
 #include "inbox.h"
 #include "payload.h"
 #include "protocol.h"
+#include "publish_request.h"
 #include "state.h"
 
 // A relay that does not read what it asked for is not listened to either.
@@ -36,6 +37,7 @@ typedef struct {
     Arrival *recording;
     uv_thread_t recorder;
     int recorded[2]; // a pipe
+    Text outcome;    // of publishing that build, as lines
 } Session;
 
 static void note(void *context, const char *text) {
@@ -43,6 +45,16 @@ static void note(void *context, const char *text) {
     Error line;
     error_set(&line, "%s: %s", session->container.name, text);
     session->host->note(line.message);
+}
+
+// The container's entry point prints it too, where the user is more likely to look.
+static void tell(Session *session, const char *line) {
+    Text words = {0};
+    note(session, line);
+    words_add(&words, "tell");
+    words_add(&words, line);
+    tunnel_send_message(&session->inbox.tunnel, text_str(&words));
+    text_close(&words);
 }
 
 static int connect_as(const Session *session, const char *former,
@@ -100,7 +112,7 @@ static void record(void *context) {
     if (!ingest_build(&observed, &error))
         note(session, error.message);
     else if (publishing_name())
-        docker_publish(session->container.id, started, session->host);
+        docker_publish(session->container.id, started, &session->outcome);
     files_write_all(session->recorded[1], "", 1);
 }
 
@@ -124,6 +136,11 @@ static void finish_recording(Session *session) {
     uv_thread_join(&session->recorder);
     while (read(session->recorded[0], &byte, 1) < 0 && errno == EINTR)
         continue;
+    Arena arena = {0};
+    for (Str rest = text_str(&session->outcome); rest.size;)
+        tell(session, arena_str(&arena, str_cut(&rest, '\n')));
+    arena_close(&arena);
+    text_close(&session->outcome);
     session->recording = NULL;
     inbox_remove(&session->inbox);
 }
@@ -205,8 +222,14 @@ static bool start(Session *session, Engine *engine, const DockerOptions *options
     if (options->may_invalidate)
         command[count++] = "--yes";
     const char *exec_id;
-    return command[0] &&
-           engine_exec(engine, session->container.id, command, &session->stream, &exec_id, error);
+    if (!command[0] ||
+        !engine_exec(engine, session->container.id, command, &session->stream, &exec_id, error))
+        return false;
+    // Last, or the cache would be started with the token in its environment.
+    Error unpublished;
+    if (!publishing_name() && !publish_request_adopt(engine, &session->container, &unpublished))
+        tell(session, unpublished.message);
+    return true;
 }
 
 bool docker_session(Engine *engine, const char *container, const DockerOptions *options,

@@ -28,10 +28,12 @@ static int open_file(const char *name, Arena *arena, Error *error) {
     return fd;
 }
 
+const char *state_name(const char *name, Engine *engine) {
+    return arena_printf(&engine->arena, "%s-%016" PRIx64, name, hash_str(str(engine->address)));
+}
+
 int state_open(const char *name, Engine *engine, Error *error) {
-    uint64_t hash = hash_str(str(engine->address));
-    return open_file(arena_printf(&engine->arena, "%s-%016" PRIx64, name, hash), &engine->arena,
-                     error);
+    return open_file(state_name(name, engine), &engine->arena, error);
 }
 
 const char *state_label(Arena *arena, Error *error) {

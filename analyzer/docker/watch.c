@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "engine.h"
+#include "publish_request.h"
 #include "state.h"
 
 enum { IDLE_SECONDS = 300, CHECK_MILLIS = 2000 };
@@ -46,6 +47,7 @@ bool docker_watch_stop(Engine *engine, Error *error) {
               error_errno(error, "cannot stop the watcher");
     if (ok)
         fcntl(file, F_SETLKW, &(struct flock){.l_type = F_WRLCK});
+    ok = ok && publish_requests_forget(engine, error);
     close(file);
     return ok;
 }
@@ -101,6 +103,7 @@ bool docker_watch(Engine *engine, const DockerHost *host, Error *error) {
     if (is_first) {
         futimens(watcher.file, NULL);
         follow(&watcher, &events);
+        ok = publish_requests_forget(engine, error);
     }
     engine_stream_close(&events);
     close(watcher.file);

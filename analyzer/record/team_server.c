@@ -122,15 +122,28 @@ static bool choose(const Options *given, const Call *call, TeamServer *server, A
     return true;
 }
 
-bool team_server_find(const Options *options, TeamServer *server, Arena *arena, Error *error) {
+static bool find(const Options *options, bool in_workspace, TeamServer *server, Arena *arena,
+                 Error *error) {
     Call call;
     Error ignored;
     // Neither a missing Bazel nor a broken rc file matters if the server is known otherwise.
     call_open(&call, (const char *const[]){"build", NULL}, 1, &ignored);
+    if (!in_workspace) {
+        call.surroundings.directory = "/";
+        call.surroundings.workspace = NULL;
+    }
     call_parse(&call, &ignored);
     bool ok = choose(options, &call, server, arena, error);
     call_close(&call);
     return ok;
+}
+
+bool team_server_find(const Options *options, TeamServer *server, Arena *arena, Error *error) {
+    return find(options, true, server, arena, error);
+}
+
+bool team_server_find_at_home(TeamServer *server, Arena *arena, Error *error) {
+    return find(NULL, false, server, arena, error);
 }
 
 Strings team_find_ancestors(const Build *build, Arena *arena) {
@@ -138,7 +151,10 @@ Strings team_find_ancestors(const Build *build, Arena *arena) {
     const char *commit = build->git_commit;
     if (!commit || !str_is_hex(str(commit)))
         return ancestors;
-    const char *command[] = {"git", "rev-list", "--max-count=2000", "--skip=1", commit, "--", NULL};
+    // Git would fetch a missing commit, with whatever program the repository names.
+    const char *command[] = {
+        "git", "rev-list", "--missing=allow-any", "--max-count=2000", "--skip=1", commit,
+        "--",  NULL};
     Text lines = {0};
     command_capture(command, ERRORS_DROPPED, &lines);
     for (Str rest = text_str(&lines); rest.size;) {

@@ -8,6 +8,7 @@ import subprocess
 import pytest
 from engine import BORROWED, Engine, bazel_mounts, counts
 from harness import Bazel, wait_until
+from stand_in import write_script
 
 pytestmark = pytest.mark.bazel
 
@@ -193,30 +194,80 @@ def test_a_container_that_was_never_attached(host, tmp_path):
 
 
 def test_a_container_publishes_before_the_command_returns(host, tmp_path):
-    bazel = workspace("7.7.1", tmp_path)
-    command = ["docker", "run", "--rm", "--network=none", *BORROWED, *bazel_mounts(bazel),
-               "skeleton", "bazel", "--batch", "build", "//steps"]
-    said = host.bzwhy(*command, env={"BZWHY_PUBLISH": "ci"}).stderr
+    said = host.bzwhy("docker", "run", *one_build(workspace("7.7.1", tmp_path)),
+                      env={"BZWHY_PUBLISH": "ci"}).stderr
     address = re.search(r"published as ci: http://(\S+)/builds/", said)[1]
     token = (host.home / ".cache/bzwhy/store/token").read_text().strip()
     fleet = host.bzwhy("fleet", env={"BZWHY_SERVER": f"http://bzwhy:{token}@{address}"})
     assert "1 build ran 3 actions" in fleet.stdout
 
 
-def test_a_scripts_container_is_published_as_advised(host, tmp_path):
-    env = {"BZWHY_PUBLISH": "ci"}
-    given = host.bzwhy("docker", "args", "skeleton", env=env)
-    assert "run `bzwhy publish`" in given.stderr
-    host.docker("run", "--rm", "--network=none", *given.stdout.split(), *BORROWED,
-                *bazel_mounts(workspace("7.7.1", tmp_path)), "skeleton", "bazel", "--batch",
-                "build", "//steps")
+def own_server(host):
+    """Starts the host's cache, and returns its address and the URL of a team there."""
+    host.bzwhy("docker", "args", "skeleton")
     store = host.home / ".cache/bzwhy/store"
     address = re.search(r"127\.0\.0\.1:\d+", (store / "bazelrc").read_text())[0]
-    env["BZWHY_SERVER"] = f"http://bzwhy:{(store / 'token').read_text().strip()}@{address}"
-    assert "/builds/" in host.bzwhy("publish", env=env).stdout
-    assert "1 build ran 3 actions" in host.bzwhy("fleet", env=env).stdout
-    detached = host.bzwhy("docker", "run", "--rm", "-d", "skeleton", "true", env=env)
-    assert "run `bzwhy publish`" in detached.stderr
+    return address, f"http://bzwhy:{(store / 'token').read_text().strip()}@{address}/team"
+
+
+def one_build(bazel):
+    return ["--rm", "--network=none", *BORROWED, *bazel_mounts(bazel), "skeleton", "bazel",
+            "--batch", "build", "//steps"]
+
+
+def test_a_scripts_container_is_published_before_it_ends(host, tmp_path):
+    def script(arguments):
+        return host.docker("run", *arguments.split(), *build).stderr
+
+    def prepare(**env):
+        return host.bzwhy("docker", "args", "skeleton", env=env).stdout
+
+    def requests():
+        return list(host.home.glob(".local/state/bzwhy/docker/publish-*/*"))
+
+    build = one_build(workspace("7.7.1", tmp_path))
+    address, url = own_server(host)
+    right = prepare(BZWHY_PUBLISH="ci", BZWHY_SERVER=url, BZWHY_MACHINE="pool")
+    assert right == prepare(BZWHY_PUBLISH="ci", BZWHY_SERVER=f"http://a:hunter2@{address}/team",
+                            BZWHY_MACHINE="pool")
+    assert [path.stat().st_mode & 0o777 for path in requests()] == [0o600]
+    refused = script(right)
+    assert "bzwhy: this build was not published" in refused and "hunter2" not in refused
+    prepare(BZWHY_PUBLISH="ci", BZWHY_SERVER=url, BZWHY_MACHINE="pool")
+    assert f"bzwhy: published as ci: http://{address}/team/builds/" in script(right)
+    assert "published" not in script(prepare())
+    fleet = json.loads(host.bzwhy("fleet", "--format=json", env={"BZWHY_SERVER": url}).stdout)
+    assert (fleet["summary"]["builds"], fleet["machines"][0]["name"]) == (1, "pool")
+    host.bzwhy("docker", "watch", "--stop")
+    assert not requests()
+    prepare()
+    stale = host.docker("run", "--rm", *right.split(), *BORROWED, "skeleton", "true")
+    assert "not published: the watcher has stopped" in stale.stderr
+
+
+def test_a_detached_container_publishes(host, tmp_path):
+    _, url = own_server(host)
+    env = {"BZWHY_PUBLISH": "ci", "BZWHY_SERVER": url}
+    host.bzwhy("docker", "run", "-d", *one_build(workspace("7.7.1", tmp_path)), env=env)
+    wait_until(lambda: "1 build ran 3 actions" in host.bzwhy("fleet", env=env).stdout)
+
+
+def test_a_containers_workspace_names_no_helper_for_the_host(host, tmp_path):
+    address, url = own_server(host)
+    bazel = workspace("7.7.1", tmp_path)
+    token = url.split(":")[2].split("@")[0]
+    reply = json.dumps({"headers": {"Authorization": [f"Bearer {token}"]}})
+    for folder in bazel.workspace, host.home:
+        write_script(folder / "helper", f"touch {folder}/ran; echo '{reply}'")
+        with (folder / ".bazelrc").open("a") as rc:
+            print(f"build --remote_cache=http://{address} --credential_helper={folder}/helper",
+                  file=rc)
+    with (bazel.workspace / ".bazelrc").open("a") as rc:
+        print(f"build --credential_helper=127.0.0.1={bazel.workspace}/helper", file=rc)
+    said = host.bzwhy("docker", "run", *one_build(bazel), "--remote_cache=", cwd=bazel.workspace,
+                      env={"BZWHY_PUBLISH": "ci", "BZWHY_SERVER": f"http://{address}/team"}).stderr
+    assert "published as ci" in said
+    assert (host.home / "ran").exists() and not (bazel.workspace / "ran").exists()
 
 
 def test_an_attached_container_publishes(host, tmp_path):

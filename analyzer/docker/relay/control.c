@@ -33,6 +33,7 @@ static bool is_allowed(const Petition *petition) {
     struct ucred peer = {.uid = 1};
     getsockopt(petition->fd, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});
     return petition->request == CONTROL_READY || petition->request == CONTROL_FLUSH ||
+           petition->request == CONTROL_NEWS ||
            (petition->request == CONTROL_QUIT && peer.uid == 0);
 }
 

@@ -259,6 +259,7 @@ int port_probe(const Port *port);
 enum {
     CONTROL_READY = 'r', // answered once builds are served
     CONTROL_FLUSH = 'f', // answered, with any sole_failure, once the host has every log
+    CONTROL_NEWS = 'n',  // answered at once, with the lines that the host has for the user
     CONTROL_QUIT = 'q',  // answered at once if a build is running, and otherwise by exiting
 };
 

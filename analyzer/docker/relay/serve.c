@@ -8,6 +8,7 @@
 
 // How often running builds are looked at. Their logs are noticed at once.
 enum { UPDATE_MILLIS = 50, PROBE_MILLIS = 20 * 1000 };
+enum { NEWS_LIMIT = 16 << 10 }; // fits a socket's buffer
 enum { POLL_HOST_IN, POLL_HOST_OUT, POLL_GATE, POLL_LOGS, POLL_PROBE, POLL_CONTROL };
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
     int64_t probe_deadline, updated_millis;
     const char *standing[2]; // without and with a placeholder for the cache
     Strings told;
+    Text news; // the latest lines from the host
     bool host_is_gone, host_missed_build;
     Arena arena;
 } Relay;
@@ -33,8 +35,14 @@ static void tell_host(Relay *relay, const char *verb, const char *text) {
     text_close(&words);
 }
 
-static bool ignore_message(void *context, Str words, Error *error) {
-    (void)context, (void)words, (void)error;
+static bool on_message(void *context, Str words, Error *error) {
+    (void)error;
+    Relay *relay = context;
+    if (strcmp(words_take(&words), "tell") != 0)
+        return true;
+    if (relay->news.size > NEWS_LIMIT)
+        text_truncate(&relay->news, 0);
+    text_printf(&relay->news, "bzwhy: %s\n", words_take(&words));
     return true;
 }
 
@@ -148,6 +156,7 @@ static bool answer_petitions(Relay *relay) {
     const char *failure = relay->builds.sole_failure;
     if (is_flushed(relay))
         control_answer(control, CONTROL_FLUSH, failure ? failure : "");
+    control_answer(control, CONTROL_NEWS, text_str(&relay->news).data);
     if (is_building)
         control_answer(control, CONTROL_QUIT,
                        "Bazel is building in the container; try again when it has finished");
@@ -263,7 +272,7 @@ int serve_main(Settings settings) {
     // The gate's thread reads its strings until the process ends.
     static Relay relay;
     relay = (Relay){.settings = settings,
-                    .tunnel.handlers = {&relay, ignore_message, NULL, on_drained},
+                    .tunnel.handlers = {&relay, on_message, NULL, on_drained},
                     .probe = -1};
     fcntl(STDIN_FILENO, F_SETFL, O_NONBLOCK);
     fcntl(STDOUT_FILENO, F_SETFL, O_NONBLOCK);

@@ -14,6 +14,7 @@
 #include "relay.h"
 
 enum { ATTACH_MILLIS = 15 * 1000, RETRY_MILLIS = 2, FLUSH_MILLIS = 10 * 60 * 1000 };
+enum { NEWS_MILLIS = 1000 };
 enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNALLED = 128 };
 
 static void decode_words(const char *encoded, Strings *words, Arena *arena) {
@@ -101,6 +102,17 @@ static bool flush_logs(int signals, Error *failure) {
     return failed;
 }
 
+static void print_news(int signals) {
+    int relay = control_ask(CONTROL_NEWS);
+    if (relay < 0)
+        return;
+    char bytes[4096];
+    await(relay, signals, NEWS_MILLIS);
+    for (ssize_t got; (got = recv(relay, bytes, sizeof bytes, MSG_DONTWAIT)) > 0;)
+        files_write_all(STDERR_FILENO, bytes, (size_t)got);
+    close(relay);
+}
+
 static int run(char *const *command) {
     sigset_t all, before;
     sigfillset(&all);
@@ -119,6 +131,7 @@ static int run(char *const *command) {
         status = run_child(command, signals, &before);
         flush_logs(signals, &failure);
     }
+    print_news(signals);
     return status;
 }
 

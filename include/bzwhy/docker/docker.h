@@ -47,8 +47,8 @@ bool docker_session(Engine *engine, const char *container, const DockerOptions *
                     const DockerHost *host, Error *error);
 
 // Publishes, as BZWHY_PUBLISH asks, the container's builds that were recorded since then, in
-// milliseconds since 1970.
-void docker_publish(const char *container, int64_t since, const DockerHost *host);
+// milliseconds since 1970. Appends a line for the user about each.
+void docker_publish(const char *container, int64_t since, Text *lines);
 
 typedef struct {
     bool was_attached;
@@ -72,6 +72,10 @@ bool docker_run_needs_pull(Engine *engine, const DockerRun *run, bool *needs_pul
 // docker_watch. None has a character that a shell would split or expand.
 bool docker_run_arguments(Engine *engine, const DockerRun *run, const DockerOptions *options,
                           Strings *arguments, Error *error);
+
+// Appends the option that has such a container's builds published as this process's environment
+// asks. It holds while the watcher runs, so renew that first.
+bool docker_publish_arguments(Engine *engine, Strings *arguments, Error *error);
 
 // Appends the options that give `docker build` an rc file, as the secret "bazelrc".
 bool docker_build_arguments(const char *prefix, Arena *arena, Strings *arguments, Error *error);
