@@ -125,14 +125,6 @@ static void trace(Origins *origins, InputChange *change) {
     change->stale = last > (uint32_t)(change->baseline_run - diff->runs) + 1;
 }
 
-// Empty if it built only tools.
-static Str mode_of(const Run *run) {
-    vec_each (spawn, &run->spawns)
-        if (!spawn_builds_tool(run, spawn))
-            return configuration_mode(spawn_configuration(run, spawn));
-    return str("");
-}
-
 // Only the digests that some change has are indexed.
 static void index_earlier_files(Origins *origins) {
     Diff *diff = origins->diff;
@@ -140,10 +132,10 @@ static void index_earlier_files(Origins *origins) {
     vec_each (change, &diff->changes)
         if (change->after != ABSENT)
             *indexes_at(&wanted, change->after) = true;
-    Str mode = mode_of(diff->after);
+    Str mode = spawns_mode(diff->after);
     for (const Run *run = diff->runs; run < diff->after; run++) {
         uint32_t number = (uint32_t)(run - diff->runs) + 1;
-        bool in_mode = !mode.size || str_equal(mode_of(run), mode);
+        bool in_mode = !mode.size || str_equal(spawns_mode(run), mode);
         vec_each (file, &run->files) {
             if (file->digest >= wanted.count || !wanted.items[file->digest])
                 continue;

@@ -42,6 +42,13 @@ bool spawn_builds_tool(const Run *run, const Spawn *spawn) {
     return configuration_is_tool(spawn_configuration(run, spawn));
 }
 
+Str spawns_mode(const Run *run) {
+    vec_each (spawn, &run->spawns)
+        if (!spawn_builds_tool(run, spawn))
+            return configuration_mode(spawn_configuration(run, spawn));
+    return str("");
+}
+
 bool message_is_for_tool(Str message) {
     return str_ends_one_of(message, "tool] host]");
 }

@@ -41,10 +41,8 @@ static uint64_t find_intent(const Run *run) {
         if (option_was_typed(option) &&
             (flag_can_matter(option_flag(option)) || strcmp(option->name, "config") == 0))
             intent += hash_str(str(option->text));
-    vec_each (spawn, &run->spawns)
-        if (!run->build.options.known && !spawn_builds_tool(run, spawn))
-            return hash_str(configuration_mode(spawn_configuration(run, spawn)));
-    return intent;
+    Str mode = run->build.options.known ? str("") : spawns_mode(run);
+    return mode.size ? hash_str(mode) : intent;
 }
 
 static uint64_t hash_known(uint64_t seed, const char *text) {

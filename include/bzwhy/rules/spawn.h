@@ -25,6 +25,9 @@ bool spawn_compiles_c(const Run *run, const Spawn *spawn);
 bool spawn_is_test(const Run *run, const Spawn *spawn);
 Audience spawn_audience(const Run *run, const Spawn *spawn);
 
+// The compilation mode of the first spawn that builds no tool; empty if there is none.
+Str spawns_mode(const Run *run);
+
 // Whether its command names this in place of its configuration's directory.
 #define MAPPED_DIRECTORY "bazel-out/cfg"
 bool spawn_maps_paths(const Run *run, const Spawn *spawn);
