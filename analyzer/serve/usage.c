@@ -42,8 +42,8 @@ UsageRow *usage_row(Usage *usage, const char *token, Str prefix) {
     return row;
 }
 
-static TallyMark count_now(const UsageRow *row) {
-    return (TallyMark){units_now_millis(), row->hits, row->misses, row->evicted_misses};
+static UsageMark count_now(const UsageRow *row) {
+    return (UsageMark){units_now_millis(), row->hits, row->misses, row->evicted_misses};
 }
 
 void usage_note_eviction(UsageRow *row, uint64_t needed_size) {
@@ -85,7 +85,7 @@ CacheUse usage_read(Usage *usage, Str visible, Str prefix, int64_t since, Arena 
     CacheUse use = {.known = true};
     pthread_mutex_lock(&usage->lock);
     for (UsageRow *row = usage->rows; row < usage->rows + usage->row_count; row++) {
-        TallyMark added = tally_since(&row->tally, count_now(row), since);
+        UsageMark added = marks_since(&row->marks, count_now(row), since);
         if (store_prefix_within(str(row->prefix), visible))
             arena_push(arena, &use.tokens,
                        (HitRate){row->token, row->prefix, added.hits, added.misses});
@@ -126,7 +126,7 @@ static json_t *usage_json(Usage *usage) {
                                         row->prefix, (json_int_t)row->hits, (json_int_t)row->misses,
                                         (json_int_t)row->evicted_misses,
                                         (json_int_t)row->needed_size, (json_int_t)row->uploaded,
-                                        (json_int_t)row->missed, tally_json(&row->tally)));
+                                        (json_int_t)row->missed, marks_json(&row->marks)));
     for (ConflictRow *row = usage->conflicts; row < usage->conflicts + CONFLICT_LIMIT; row++)
         if (row->times)
             json_array_append_new(
@@ -152,7 +152,7 @@ static void restore(Usage *usage, const json_t *saved) {
         row->needed_size = counts[3];
         row->uploaded = counts[4];
         row->missed = counts[5];
-        tally_restore(&row->tally, json_array_get(each, 8));
+        marks_restore(&row->marks, json_array_get(each, 8));
     }
     json_array_foreach(json_object_get(saved, "conflicts"), index, each) {
         if (json_unpack(each, "[s s I I]", &prefix, &name, counts, counts + 1) != 0)
@@ -193,7 +193,7 @@ Usage *usage_open(const char *directory) {
 void usage_save(Usage *usage) {
     pthread_mutex_lock(&usage->lock);
     for (UsageRow *row = usage->rows; row < usage->rows + usage->row_count; row++)
-        tally_mark(&row->tally, count_now(row));
+        marks_add(&row->marks, count_now(row));
     pthread_mutex_unlock(&usage->lock);
     Text text = {0};
     Error ignored;
@@ -206,7 +206,7 @@ void usage_close(Usage *usage) {
     if (!usage)
         return;
     for (UsageRow *row = usage->rows; row < usage->rows + usage->row_count; row++)
-        vec_close(&row->tally);
+        vec_close(&row->marks);
     pthread_mutex_destroy(&usage->lock);
     free(usage->path);
     free(usage);

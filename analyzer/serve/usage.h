@@ -7,7 +7,7 @@
 
 #include "bzwhy/model/fleet.h"
 #include "bzwhy/store/tokens.h"
-#include "tally.h"
+#include "marks.h"
 
 // A connection finds its row once, and then only adds to it.
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
     _Atomic uint64_t needed_size;     // with which none of those would have been evicted
     _Atomic int64_t uploaded, missed; // when it last did, in microseconds since 1970
     char token[sizeof(Token){0}.name], prefix[STORE_PREFIX_LIMIT + 1];
-    Tally tally; // the Usage's own
+    UsageMarks marks; // the Usage's own
 } UsageRow;
 
 typedef struct Usage Usage;

@@ -1,17 +1,17 @@
 #include "bzwhy/base/memory.h"
-#include "serve/tally.h"
+#include "serve/marks.h"
 #include "support/support.h"
 
 #define HOUR (INT64_C(60) * 60 * 1000)
 #define DAY (24 * HOUR)
 
 // One hit every ten minutes, for three years.
-static TallyMark mark_steadily(Tally *tally) {
-    TallyMark now = {0};
+static UsageMark mark_steadily(UsageMarks *marks) {
+    UsageMark now = {0};
     while (now.time < 1095 * DAY) {
         now.time += HOUR / 6;
         now.hits++;
-        tally_mark(tally, now);
+        marks_add(marks, now);
     }
     return now;
 }
@@ -21,26 +21,26 @@ static void a_period_is_widened_by_one_span_at_most(void **state) {
     const struct {
         int64_t ago, span;
     } periods[] = {{HOUR / 2, HOUR}, {DAY, HOUR}, {7 * DAY + 1, DAY}, {365 * DAY, 30 * DAY}};
-    Tally tally = {0};
-    TallyMark now = mark_steadily(&tally);
+    UsageMarks marks = {0};
+    UsageMark now = mark_steadily(&marks);
     for (size_t i = 0; i < COUNT_OF(periods); i++)
-        assert_in_range(tally_since(&tally, now, now.time - periods[i].ago).hits,
+        assert_in_range(marks_since(&marks, now, now.time - periods[i].ago).hits,
                         periods[i].ago * 6 / HOUR,
                         (periods[i].ago + periods[i].span) * 6 / HOUR + 1);
-    assert_int_equal(tally_since(&tally, now, 0).hits, now.hits);
-    assert_in_range(tally.count, 100, 200);
-    vec_close(&tally);
+    assert_int_equal(marks_since(&marks, now, 0).hits, now.hits);
+    assert_in_range(marks.count, 100, 200);
+    vec_close(&marks);
 }
 
 static void idle_time_is_not_marked(void **state) {
     (void)state;
-    Tally tally = {0};
-    tally_mark(&tally, (TallyMark){DAY, .misses = 3});
-    TallyMark now = {DAY + HOUR / 2, .misses = 3};
-    tally_mark(&tally, now);
-    assert_int_equal(tally_since(&tally, now, DAY + 1).misses, 0);
-    assert_int_equal(tally_since(&tally, now, DAY).misses, 3);
-    vec_close(&tally);
+    UsageMarks marks = {0};
+    marks_add(&marks, (UsageMark){DAY, .misses = 3});
+    UsageMark now = {DAY + HOUR / 2, .misses = 3};
+    marks_add(&marks, now);
+    assert_int_equal(marks_since(&marks, now, DAY + 1).misses, 0);
+    assert_int_equal(marks_since(&marks, now, DAY).misses, 3);
+    vec_close(&marks);
 }
 
 int main(void) {
