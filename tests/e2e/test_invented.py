@@ -93,6 +93,15 @@ PINNING_STEPS = [
     {"header": "66"},
     {"define": "", "source": "2"},
 ]
+# What Bazel passed over stays so after builds in another mode, and beside a source that went.
+DETOUR_STEPS = [
+    {"header_of_one": "200"},
+    {"globbed_file": "extra.c"},
+    {"mode": "-c dbg"},
+    {"configured_variable": "python3.12"},
+    {"mode": ""},
+    {"globbed_file": ""},
+]
 
 
 def invent(folder, steps, seed, version, *options):
@@ -118,8 +127,9 @@ def test_invented_rebuilds(tmp_path, steps, seed, version, workspace):
 
 
 @pytest.mark.parametrize(
-    "steps", [HARD_STEPS, MISLEADING_STEPS, BYGONE_STEPS, OVERSHADOWED_STEPS, PINNING_STEPS],
-    ids=["hard", "misleading", "bygone", "overshadowed", "pinning"])
+    "steps",
+    [HARD_STEPS, MISLEADING_STEPS, BYGONE_STEPS, OVERSHADOWED_STEPS, PINNING_STEPS, DETOUR_STEPS],
+    ids=["hard", "misleading", "bygone", "overshadowed", "pinning", "detour"])
 def test_hard_steps(tmp_path, steps):
     play(tmp_path, steps, "--strict")
 

@@ -45,10 +45,26 @@ static void sight_layer(Sightings *sightings, const Run *layer) {
     free(last_read);
 }
 
-static void find_sightings(Sightings *sightings, const Diff *diff) {
+// `in_directory` leaves out the builds whose outputs went elsewhere than AFTER's.
+static Sightings sightings_find(const Diff *diff, bool in_directory) {
+    const Build *now = &diff->after->build;
+    Sightings sightings = {0};
     for (const Run *run = diff->runs; run < diff->after; run++)
-        if (build_same_place(&run->build, &diff->after->build))
-            sight_layer(sightings, run);
+        if (build_same_place(&run->build, now) &&
+            (!in_directory || changes_no_directory(&run->build, now)))
+            sight_layer(&sightings, run);
+    return sightings;
+}
+
+static void sightings_close(Sightings *sightings) {
+    vec_close(&sightings->run_numbers);
+    vec_close(&sightings->digests);
+}
+
+static bool was_seen_by(Sightings *sightings, const InputChange *change, uint32_t run_number) {
+    uint32_t seen_in = *indexes_at(&sightings->run_numbers, change->path);
+    return seen_in && seen_in <= run_number && change->before != ABSENT &&
+           *indexes_at(&sightings->digests, change->path) != change->before;
 }
 
 // In the baseline's directory or in AFTER's, which are one if an option that may move outputs did
@@ -61,21 +77,22 @@ static const Build *find_up_to_date(const Inquiry *inquiry, const Run *baseline)
 
 static void mark_inputs(Collector *collector) {
     const Inquiry *inquiry = collector->inquiry;
-    Sightings sightings = {0};
-    find_sightings(&sightings, inquiry->diff);
+    // A later build in another mode reads the file too, which hides when it was first seen here.
+    Sightings anywhere = sightings_find(inquiry->diff, false);
+    Sightings here = sightings_find(inquiry->diff, true);
     const Run *baseline = NULL;
     uint32_t up_to_date = 0;
-    bool lost = false;
+    bool lost = false, stayed = false;
     vec_each (change, &inquiry->diff->changes) {
         if (change->baseline_run != baseline) {
             baseline = change->baseline_run;
             const Build *last = find_up_to_date(inquiry, baseline);
             up_to_date = last ? last->number : 0;
             lost = last && past_loss(inquiry, last);
+            stayed = changes_no_directory(&baseline->build, &inquiry->after->build);
         }
-        uint32_t seen_in = *indexes_at(&sightings.run_numbers, change->path);
-        bool stale = seen_in && seen_in <= up_to_date && change->before != ABSENT &&
-                     *indexes_at(&sightings.digests, change->path) != change->before;
+        bool stale = was_seen_by(&anywhere, change, up_to_date) ||
+                     (stayed && was_seen_by(&here, change, up_to_date));
         // The loss is reason enough, except to a cache, whose keys cover every input.
         bool ignored = lost && !inquiry->explanation->uses_cache && !change->passed_on;
         collector->freshness[change - inquiry->diff->changes.items] =
@@ -83,8 +100,8 @@ static void mark_inputs(Collector *collector) {
             : ignored ? CHANGE_IS_BESIDE_THE_POINT
                       : CHANGE_WAS_PASSED_OVER;
     }
-    vec_close(&sightings.run_numbers);
-    vec_close(&sightings.digests);
+    sightings_close(&anywhere);
+    sightings_close(&here);
 }
 
 static void index_variables(Collector *collector) {

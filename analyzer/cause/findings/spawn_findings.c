@@ -182,7 +182,9 @@ static unsigned judge_paired(Judge *judge, const Action *action, const Compariso
     unsigned counted = holds & HOLDS_STRONG;
     if ((holds & HOLDS_PARAMS) && (!broad || has_new_option(judge->inquiry, action)))
         counted |= HOLDS_PARAMS;
-    if (!judge->own.count && !counted && !history_has_lost(judge->inquiry, action) &&
+    // What Bazel passed over is blamed only for want of any other reason.
+    if (!judge->own.count && !counted && !(holds & HOLDS_NEW_PATHS) &&
+        !history_has_lost(judge->inquiry, action) &&
         !is_never_cached(judge->inquiry, action->spawn))
         add_own(judge, action->spawn, comparison, true);
     if (judge->own.count || counted)
