@@ -143,6 +143,27 @@ def test_an_archive_that_was_up_to_date_is_not_new(tmp_path):
         "toolchain", "no_baseline"}
 
 
+def test_an_object_in_its_other_form_is_no_new_source(tmp_path):
+    answers = last_answers(tmp_path, [
+        {"mode": "-c opt"}, {"module": "1.1"}, {"coverage": "coverage"}])
+    assert {cause["kind"] for cause in answers["two logs"]["causes"]} == {"flag", "no_baseline"}
+
+
+def test_what_coverage_adds_is_no_sign_of_another_bazel(tmp_path):
+    answers = last_answers(tmp_path, [
+        {"strict_env": "--incompatible_strict_action_env"},
+        {"strict_env": "", "coverage": "coverage"}])
+    assert {cause["kind"] for cause in answers["two logs"]["causes"]} == {"flag", "env"}
+
+
+def test_a_test_does_not_show_that_the_build_needs_no_tool_from_path(tmp_path):
+    answers = last_answers(tmp_path, [
+        {"command": "build //...", "virtualenv": "PATH=~/venv/bin"}, {"command": "test //..."}])
+    for evidence in "all logs", "recorder", "output base":
+        fixes = [cause["fix"] for cause in answers[evidence]["causes"] if cause["kind"] == "env"]
+        assert fixes and not any(fix["bazelrc"] for fix in fixes)
+
+
 def test_an_option_is_not_pinned_where_a_fetch_may_be_the_reason(tmp_path):
     answers = last_answers(tmp_path, [
         {"unused_define": "--define=unused=1"}, {"source": "2"}, {"source": "3"},

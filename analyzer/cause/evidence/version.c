@@ -35,6 +35,9 @@ static BuildChanges find_bazels_files(const Group *group) {
         new_compiler |= finding->kind == CAUSE_TOOLCHAIN && what->kind == DIFFERENCE_PROGRAM;
         if (finding->kind != CAUSE_TOOLCHAIN || what->kind != DIFFERENCE_INPUT)
             continue;
+        // A test reads the C toolchain's files only when it collects coverage.
+        if (CAME_OR_WENT(what) && action_coverage_shift(inquiry, &inquiry->actions[finding->spawn]))
+            continue;
         Str repository = path_repository(run_str(inquiry->after, what->name));
         bool edited = !CAME_OR_WENT(what);
         BuildChanges *list = edited && repository_is_bazels_own(repository) ? &shipped

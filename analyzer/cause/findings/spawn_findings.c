@@ -225,6 +225,22 @@ static bool target_had_source(Judge *judge, const Spawn *spawn, Id source) {
     return map_get(&judge->known_sources, map_pair(spawn->label, source));
 }
 
+// Whether a.pic.o only seems new: an incremental log has a.o, but not the compile that wrote it.
+static bool has_unseen_variant(Judge *judge, const Spawn *spawn) {
+    Inquiry *inquiry = judge->inquiry;
+    const Run *run = inquiry->after;
+    Str stem = run_str(run, spawn_main_output(run, spawn));
+    if (!str_ends(stem, ".o"))
+        return false;
+    bool is_pic = str_ends(stem, ".pic.o");
+    stem.size -= strlen(is_pic ? ".pic.o" : ".o");
+    const char *name =
+        arena_printf(inquiry->arena, "%.*s%s.o", STR_ARG(stem), is_pic ? "" : ".pic");
+    Id variant = pool_find(run->pool, str(name));
+    return variant && diff_was_known(inquiry->diff, variant) &&
+           !target_had_source(judge, spawn, spawn_main_source(run, spawn));
+}
+
 // A known target has a new action because it has a new file, as when a glob matches one more; or 0.
 static Id find_added_source(Judge *judge, const Spawn *spawn) {
     Inquiry *inquiry = judge->inquiry;
@@ -253,7 +269,8 @@ static void judge_unpaired(Judge *judge, const Spawn *spawn) {
     else if (known && !source)
         add(judge, inquiry->findings.items[known - 1].kind,
             inquiry->findings.items[known - 1].what);
-    else if (!*indexes_at(&judge->collector->is_new, judge->spawn))
+    else if (!*indexes_at(&judge->collector->is_new, judge->spawn) ||
+             has_unseen_variant(judge, spawn))
         add_plain(judge, CAUSE_NO_BASELINE, DIFFERENCE_NONE);
     else if (source)
         add(judge, CAUSE_SOURCE, (Difference){DIFFERENCE_INPUT, source, ABSENT, 0, false, false});

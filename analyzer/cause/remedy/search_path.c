@@ -27,10 +27,26 @@ static bool loses_tools(const BuildChange *change) {
 // Whether it is known to give this same result with the system's programs alone. If it had others
 // before, only equal outputs show that it did not use them.
 static bool works_without(const Run *run, const Action *action, bool had_tools) {
+    // A test's log differs anyway, and its result is that it passed.
+    bool same_result = action->same_outputs || spawn_is_test(run, action->spawn);
     if (is_plain(run, action->spawn))
-        return !spawn_failed(action->spawn) && (!had_tools || action->same_outputs);
+        return !spawn_failed(action->spawn) && (!had_tools || same_result);
     return action->baseline && is_plain(action->baseline_run, action->baseline) &&
-           !spawn_failed(action->baseline) && action->same_outputs;
+           !spawn_failed(action->baseline) && same_result;
+}
+
+// The strict environment reaches every action, but a build shows only what those that ran need.
+static bool leaves_actions_out(const Inquiry *inquiry) {
+    Diff *diff = inquiry->diff;
+    for (const Run *run = diff->runs; run < diff->after; run++)
+        vec_each (spawn, &run->spawns)
+            if (diff_producer(diff, spawn_main_output(run, spawn)) == ABSENT &&
+                has_tools(value_in(run, spawn, "PATH")))
+                return true;
+    vec_each (spawn, &diff->after->spawns)
+        if (!spawn_is_test(diff->after, spawn))
+            return false;
+    return true;
 }
 
 // Whether the shell, and nothing else, gave it another result.
@@ -72,7 +88,7 @@ static Note find_need(const Group *group, const Diagnosis *diagnosis) {
     const Inquiry *inquiry = group->inquiry;
     const Run *run = inquiry->after;
     Note need = {.kind = NOTE_NEEDS_SHELL};
-    bool proven = inquiry->action_count > 0, had_tools = false;
+    bool proven = !leaves_actions_out(inquiry), had_tools = false;
     vec_each (change, &diagnosis->changes)
         had_tools |= loses_tools(change);
     for (size_t i = 0; i < inquiry->action_count; i++) {
@@ -81,7 +97,7 @@ static Note find_need(const Group *group, const Diagnosis *diagnosis) {
         need.count += has_path && depends_on_shell(group, i);
         if (action->spawn->args.count && (!has_path || works_without(run, action, had_tools)))
             continue;
-        proven &= spawn_is_test(run, action->spawn) && action->baseline;
+        proven = false;
         Str program = need.text ? str("") : spawn_foreign_program(run, action->spawn);
         if (program.size)
             need.text = arena_str(inquiry->arena, program);
