@@ -37,6 +37,17 @@ static uint64_t by_neutral_outputs(Diff *diff, const Run *run, const Spawn *spaw
     return output ? hash_pair(spawn_is_test_report(run, spawn), neutral_of(diff, output)) : 0;
 }
 
+// A transition's copy follows from what was built in its own mode, though another mode came later.
+static uint64_t by_original(Diff *diff, const Run *run, const Spawn *spawn) {
+    Str directory = spawn_configuration(run, spawn);
+    if (configuration_is_tool(directory) ||
+        (run == diff->after && !configuration_has_transition(directory)))
+        return 0;
+    directory.size -= configuration_transition(directory).size;
+    return directory.size ? hash_pair(by_neutral_outputs(diff, run, spawn), hash_str(directory))
+                          : 0;
+}
+
 // -c opt compiles a.o where fastbuild compiles a.pic.o. The directory stands in for the label,
 // which old logs lack.
 static uint64_t by_main_source(Diff *diff, const Run *run, const Spawn *spawn) {
@@ -144,9 +155,9 @@ void pair_spawns(Diff *diff) {
         take_chosen(diff);
         return;
     }
-    static const Identity rules[] = {by_outputs,     by_main_output, by_neutral_outputs,
-                                     by_main_source, by_label,       by_test,
-                                     by_owner};
+    static const Identity rules[] = {
+        by_outputs,     by_main_output, by_original, by_neutral_outputs,
+        by_main_source, by_label,       by_test,     by_owner};
     Candidates candidates = {0};
     for (const Run *run = diff->runs; run < diff->after; run++)
         vec_each (spawn, &run->spawns)

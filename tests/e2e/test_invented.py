@@ -143,6 +143,15 @@ def test_an_archive_that_was_up_to_date_is_not_new(tmp_path):
         "toolchain", "no_baseline"}
 
 
+def test_a_transitions_copy_is_compared_with_its_own_mode(tmp_path):
+    answers = last_answers(tmp_path, [
+        {"mode": "-c dbg"}, {"mode": "", "header": "65"}, {"header": "64"},
+        {"mode": "-c dbg", "transition": 'variant(name = "quiet", of = "//base:units")'}])
+    for evidence in "all logs", "recorder":
+        assert [cause["title"] for cause in answers[evidence]["causes"] if cause["spawns"]] == [
+            "A transition builds 1 target a second time"]
+
+
 def test_an_object_in_its_other_form_is_no_new_source(tmp_path):
     answers = last_answers(tmp_path, [
         {"mode": "-c opt"}, {"module": "1.1"}, {"coverage": "coverage"}])
