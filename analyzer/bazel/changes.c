@@ -141,6 +141,8 @@ static bool same_texts(const Options *a, const Options *b) {
 }
 
 bool changes_no_option(const Build *a, const Build *b) {
+    if (build_is_command(a, "coverage") != build_is_command(b, "coverage"))
+        return false;
     if (a->options.known != b->options.known || same_texts(&a->options, &b->options))
         return a->options.known == b->options.known;
     Arena scratch = {0};

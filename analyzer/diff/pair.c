@@ -43,7 +43,7 @@ static uint64_t by_original(Diff *diff, const Run *run, const Spawn *spawn) {
     if (configuration_is_tool(directory) ||
         (run == diff->after && !configuration_has_transition(directory)))
         return 0;
-    directory.size -= configuration_transition(directory).size;
+    directory = configuration_without_transition(directory);
     return directory.size ? hash_pair(by_neutral_outputs(diff, run, spawn), hash_str(directory))
                           : 0;
 }

@@ -243,12 +243,14 @@ static Baseline choose(Chooser *chooser) {
     list_candidates(chooser);
     if (!chooser->spawn->cacheable && chooser->sure && !chooser->sure->lost)
         return (Baseline){.earlier = chooser->sure, .upstream = NONE};
+    if (age == FOLDER_NEW && by_transition(chooser, &baseline))
+        return baseline;
     if (age == FOLDER_NEW && chooser->elsewhere && !chooser->elsewhere->lost &&
         (!chooser->sure ||
          (!chooser->sure->lost && chooser->sure->index < chooser->elsewhere->index)) &&
         by_move(chooser, chooser->elsewhere, &baseline))
         return baseline;
-    if (age == FOLDER_NEW ? by_transition(chooser, &baseline) || by_new_folder(chooser, &baseline)
+    if (age == FOLDER_NEW ? by_new_folder(chooser, &baseline)
                           : by_inputs(chooser, &baseline) || by_settings(chooser, age, &baseline))
         return baseline;
     if (chooser->elsewhere && (!chooser->sure || age == FOLDER_NEW)) {

@@ -42,11 +42,15 @@ bool spawn_builds_tool(const Run *run, const Spawn *spawn) {
     return configuration_is_tool(spawn_configuration(run, spawn));
 }
 
-Str spawns_mode(const Run *run) {
+Str spawns_directory(const Run *run) {
     vec_each (spawn, &run->spawns)
         if (!spawn_builds_tool(run, spawn))
-            return configuration_mode(spawn_configuration(run, spawn));
+            return configuration_without_transition(spawn_configuration(run, spawn));
     return str("");
+}
+
+Str spawns_mode(const Run *run) {
+    return configuration_mode(spawns_directory(run));
 }
 
 bool message_is_for_tool(Str message) {

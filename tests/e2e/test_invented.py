@@ -102,6 +102,15 @@ DETOUR_STEPS = [
     {"mode": ""},
     {"globbed_file": ""},
 ]
+# Builds that share a directory, although their platforms or commands differ.
+SHARING_STEPS = [
+    {"platforms": "--platforms=//rules:large_board"},
+    {"header_of_one": "200"},
+    {"platforms": "--platforms=//rules:small_board"},
+    {"coverage": "coverage"},
+    {"command": "build //base:log //gen:banner"},
+    {"command": "build //..."},
+]
 
 
 def invent(folder, steps, seed, version, *options):
@@ -126,10 +135,10 @@ def test_invented_rebuilds(tmp_path, steps, seed, version, workspace):
     invent(tmp_path, steps, seed, version, "--strict", "--workspace", workspace)
 
 
-@pytest.mark.parametrize(
-    "steps",
-    [HARD_STEPS, MISLEADING_STEPS, BYGONE_STEPS, OVERSHADOWED_STEPS, PINNING_STEPS, DETOUR_STEPS],
-    ids=["hard", "misleading", "bygone", "overshadowed", "pinning", "detour"])
+@pytest.mark.parametrize("steps", [
+    HARD_STEPS, MISLEADING_STEPS, BYGONE_STEPS, OVERSHADOWED_STEPS, PINNING_STEPS, DETOUR_STEPS,
+    SHARING_STEPS,
+], ids=["hard", "misleading", "bygone", "overshadowed", "pinning", "detour", "sharing"])
 def test_hard_steps(tmp_path, steps):
     play(tmp_path, steps, "--strict")
 

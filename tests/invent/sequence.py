@@ -111,9 +111,9 @@ class Sequence:
                 self.builds[start].results, self.builds[step].results, back_to_usual)))
 
     def was_one_off(self, name: str, step: int) -> bool:
-        """Whether a single build had it, after at least two that did not."""
+        """Whether a single earlier build had it, after at least two that did not."""
         had = [at for at in range(step + 1) if self.states[at][name]]
-        return len(had) == 1 and had[0] >= 2
+        return len(had) == 1 and 2 <= had[0] < step
 
     def play(self, step: int) -> Verdict:
         state, verdict = self.states[step], Verdict()

@@ -45,13 +45,19 @@ static void sight_layer(Sightings *sightings, const Run *layer) {
     free(last_read);
 }
 
+// Another platform may move the outputs or not, which only the spawns show.
+static bool shares_directory(const Run *a, const Run *b) {
+    Str directory = spawns_directory(a);
+    return changes_no_directory(&a->build, &b->build) ||
+           (directory.size && str_equal(directory, spawns_directory(b)));
+}
+
 // `in_directory` leaves out the builds whose outputs went elsewhere than AFTER's.
 static Sightings sightings_find(const Diff *diff, bool in_directory) {
-    const Build *now = &diff->after->build;
     Sightings sightings = {0};
     for (const Run *run = diff->runs; run < diff->after; run++)
-        if (build_same_place(&run->build, now) &&
-            (!in_directory || changes_no_directory(&run->build, now)))
+        if (build_same_place(&run->build, &diff->after->build) &&
+            (!in_directory || shares_directory(run, diff->after)))
             sight_layer(&sightings, run);
     return sightings;
 }
@@ -67,12 +73,10 @@ static bool was_seen_by(Sightings *sightings, const InputChange *change, uint32_
            *indexes_at(&sightings->digests, change->path) != change->before;
 }
 
-// In the baseline's directory or in AFTER's, which are one if an option that may move outputs did
-// not.
-static const Build *find_up_to_date(const Inquiry *inquiry, const Run *baseline) {
-    const Build *there = past_last_success(inquiry, &baseline->build, changes_no_directory);
-    const Build *here = past_last_success(inquiry, &inquiry->after->build, changes_no_directory);
-    return !there || (here && here->number > there->number) ? here : there;
+// `known`, or else a later build that left the targets up to date where `run` wrote.
+static const Build *find_up_to_date(const Inquiry *inquiry, const Run *run, const Build *known) {
+    const Build *found = past_last_success(inquiry, &run->build, changes_no_directory);
+    return !known || (found && found->number > known->number) ? found : known;
 }
 
 static void mark_inputs(Collector *collector) {
@@ -80,16 +84,20 @@ static void mark_inputs(Collector *collector) {
     // A later build in another mode reads the file too, which hides when it was first seen here.
     Sightings anywhere = sightings_find(inquiry->diff, false);
     Sightings here = sightings_find(inquiry->diff, true);
+    const Build *last_here = NULL;
+    for (const Run *run = inquiry->diff->runs; run <= inquiry->after; run++)
+        if (shares_directory(run, inquiry->after))
+            last_here = find_up_to_date(inquiry, run, last_here);
     const Run *baseline = NULL;
     uint32_t up_to_date = 0;
     bool lost = false, stayed = false;
     vec_each (change, &inquiry->diff->changes) {
         if (change->baseline_run != baseline) {
             baseline = change->baseline_run;
-            const Build *last = find_up_to_date(inquiry, baseline);
+            const Build *last = find_up_to_date(inquiry, baseline, last_here);
             up_to_date = last ? last->number : 0;
             lost = last && past_loss(inquiry, last);
-            stayed = changes_no_directory(&baseline->build, &inquiry->after->build);
+            stayed = shares_directory(baseline, inquiry->after);
         }
         bool stale = was_seen_by(&anywhere, change, up_to_date) ||
                      (stayed && was_seen_by(&here, change, up_to_date));

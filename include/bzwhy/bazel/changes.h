@@ -11,7 +11,8 @@ BuildChanges changes_between(const Build *before, const Build *after, Arena *are
 // The options alone. Those that cannot matter to an action are left out.
 BuildChanges changes_of_options(const Build *before, const Build *after, Arena *arena);
 
-// Whether no option that can matter differs, and both or neither know their options.
+// Whether no option that can matter differs, and both or neither know their options. The command
+// `coverage` stands for options of its own.
 bool changes_no_option(const Build *a, const Build *b);
 
 // Whether no option differs that moves the outputs, and both or neither know their options.

@@ -33,6 +33,11 @@ static inline bool configuration_has_transition(Str configuration) {
     return configuration_transition(configuration).size;
 }
 
+static inline Str configuration_without_transition(Str configuration) {
+    return (Str){configuration.data,
+                 configuration.size - configuration_transition(configuration).size};
+}
+
 Str path_short(Str path);
 Str path_base(Str path);
 

@@ -25,7 +25,9 @@ bool spawn_compiles_c(const Run *run, const Spawn *spawn);
 bool spawn_is_test(const Run *run, const Spawn *spawn);
 Audience spawn_audience(const Run *run, const Spawn *spawn);
 
-// The compilation mode of the first spawn that builds no tool; empty if there is none.
+// Where the first spawn that builds no tool would write but for a transition, and the compilation
+// mode of that. Empty if there is none.
+Str spawns_directory(const Run *run);
 Str spawns_mode(const Run *run);
 
 // Whether its command names this in place of its configuration's directory.
