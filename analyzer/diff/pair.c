@@ -37,7 +37,15 @@ static uint64_t by_neutral_outputs(Diff *diff, const Run *run, const Spawn *spaw
     return output ? hash_pair(spawn_is_test_report(run, spawn), neutral_of(diff, output)) : 0;
 }
 
-// A transition's copy follows from what was built in its own mode, though another mode came later.
+// A transition's copy follows from the same copy in another mode,
+static uint64_t by_transition(Diff *diff, const Run *run, const Spawn *spawn) {
+    Str hash = configuration_transition(spawn_configuration(run, spawn));
+    return hash.size && !spawn_builds_tool(run, spawn)
+               ? hash_pair(by_neutral_outputs(diff, run, spawn), hash_str(hash))
+               : 0;
+}
+
+// or else from what was built in its own mode, though another mode came later.
 static uint64_t by_original(Diff *diff, const Run *run, const Spawn *spawn) {
     Str directory = spawn_configuration(run, spawn);
     if (configuration_is_tool(directory) ||
@@ -156,8 +164,8 @@ void pair_spawns(Diff *diff) {
         return;
     }
     static const Identity rules[] = {
-        by_outputs,     by_main_output, by_original, by_neutral_outputs,
-        by_main_source, by_label,       by_test,     by_owner};
+        by_outputs,     by_main_output, by_transition, by_original, by_neutral_outputs,
+        by_main_source, by_label,       by_test,       by_owner};
     Candidates candidates = {0};
     for (const Run *run = diff->runs; run < diff->after; run++)
         vec_each (spawn, &run->spawns)

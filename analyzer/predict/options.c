@@ -105,10 +105,12 @@ static bool has_value(const BuildChanges *changes, const char *value) {
     return false;
 }
 
-// That two values come to the same says nothing of a third. Tests may have run for other reasons.
+// That two values come to the same says nothing of a third, nor that they differ of the default,
+// which may be either. Tests may have run for other reasons.
 static bool shows_reach(const BuildChanges *setting, const Build *build, const Run *run) {
+    bool has_default = has_value(setting, NULL);
     vec_each (spawn, &run->spawns)
-        if (!spawn_is_test(run, spawn))
+        if (!has_default && !spawn_is_test(run, spawn))
             return true;
     Arena scratch = {0};
     BuildChanges changes = compare_options(build - 1, build, &scratch);

@@ -198,11 +198,16 @@ static bool by_move(const Chooser *chooser, Earlier *earlier, Baseline *baseline
     return baseline->moved_from;
 }
 
-// It is new to a folder that a rule's transition named, and is old in another.
+// It is new to a folder that a rule's transition named, and is old in another: in such a folder of
+// another mode, or else in its own mode.
 static bool by_transition(const Chooser *chooser, Baseline *baseline) {
     const Run *run = chooser->comparing->run;
-    return configuration_has_transition(spawn_configuration(run, chooser->spawn)) &&
-           !work_builds_tool(run, chooser->spawn) && chooser->candidates.count &&
+    if (!configuration_has_transition(spawn_configuration(run, chooser->spawn)) ||
+        work_builds_tool(run, chooser->spawn) || !chooser->candidates.count)
+        return false;
+    return (chooser->elsewhere && !chooser->elsewhere->lost &&
+            by_move(chooser, chooser->elsewhere, baseline) &&
+            configuration_has_transition(path_configuration(run_str(run, baseline->moved_from)))) ||
            by_move(chooser, chooser->candidates.items[0], baseline);
 }
 

@@ -135,7 +135,7 @@ typedef struct {
 Match matching_find(Reconstruction *all, size_t build, const Run *described, const Spawn *spawn,
                     const Map *taken);
 // The same output in another folder of bazel-out, as an earlier build left it; or NONE. A folder
-// for `mode` comes before others, and then the last that was written.
+// for `mode` comes before others, then one of the same transition, and then the last written.
 uint32_t matching_find_twin(Reconstruction *all, size_t build, uint32_t output, Str mode);
 void matching_close(Reconstruction *all);
 

@@ -158,6 +158,7 @@ static void prepare(Reconstruction *all) {
 uint32_t matching_find_twin(Reconstruction *all, size_t build, uint32_t output, Str mode) {
     prepare(all);
     Str path = output_path(all, output);
+    Str transition = configuration_transition(path_configuration(path));
     uint32_t twin = NONE,
              link = map_get(&all->matching->first_by_key, key_of(BY_PATH, path_short(path), false));
     int best = -1;
@@ -168,8 +169,9 @@ uint32_t matching_find_twin(Reconstruction *all, size_t build, uint32_t output, 
         if (!other->written || other->written >= all->builds.items[build].command->began)
             continue;
         Str folder = path_configuration(output_path(all, index));
-        int points =
-            2 * str_equal(configuration_mode(folder), mode) + !configuration_has_transition(folder);
+        int points = 4 * str_equal(configuration_mode(folder), mode) +
+                     2 * str_equal(configuration_transition(folder), transition) +
+                     !configuration_has_transition(folder);
         if (points > best || (points == best && other->written > all->outputs[twin].written))
             twin = index, best = points;
     }

@@ -161,6 +161,31 @@ def test_a_transitions_copy_is_compared_with_its_own_mode(tmp_path):
             "A transition builds 1 target a second time"]
 
 
+def test_a_transitions_copy_follows_its_mode(tmp_path):
+    answers = last_answers(tmp_path, [
+        {"mode": "-c opt"}, {"transition": 'variant(name = "quiet", of = "//base:units")'},
+        {"mode": ""}])
+    for evidence in "all logs", "recorder", "output base":
+        assert [cause["title"] for cause in answers[evidence]["causes"] if cause["spawns"]] == [
+            "Build mode changed: -c opt → -c fastbuild"]
+
+
+def test_a_value_that_differs_from_another_may_be_the_default(tmp_path):
+    answers = last_answers(tmp_path, [
+        {"platforms": "--platforms=//rules:small_board"},
+        {"platforms": "--platforms=//rules:large_board"}, {"platforms": ""}])
+    assert not answers["predict"]["priced"] and not answers["predict"]["likely"]
+
+
+def test_an_option_that_a_build_dropped_was_not_forgotten_by_run(tmp_path):
+    answers = last_answers(tmp_path, [
+        {"command": "build //...", "copt": "--copt=-DLEVEL=1"},
+        {"command": "build --nobuild //...", "copt": ""}, {"command": "run //app"}])
+    for evidence in "recorder", "output base":
+        fixes = [cause["fix"]["bazelrc"] for cause in answers[evidence]["causes"]]
+        assert fixes and not any(fixes)
+
+
 def test_an_object_in_its_other_form_is_no_new_source(tmp_path):
     answers = last_answers(tmp_path, [
         {"mode": "-c opt"}, {"module": "1.1"}, {"coverage": "coverage"}])

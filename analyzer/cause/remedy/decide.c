@@ -24,6 +24,9 @@ static bool was_forgotten(const Case *c) {
     const Habit *habit = &c->habit;
     if (habit->streak >= HABITUAL && habit->streak > habit->now_before)
         return true;
+    // A command in between did without it too.
+    if (!habit->streak && habit->now_before)
+        return false;
     // `bazel run` does not remember the options that the program was just built with.
     bool follows_build = build_is_command(c->then, "build") && !build_is_command(c->now, "build");
     bool tunes = c->setting.safest == PURPOSE_TUNING;
