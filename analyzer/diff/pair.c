@@ -17,6 +17,11 @@ typedef VEC(Candidate) Candidates;
 // What two spawns must share under one rule, as a hash; 0 where the rule does not apply.
 typedef uint64_t (*Identity)(Diff *diff, const Run *run, const Spawn *spawn);
 
+typedef struct {
+    Identity identity;
+    Identity or_later; // whose match is taken instead if it ran later; may be NULL
+} Rule;
+
 static uint64_t by_outputs(Diff *diff, const Run *run, const Spawn *spawn) {
     (void)diff, (void)run;
     uint64_t sum = 0;
@@ -45,7 +50,7 @@ static uint64_t by_transition(Diff *diff, const Run *run, const Spawn *spawn) {
                : 0;
 }
 
-// or else from what was built in its own mode, though another mode came later.
+// or from what was built in its own mode, but from nothing else that came later.
 static uint64_t by_original(Diff *diff, const Run *run, const Spawn *spawn) {
     Str directory = spawn_configuration(run, spawn);
     if (configuration_is_tool(directory) ||
@@ -110,24 +115,40 @@ static bool may_pair(const Diff *diff, const Spawn *spawn, const Candidate *cand
            (configuration_has_transition(to) || !configuration_has_transition(from));
 }
 
-static size_t apply(Diff *diff, Candidates *candidates, Identity identity) {
-    bool strict = identity == by_outputs || identity == by_main_output;
-    Map latest = {0};
-    for (size_t i = 0; i < candidates->count; i++) {
+static void index_candidates(Diff *diff, const Candidates *candidates, Identity identity,
+                             bool strict, Map *latest) {
+    for (size_t i = 0; identity && i < candidates->count; i++) {
         uint64_t key = identity(diff, candidates->items[i].run, candidates->items[i].spawn);
-        uint32_t *slot = key ? map_slot(&latest, key) : NULL;
+        uint32_t *slot = key ? map_slot(latest, key) : NULL;
         // A Run that stands for several builds lists the latest first.
         if (slot &&
             (strict || !*slot || candidates->items[*slot - 1].run != candidates->items[i].run))
             *slot = (uint32_t)i + 1;
     }
+}
+
+// Each is an index plus one, or 0. The layers of a history are not in the order of their spawns.
+static uint32_t later_of(const Candidates *candidates, uint32_t a, uint32_t b) {
+    uint32_t first = a && b ? candidates->items[a - 1].spawn->run_number : 0;
+    uint32_t second = a && b ? candidates->items[b - 1].spawn->run_number : 0;
+    return (first == second ? a > b : first > second) ? a : b;
+}
+
+static size_t apply(Diff *diff, Candidates *candidates, Rule rule) {
+    bool strict = rule.identity == by_outputs || rule.identity == by_main_output;
+    Map latest = {0};
+    index_candidates(diff, candidates, rule.identity, strict, &latest);
+    index_candidates(diff, candidates, rule.or_later, strict, &latest);
     size_t unpaired = 0;
     for (size_t i = 0; i < diff->after->spawns.count; i++) {
         const Spawn *spawn = &diff->after->spawns.items[i];
         Comparison *comparison = &diff->comparisons[i];
         if (comparison->baseline)
             continue;
-        uint32_t found = map_get(&latest, identity(diff, diff->after, spawn));
+        uint32_t found = map_get(&latest, rule.identity(diff, diff->after, spawn));
+        if (rule.or_later)
+            found = later_of(candidates, found,
+                             map_get(&latest, rule.or_later(diff, diff->after, spawn)));
         if (!found || !(strict || may_pair(diff, spawn, &candidates->items[found - 1]))) {
             unpaired++;
             continue;
@@ -163,9 +184,14 @@ void pair_spawns(Diff *diff) {
         take_chosen(diff);
         return;
     }
-    static const Identity rules[] = {
-        by_outputs,     by_main_output, by_transition, by_original, by_neutral_outputs,
-        by_main_source, by_label,       by_test,       by_owner};
+    static const Rule rules[] = {{by_outputs, NULL},
+                                 {by_main_output, NULL},
+                                 {by_transition, by_original},
+                                 {by_neutral_outputs, NULL},
+                                 {by_main_source, NULL},
+                                 {by_label, NULL},
+                                 {by_test, NULL},
+                                 {by_owner, NULL}};
     Candidates candidates = {0};
     for (const Run *run = diff->runs; run < diff->after; run++)
         vec_each (spawn, &run->spawns)

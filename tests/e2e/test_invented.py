@@ -161,6 +161,15 @@ def test_a_transitions_copy_is_compared_with_its_own_mode(tmp_path):
             "A transition builds 1 target a second time"]
 
 
+def test_a_transition_that_comes_back_is_no_change_of_mode(tmp_path):
+    transition = {"transition": 'variant(name = "quiet", of = "//base:units")'}
+    answers = last_answers(tmp_path, [
+        transition, {"transition": ""}, {"mode": "-c dbg"}, transition])
+    for evidence in "all logs", "recorder":
+        assert [cause["title"] for cause in answers[evidence]["causes"] if cause["spawns"]] == [
+            "A transition builds 1 target a second time"]
+
+
 def test_a_transitions_copy_follows_its_mode(tmp_path):
     answers = last_answers(tmp_path, [
         {"mode": "-c opt"}, {"transition": 'variant(name = "quiet", of = "//base:units")'},
@@ -190,6 +199,14 @@ def test_an_object_in_its_other_form_is_no_new_source(tmp_path):
     answers = last_answers(tmp_path, [
         {"mode": "-c opt"}, {"module": "1.1"}, {"coverage": "coverage"}])
     assert {cause["kind"] for cause in answers["two logs"]["causes"]} == {"flag", "no_baseline"}
+
+
+def test_coverage_lists_no_option_that_reached_nothing(tmp_path):
+    answers = last_answers(tmp_path, [
+        {"platforms": "--platforms=//rules:large_board"},
+        {"coverage": "coverage", "per_file_copt": "--per_file_copt=base/units@-DONE_FILE"}])
+    names = {each["name"] for cause in answers["recorder"]["causes"] for each in cause["changes"]}
+    assert "collect_code_coverage" in names and "--platforms" not in names
 
 
 def test_what_coverage_adds_is_no_sign_of_another_bazel(tmp_path):

@@ -104,6 +104,19 @@ static void add_bystanders(const Group *group, Diagnosis *proposal) {
             change_add(group, proposal, finding_change(group, *finding));
 }
 
+// One that only a select() may notice has no place in a certain cause. Returns whether any had.
+static bool add_options(const Group *group, const BuildChanges *options, Diagnosis *proposal) {
+    bool added = false;
+    vec_each (change, options) {
+        if (proposal->confidence == CONFIDENCE_CERTAIN &&
+            (option_flag(change_option(change))->traits & FLAG_CONDITIONAL))
+            continue;
+        change_add(group, proposal, *change);
+        added = true;
+    }
+    return added;
+}
+
 static void advise(const Group *group, const Build *covering, Diagnosis *proposal) {
     if (group->kind == CAUSE_CONFIGURATION) {
         proposal->remedy.kind = REMEDY_BOTH_KEPT;
@@ -138,12 +151,8 @@ Support coverage_propose(const Group *group, const Diagnosis *shown, Diagnosis *
                              .name = "collect_code_coverage",
                              .before = direction > 0 ? "0" : "1",
                              .after = direction > 0 ? "1" : "0"});
-    if (by_others) {
-        vec_each (change, &options)
-            change_add(group, proposal, *change);
-    } else {
+    if (!by_others || !add_options(group, &options, proposal))
         add_bystanders(group, proposal);
-    }
     advise(group, covering, proposal);
     return SUPPORT_MATCHED;
 }
