@@ -53,7 +53,14 @@ TEST(a_new_value_is_one_change) {
 }
 
 TEST(rc_lines_keep_a_flag_one_word_and_an_option_two) {
-    const char *told = tell_flags("-g|-O3|-DA=\"it's #1\"|-include|a.h", "-g");
+    const char *flags[] = {"-g|-O3|-DA=\"it's #1\"|-include|a.h", "-g"};
+    story_init(&story, 2);
+    for (size_t run = 0; run < 2; run++) {
+        story_add_compile(&story, run, "a", flags[run], "1", "1");
+        story_add_compile(&story, run, "b", flags[run], "1", "1");
+        story.runs[run].build.command = run ? "run" : "build";
+    }
+    const char *told = tell_only_cause(CAUSE_FLAG);
     assert_contains(told, "\nbuild --copt='-DA=\"it\\'s #1\"'\n");
     assert_contains(told, "\nbuild --copt=-include --copt=a.h\n");
     story_close(&story);

@@ -49,6 +49,11 @@ TEST(an_option_that_run_lacks_is_pinned_at_a_price) {
            "build --copt=-DX");
 }
 
+TEST(a_macro_is_not_pinned_from_logs_for_going_with_a_tuning_flag) {
+    two_logs("-s|-mtune=k8|-DX", "-s");
+    expect("None needed if it was a one-off", NULL);
+}
+
 TEST(a_flag_that_only_tests_had_is_not_pinned_from_logs) {
     two_logs("-s|-DX", "-s");
     story_add(&story, 0, (SpawnText){.mnemonic = "TestRunner", .outputs = BIN "test.log=1"});
@@ -311,6 +316,7 @@ TEST(a_config_is_pinned_only_if_it_does_nothing_else) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_option_that_run_lacks_is_pinned_at_a_price),
+        cmocka_unit_test(a_macro_is_not_pinned_from_logs_for_going_with_a_tuning_flag),
         cmocka_unit_test(a_flag_that_only_tests_had_is_not_pinned_from_logs),
         cmocka_unit_test(a_deleted_rc_line_is_not_pinned_with_a_forgotten_option),
         cmocka_unit_test(a_one_off_is_not_pinned_when_it_comes_or_goes),

@@ -32,7 +32,8 @@ static bool was_forgotten(const Case *c) {
     bool tunes = c->setting.safest == PURPOSE_TUNING;
     if (follows_build && (tunes || build_is_command(c->now, "run")))
         return true;
-    return (follows_build || tunes) && !habit->now_before;
+    // With no such sign, a macro that went along with tuning flags may have been meant to go.
+    return (follows_build || c->setting.least_safe == PURPOSE_TUNING) && !habit->now_before;
 }
 
 static bool belongs_everywhere(const Case *c) {
