@@ -35,10 +35,13 @@ def test_each_fix_is_valid_and_ends_the_rebuilds(bzwhy, bazel, tmp_path, version
     assert cause["title"].startswith("Compiler flag removed: -DGREETING=")
 
     flags = "--copt=-O1", "--copt=-DFLAVOUR=\"it's #1\""
-    builds.run("build", *flags)
-    builds.run("run")
-    # With the older logs, this would be the end of a one-off.
-    (cause,) = bzwhy.json(*builds.logs[-2:])["causes"]
+    for command, *options in ("build", *flags), ("run",):
+        (tmp_path / command).mkdir()
+        builds.run(command, *options, f"--build_event_json_file={tmp_path / command}/events")
+        (tmp_path / command / "log").write_bytes(builds.logs[-1].read_bytes())
+    # Only the commands show that the macro was forgotten.
+    assert not bzwhy.json(*builds.logs[-2:])["causes"][0]["fix"]["bazelrc"]
+    cause = bzwhy.json(tmp_path / "build", tmp_path / "run")["causes"][0]
     builds.apply(cause)
     builds.run("build")
     assert builds.run("run") == []
