@@ -101,6 +101,12 @@ static bool exchange_wanted(Catalog *catalog, bool rechecks_too) {
     return any;
 }
 
+// The directory of a store that is gone is being deleted, or is another server's by now.
+static void save_usage(const Catalog *catalog) {
+    if (!store_is_gone(catalog->store))
+        usage_save(catalog->usage);
+}
+
 static void run(void *context) {
     Catalog *catalog = context;
     store_each_build(catalog->store, add_found, catalog);
@@ -115,7 +121,7 @@ static void run(void *context) {
             next_tick = now + (uint64_t)TICK_MILLIS * 1000000;
             keep_newest(catalog);
             uv_mutex_unlock(&catalog->lock);
-            usage_save(catalog->usage);
+            save_usage(catalog);
             uv_mutex_lock(&catalog->lock);
         }
         if (!exchange_wanted(catalog, ticks) && !catalog->stopping)
@@ -123,7 +129,7 @@ static void run(void *context) {
     }
     exchange_wanted(catalog, true);
     uv_mutex_unlock(&catalog->lock);
-    usage_save(catalog->usage);
+    save_usage(catalog);
 }
 
 Catalog *catalog_open(Store *store, Upstream *upstream, Usage *usage, bool blake3) {

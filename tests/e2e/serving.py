@@ -6,9 +6,11 @@ import http.client
 import json
 import random
 import re
+import shutil
 import signal
 import socket
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -196,6 +198,12 @@ class Server:
         self.stop()
         self.start()
         return [self.client.has_blob(data) for data in blobs]
+
+    def lose_store(self, part=""):
+        """Moves it away first, since the server may add a file while it is being deleted."""
+        aside = (self.store / part).rename(self.store.with_name("lost"))
+        shutil.rmtree(aside)
+        time.sleep(0.01)  # the server looks at most once in a millisecond
 
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)

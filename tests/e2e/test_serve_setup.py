@@ -64,7 +64,7 @@ def test_the_printed_line_leaks_no_token_and_breaks_no_build(bazel, serve, tmp_p
 
     # A new store has a new token, while Bazel remembers the old one.
     build(builder)
-    shutil.rmtree(server.store)
+    server.lose_store()
     server.wait(2)
     server.start()
     assert "Unauthorized" not in builder.run("build", "//gen:manual", "--action_env=NEW=1").stderr

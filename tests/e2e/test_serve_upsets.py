@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shutil
 import socket
 import ssl
 import subprocess
@@ -25,7 +24,7 @@ def status_of(server, method, path, body=None):
 def test_a_deleted_store_stops_its_server(serve, part):
     server, blobs = serve(), [b"small", noise(2_000_000)]
     path = server.client.put_action(*blobs)
-    subprocess.run(["sh", "-c", 'rm -rf "$0" && sleep 0.01', server.store / part], check=True)
+    server.lose_store(part)
     assert status_of(server, "PUT", "/cas/" + sha(b"lost"), b"lost") in (503, None)
     assert status_of(server, "HEAD", "/cas/" + EMPTY) in (503, None)
     server.wait(2)
@@ -48,10 +47,19 @@ def test_deleted_packs_stop_the_server_and_are_no_longer_counted(serve):
 
 def test_a_server_that_lost_its_store_leaves_its_successor_alone(serve):
     first = serve()
-    shutil.rmtree(first.store)
+    first.lose_store()
     second = serve()
     first.wait(2)
     assert "Nothing is damaged" in second.cache("verify")
+
+
+def test_a_server_that_lost_its_store_writes_nothing_in_its_place(serve):
+    server = serve()
+    assert server.client.get(server.client.put_action(b"counted"))
+    server.lose_store()
+    server.store.mkdir()
+    server.wait(2)
+    assert not list(server.store.iterdir())
 
 
 @pytest.mark.parametrize("files", ["index/*", "state", "tokens/generation"])
