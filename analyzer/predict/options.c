@@ -76,6 +76,16 @@ static bool went_well(const Build *build) {
            !options_run_nothing(&build->options);
 }
 
+// A select() may have come or gone with any edit. `to` is NULL for now.
+static bool definitions_changed(const Record *record, const Build *from, const Build *to) {
+    int64_t start = past_command(record, from->number)->started;
+    int64_t end = to ? past_command(record, to->number)->started : INT64_MAX;
+    vec_each (file, &record->request->definitions->files)
+        if (file->since > start && file->since <= end)
+            return true;
+    return false;
+}
+
 // Whether `build` did nothing but change this setting, after a build of the same targets.
 static bool is_precedent(const Outlook *outlook, const BuildChanges *setting, const Build *build) {
     enum {
@@ -87,7 +97,7 @@ static bool is_precedent(const Outlook *outlook, const BuildChanges *setting, co
         !build_same_targets(build, outlook->build) || !build_same_targets(before, build) ||
         moves_outputs(build, outlook->build) || !went_well(build) || !went_well(before) ||
         build_is_command(build, "test") != build_is_command(outlook->build, "test") ||
-        (build->summary.kinds & OTHER_KINDS))
+        (build->summary.kinds & OTHER_KINDS) || definitions_changed(outlook->record, before, build))
         return false;
     Arena scratch = {0};
     BuildChanges changes = compare_options(before, build, &scratch);
@@ -121,15 +131,6 @@ static bool shows_reach(const BuildChanges *setting, const Build *build, const R
     return same;
 }
 
-// A select() may have come or gone with any edit.
-static bool definitions_changed_since(const Record *record, const Build *build) {
-    int64_t started = past_command(record, build->number)->started;
-    vec_each (file, &record->request->definitions->files)
-        if (file->since > started)
-            return true;
-    return false;
-}
-
 // What the same change re-ran before is all there is for a --define. Returns whether that still
 // shows all that it reaches.
 static bool mark_by_precedent(Outlook *outlook, const PredictedCause *cause, Layer layer) {
@@ -154,7 +155,7 @@ static bool mark_by_precedent(Outlook *outlook, const PredictedCause *cause, Lay
             outlook_mark(outlook, node, cause, false);
     map_close(&ran);
     runs_close(&precedent);
-    return !definitions_changed_since(outlook->record, build);
+    return !definitions_changed(outlook->record, build, NULL);
 }
 
 // An action that an option does not reach keeps the old value in its layer for ever.

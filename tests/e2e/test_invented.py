@@ -111,6 +111,11 @@ SHARING_STEPS = [
     {"command": "build //base:log //gen:banner"},
     {"command": "build //..."},
 ]
+# What ran after an edit to a rule is no precedent for the option that changed with it.
+PRECEDENT_STEPS = [
+    {"unused_define": "--define=unused=1", "bzl_command": "; true"},
+    {"unused_define": ""},
+]
 
 
 def invent(folder, steps, seed, version, *options):
@@ -137,8 +142,8 @@ def test_invented_rebuilds(tmp_path, steps, seed, version, workspace):
 
 @pytest.mark.parametrize("steps", [
     HARD_STEPS, MISLEADING_STEPS, BYGONE_STEPS, OVERSHADOWED_STEPS, PINNING_STEPS, DETOUR_STEPS,
-    SHARING_STEPS,
-], ids=["hard", "misleading", "bygone", "overshadowed", "pinning", "detour", "sharing"])
+    SHARING_STEPS, PRECEDENT_STEPS,
+], ids="hard misleading bygone overshadowed pinning detour sharing precedent".split())
 def test_hard_steps(tmp_path, steps):
     play(tmp_path, steps, "--strict")
 
