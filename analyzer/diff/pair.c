@@ -134,12 +134,19 @@ static uint32_t later_of(const Candidates *candidates, uint32_t a, uint32_t b) {
     return (first == second ? a > b : first > second) ? a : b;
 }
 
-static size_t apply(Diff *diff, Candidates *candidates, Rule rule) {
+static bool applies(Diff *diff, Identity identity) {
+    for (size_t i = 0; i < diff->after->spawns.count; i++)
+        if (!diff->comparisons[i].baseline &&
+            identity(diff, diff->after, &diff->after->spawns.items[i]))
+            return true;
+    return false;
+}
+
+static void apply(Diff *diff, Candidates *candidates, Rule rule) {
     bool strict = rule.identity == by_outputs || rule.identity == by_main_output;
     Map latest = {0};
     index_candidates(diff, candidates, rule.identity, strict, &latest);
     index_candidates(diff, candidates, rule.or_later, strict, &latest);
-    size_t unpaired = 0;
     for (size_t i = 0; i < diff->after->spawns.count; i++) {
         const Spawn *spawn = &diff->after->spawns.items[i];
         Comparison *comparison = &diff->comparisons[i];
@@ -149,17 +156,14 @@ static size_t apply(Diff *diff, Candidates *candidates, Rule rule) {
         if (rule.or_later)
             found = later_of(candidates, found,
                              map_get(&latest, rule.or_later(diff, diff->after, spawn)));
-        if (!found || !(strict || may_pair(diff, spawn, &candidates->items[found - 1]))) {
-            unpaired++;
+        if (!found || !(strict || may_pair(diff, spawn, &candidates->items[found - 1])))
             continue;
-        }
         Candidate *candidate = &candidates->items[found - 1];
         candidate->taken |= strict;
         comparison->baseline = candidate->spawn;
         comparison->baseline_run = candidate->run;
     }
     map_close(&latest);
-    return unpaired;
 }
 
 static void take_chosen(Diff *diff) {
@@ -204,7 +208,7 @@ void pair_spawns(Diff *diff) {
         diff->comparisons[0] = (Comparison){.baseline = candidates.items[0].spawn,
                                             .baseline_run = candidates.items[0].run};
     for (size_t i = keeps_latest_only(diff); candidates.count && i < COUNT_OF(rules); i++)
-        if (apply(diff, &candidates, rules[i]) == 0)
-            break;
+        if (applies(diff, rules[i].identity))
+            apply(diff, &candidates, rules[i]);
     vec_close(&candidates);
 }

@@ -81,13 +81,16 @@ static const Build *find_up_to_date(const Inquiry *inquiry, const Run *run, cons
 
 static void mark_inputs(Collector *collector) {
     const Inquiry *inquiry = collector->inquiry;
-    // A later build in another mode reads the file too, which hides when it was first seen here.
-    Sightings anywhere = sightings_find(inquiry->diff, false);
-    Sightings here = sightings_find(inquiry->diff, true);
     const Build *last_here = NULL;
+    bool any_elsewhere = false;
     for (const Run *run = inquiry->diff->runs; run <= inquiry->after; run++)
         if (shares_directory(run, inquiry->after))
             last_here = find_up_to_date(inquiry, run, last_here);
+        else
+            any_elsewhere = true;
+    Sightings anywhere = sightings_find(inquiry->diff, false);
+    // A later build in another mode reads the file too, which hides when it was first seen here.
+    Sightings here = any_elsewhere ? sightings_find(inquiry->diff, true) : (Sightings){0};
     const Run *baseline = NULL;
     uint32_t up_to_date = 0;
     bool lost = false, stayed = false;
