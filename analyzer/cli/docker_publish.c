@@ -65,13 +65,11 @@ int docker_run_and_publish(const Strings *arguments, size_t options_end) {
     int status = run_client(&words);
     Text id = {0};
     if (id_file && files_read(id_file, 256, &id, &error)) {
-        Text lines = {0};
         signal(SIGPIPE, SIG_IGN);
         history_await_announced();
-        docker_publish(text_str(&id).data, started, &lines);
-        for (Str rest = text_str(&lines); rest.size;)
-            cli_note("%s", arena_str(&arena, str_cut(&rest, '\n')));
-        text_close(&lines);
+        Strings lines = docker_publish(text_str(&id).data, started, &arena);
+        vec_each (line, &lines)
+            cli_note("%s", *line);
     }
     if (id_file != given)
         unlink(id_file);

@@ -30,7 +30,7 @@ static bool find_server(const Build *build, TeamServer *server, Arena *arena, Er
     return true;
 }
 
-static void publish_entry(History *history, const HistoryEntry *entry, Text *lines) {
+static const char *publish_entry(History *history, const HistoryEntry *entry, Arena *arena) {
     Pool pool;
     Runs runs = {0};
     TeamServer server;
@@ -40,28 +40,32 @@ static void publish_entry(History *history, const HistoryEntry *entry, Text *lin
     bool ok = history_load(history, entry, &pool, &runs, &error) &&
               find_server(&entry->build, &server, &history->arena, &error) &&
               publishing_send(publishing_name(), server, runs.items, &link, &error);
-    text_printf(lines, "%s\n", publishing_outcome(ok ? link.data : NULL, &error, &history->arena));
+    const char *outcome = publishing_outcome(ok ? link.data : NULL, &error, arena);
     text_close(&link);
     runs_close(&runs);
     pool_close(&pool);
+    return outcome;
 }
 
 typedef struct {
     const char *container;
     int64_t since;
-    Text *lines;
+    Arena *arena;
+    Strings lines;
 } Wanted;
 
 static void publish_wanted(History *history, void *context) {
-    const Wanted *wanted = context;
+    Wanted *wanted = context;
     Error ignored;
     archive_read_index(history, &ignored);
     vec_each (entry, &history->entries)
         if (entry->finished >= wanted->since && entry->build.container.id &&
             str_starts(str(wanted->container), entry->build.container.id))
-            publish_entry(history, entry, wanted->lines);
+            arena_push(wanted->arena, &wanted->lines, publish_entry(history, entry, wanted->arena));
 }
 
-void docker_publish(const char *container, int64_t since, Text *lines) {
-    archive_each(publish_wanted, &(Wanted){container, since, lines});
+Strings docker_publish(const char *container, int64_t since, Arena *arena) {
+    Wanted wanted = {.container = container, .since = since, .arena = arena};
+    archive_each(publish_wanted, &wanted);
+    return wanted.lines;
 }

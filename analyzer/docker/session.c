@@ -37,7 +37,7 @@ typedef struct {
     Arrival *recording;
     uv_thread_t recorder;
     int recorded[2]; // a pipe
-    Text outcome;    // of publishing that build, as lines
+    Strings outcome; // of publishing that build, in its arena
 } Session;
 
 static void note(void *context, const char *text) {
@@ -112,7 +112,7 @@ static void record(void *context) {
     if (!ingest_build(&observed, &error))
         note(session, error.message);
     else if (publishing_name())
-        docker_publish(session->container.id, started, &session->outcome);
+        session->outcome = docker_publish(session->container.id, started, &build->arena);
     files_write_all(session->recorded[1], "", 1);
 }
 
@@ -136,11 +136,9 @@ static void finish_recording(Session *session) {
     uv_thread_join(&session->recorder);
     while (read(session->recorded[0], &byte, 1) < 0 && errno == EINTR)
         continue;
-    Arena arena = {0};
-    for (Str rest = text_str(&session->outcome); rest.size;)
-        tell(session, arena_str(&arena, str_cut(&rest, '\n')));
-    arena_close(&arena);
-    text_close(&session->outcome);
+    vec_each (line, &session->outcome)
+        tell(session, *line);
+    session->outcome = (Strings){0};
     session->recording = NULL;
     inbox_remove(&session->inbox);
 }

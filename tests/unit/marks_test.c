@@ -16,8 +16,7 @@ static UsageMark mark_steadily(UsageMarks *marks) {
     return now;
 }
 
-static void a_period_is_widened_by_one_span_at_most(void **state) {
-    (void)state;
+TEST(a_period_is_widened_by_one_span_at_most) {
     const struct {
         int64_t ago, span;
     } periods[] = {{HOUR / 2, HOUR}, {DAY, HOUR}, {7 * DAY + 1, DAY}, {365 * DAY, 30 * DAY}};
@@ -32,8 +31,7 @@ static void a_period_is_widened_by_one_span_at_most(void **state) {
     vec_close(&marks);
 }
 
-static void idle_time_is_not_marked(void **state) {
-    (void)state;
+TEST(idle_time_is_not_marked) {
     UsageMarks marks = {0};
     marks_add(&marks, (UsageMark){DAY, .misses = 3});
     UsageMark now = {DAY + HOUR / 2, .misses = 3};

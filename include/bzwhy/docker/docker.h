@@ -47,8 +47,8 @@ bool docker_session(Engine *engine, const char *container, const DockerOptions *
                     const DockerHost *host, Error *error);
 
 // Publishes, as BZWHY_PUBLISH asks, the container's builds that were recorded since then, in
-// milliseconds since 1970. Appends a line for the user about each.
-void docker_publish(const char *container, int64_t since, Text *lines);
+// milliseconds since 1970. Returns a line for the user about each.
+Strings docker_publish(const char *container, int64_t since, Arena *arena);
 
 typedef struct {
     bool was_attached;
