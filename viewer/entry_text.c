@@ -166,7 +166,9 @@ void view_entry(Entry entry, bool show_secrets, const ViewOptions *options, Text
     run_init(&run, &pool, "");
     secrets_init(&secrets);
     screen_init(&screen, options, out);
-    entry_add_spawn(&run, entry);
+    ArgumentReader arguments = {0};
+    entry_add_spawn(&run, entry, &arguments);
+    arguments_close(&arguments);
     if (!show_secrets)
         mask_runs(&run, 1, &secrets);
     if (entry.action)

@@ -54,6 +54,14 @@ Str path_base(Str path) {
     return str_from(path, start);
 }
 
+Str path_object_stem(Str path) {
+    if (!str_ends(path, ".o") && !str_ends(path, ".d"))
+        return path;
+    path.size -= strlen(".o");
+    path.size -= str_ends(path, ".pic") ? strlen(".pic") : 0;
+    return path;
+}
+
 Str path_directory(Str path) {
     size_t size = path.size - path_base(path).size;
     return (Str){path.data, size ? size - 1 : 0};

@@ -7,7 +7,7 @@
 #include "entries_closest.h"
 #include "infer.h"
 
-// Entries are read on all cores, a batch at a time, and then taken in order.
+// Entries are read on all cores, a batch at a time, while one core takes the last batch in order.
 enum { MOST_BYSTANDERS = 200, BATCH = 512 };
 
 typedef struct {
@@ -15,6 +15,11 @@ typedef struct {
     Entry entry, old;
     uint32_t baseline; // among the older results, plus one
 } Loaded;
+
+typedef struct {
+    VEC(Loaded) pairs;
+    Arena scratch[PARALLEL_MOST_WORKERS];
+} Batch;
 
 typedef struct {
     const EntriesIndex *older;
@@ -25,9 +30,9 @@ typedef struct {
     uint32_t build;     // counts the builds in `after`, if it holds more than one
     Map rerun;          // the `names` of what is in `after`
     Run *before, *after;
+    ArgumentReader old_arguments, new_arguments;
     const EntrySource *newer;
-    VEC(Loaded) batch;
-    Arena scratch[PARALLEL_MOST_WORKERS];
+    Batch wanted, loaded;
 } Pairing;
 
 static void describe_run(Run *run) {
@@ -55,10 +60,7 @@ static uint32_t find_baseline(const Pairing *pairing, const Stored *stored, cons
     return at;
 }
 
-static void load_pair(void *context, size_t worker, size_t index) {
-    Pairing *pairing = context;
-    Loaded *pair = &pairing->batch.items[index];
-    Arena *scratch = &pairing->scratch[worker];
+static void load_pair(const Pairing *pairing, Loaded *pair, Arena *scratch) {
     pair->entry = entry_load(pairing->newer, str(pair->stored->key), scratch);
     pair->baseline = find_baseline(pairing, pair->stored, &pair->entry);
     if (!pair->baseline)
@@ -76,12 +78,12 @@ static void take_pair(Pairing *pairing, const Loaded *pair) {
     const Stored *stored = pair->stored;
     uint32_t at = pair->baseline;
     if (at && !map_get(&pairing->taken, at)) {
-        entry_add_spawn(pairing->before, pair->old);
+        entry_add_spawn(pairing->before, pair->old, &pairing->old_arguments);
         *map_slot(&pairing->taken, at) = (uint32_t)pairing->before->spawns.count;
     }
     vec_push(&pairing->chosen, map_get(&pairing->taken, at));
     *map_slot(&pairing->rerun, stored->names) = true;
-    Spawn *spawn = entry_add_spawn(pairing->after, pair->entry);
+    Spawn *spawn = entry_add_spawn(pairing->after, pair->entry, &pairing->new_arguments);
     spawn->evicted = stored->evicted;
     spawn->run_number = pairing->build;
     // A later build's baseline may be this very result, so its absence from `before` cannot tell.
@@ -89,25 +91,48 @@ static void take_pair(Pairing *pairing, const Loaded *pair) {
         spawn->miss = MISS_NEW;
 }
 
-static void finish_batch(Pairing *pairing) {
-    parallel_for(pairing->batch.count, load_pair, pairing);
-    vec_each (pair, &pairing->batch)
-        take_pair(pairing, pair);
-    pairing->batch.count = 0;
+static void take_turn(void *context, size_t worker, size_t turn) {
+    Pairing *pairing = context;
+    if (turn)
+        load_pair(pairing, &pairing->wanted.pairs.items[turn - 1],
+                  &pairing->wanted.scratch[worker]);
+    else
+        vec_each (pair, &pairing->loaded.pairs)
+            take_pair(pairing, pair);
+}
+
+static void advance(Pairing *pairing) {
+    parallel_for(1 + pairing->wanted.pairs.count, take_turn, pairing);
+    Batch spent = pairing->loaded;
+    spent.pairs.count = 0;
     for (size_t i = 0; i < PARALLEL_MOST_WORKERS; i++)
-        arena_reset(&pairing->scratch[i]);
+        arena_reset(&spent.scratch[i]);
+    pairing->loaded = pairing->wanted;
+    pairing->wanted = spent;
 }
 
 static void add_pair(Pairing *pairing, const Stored *stored) {
-    vec_push(&pairing->batch, (Loaded){.stored = stored});
-    if (pairing->batch.count == BATCH)
-        finish_batch(pairing);
+    vec_push(&pairing->wanted.pairs, (Loaded){.stored = stored});
+    if (pairing->wanted.pairs.count == BATCH)
+        advance(pairing);
+}
+
+static void finish_pairs(Pairing *pairing) {
+    while (pairing->wanted.pairs.count || pairing->loaded.pairs.count)
+        advance(pairing);
+}
+
+static void batch_close(Batch *batch) {
+    vec_close(&batch->pairs);
+    for (size_t i = 0; i < PARALLEL_MOST_WORKERS; i++)
+        arena_close(&batch->scratch[i]);
 }
 
 // Some actions that did not run. Without them, a change to one target's flags would seem to have
 // reached every target.
 static void add_bystanders(Pairing *pairing) {
     const EntriesIndex *older = pairing->older;
+    Arena scratch = {0};
     size_t added = 0;
     for (uint32_t at = (uint32_t)pairing->older_count; at && added < MOST_BYSTANDERS; at--) {
         const Stored *stored = &older->results.items[at - 1];
@@ -115,11 +140,12 @@ static void add_bystanders(Pairing *pairing) {
             map_get(&pairing->rerun, stored->names))
             continue;
         added++;
-        arena_reset(pairing->scratch);
-        Entry entry = entry_load(older->cache, str(stored->key), pairing->scratch);
+        arena_reset(&scratch);
+        Entry entry = entry_load(older->cache, str(stored->key), &scratch);
         if (entry.command)
-            entry_add_spawn(pairing->before, entry);
+            entry_add_spawn(pairing->before, entry, &pairing->old_arguments);
     }
+    arena_close(&scratch);
 }
 
 static void note_unreadable(Run *run, const EntriesIndex *index) {
@@ -137,7 +163,7 @@ static void pair_latest(Pairing *pairing, const EntriesIndex *newer, size_t firs
             (!twin || pairing->older->results.items[twin - 1].contents != stored->contents))
             add_pair(pairing, stored);
     }
-    finish_batch(pairing);
+    finish_pairs(pairing);
 }
 
 static bool repeats_outputs(const EntriesIndex *index, size_t first) {
@@ -153,13 +179,13 @@ static void pair_each_build(Pairing *pairing, size_t first) {
     pairing->build = 1;
     for (size_t i = first; i < index->results.count; i++) {
         if (i > first && entries_index_starts_build(index, i, pairing->older_count)) {
-            finish_batch(pairing);
+            finish_pairs(pairing);
             pairing->build++;
             pairing->older_count = i;
         }
         add_pair(pairing, &index->results.items[i]);
     }
-    finish_batch(pairing);
+    finish_pairs(pairing);
     pairing->older_count = first;
     pairing->after->chosen_baselines =
         run_list(pairing->after, pairing->chosen.items, pairing->chosen.count);
@@ -182,9 +208,10 @@ static void pair_all(Pairing *pairing, const EntriesIndex *newer, size_t first) 
     map_close(&pairing->taken);
     map_close(&pairing->rerun);
     vec_close(&pairing->chosen);
-    vec_close(&pairing->batch);
-    for (size_t i = 0; i < PARALLEL_MOST_WORKERS; i++)
-        arena_close(&pairing->scratch[i]);
+    arguments_close(&pairing->old_arguments);
+    arguments_close(&pairing->new_arguments);
+    batch_close(&pairing->wanted);
+    batch_close(&pairing->loaded);
 }
 
 static void name_window(const EntrySource *cache, int64_t start_millis, Run *before, Run *after) {
@@ -237,7 +264,9 @@ bool entries_read_key(const EntrySource *cache, Str key, Run *run, Error *error)
     Entry entry = entry_load(cache, key, &arena);
     if (entry.command) {
         describe_run(run);
-        entry_add_spawn(run, entry);
+        ArgumentReader arguments = {0};
+        entry_add_spawn(run, entry, &arguments);
+        arguments_close(&arguments);
         infer_spawns(run);
     }
     arena_close(&arena);

@@ -27,9 +27,9 @@ static uint64_t settle(Balance *balance) {
     return words ? PART + words : 0;
 }
 
-static void weigh_arguments(Balance *balance, const Reapi__Command *command, int32_t side) {
-    for (size_t i = 0; i < command->n_arguments; i++)
-        weigh(balance, hash_str(proto_str(command->arguments[i])), side);
+static void weigh_arguments(Balance *balance, Str encoded, int32_t side) {
+    for (Str argument; arguments_next(&encoded, &argument);)
+        weigh(balance, hash_str(argument), side);
 }
 
 static void weigh_pairs(Balance *balance, Reapi__Pair *const *pairs, size_t count, int32_t side) {
@@ -56,8 +56,8 @@ static uint64_t distance(const Entry *entry, const Entry *other) {
     if (same_digest(entry->action->command, other->action->command))
         return sum;
     Balance balance = {0};
-    weigh_arguments(&balance, entry->command, 1);
-    weigh_arguments(&balance, other->command, -1);
+    weigh_arguments(&balance, entry->arguments, 1);
+    weigh_arguments(&balance, other->arguments, -1);
     sum += settle(&balance);
     weigh_surroundings(&balance, entry->command, 1);
     weigh_surroundings(&balance, other->command, -1);

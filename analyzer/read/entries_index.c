@@ -3,26 +3,17 @@
 #include "bzwhy/base/hash.h"
 #include "bzwhy/base/parallel.h"
 #include "bzwhy/base/proto.h"
+#include "bzwhy/bazel/paths.h"
 #include "bzwhy/read/entry.h"
 #include "infer.h"
 
 // Within a build some cacheable action is nearly always running, and Bazel takes time to start.
 enum { LONGEST_PAUSE_MILLIS = 2 * 60 * 1000, SHORTEST_PAUSE_MILLIS = 50 };
 
-// -c opt writes source.o where other modes write source.pic.o.
-static uint64_t hash_name(Str path) {
-    Str name = infer_without_configuration(path);
-    if (!str_ends(name, ".o") && !str_ends(name, ".d"))
-        return hash_str(name);
-    name.size -= 2;
-    name.size -= str_ends(name, ".pic") ? 4 : 0;
-    return hash_str(name);
-}
-
 static void add_output(Stored *stored, ProtobufCBinaryData path, const Reapi__Digest *digest) {
     Str name = proto_str(path), hash = digest ? proto_str(digest->hash) : str("");
     stored->paths += hash_str(name);
-    stored->names += hash_name(name);
+    stored->names += hash_str(path_object_stem(infer_without_configuration(name)));
     stored->contents = hash_pair(stored->contents, hash_str(hash));
 }
 

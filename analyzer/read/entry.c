@@ -3,21 +3,42 @@
 #include "bzwhy/base/proto.h"
 #include "bzwhy/base/utf8.h"
 
-static void *load_message(const EntrySource *cache, EntryKind kind, Str hash, int64_t least_size,
-                          const ProtobufCMessageDescriptor *type, Arena *arena) {
-    Text bytes = {0};
+static bool load_bytes(const EntrySource *cache, EntryKind kind, Str hash, Text *bytes) {
     Str checked;
-    bool found = entry_parse_key(hash, &checked) &&
-                 cache->load(cache->context, kind, checked, ENTRY_SIZE_LIMIT, &bytes) &&
-                 bytes.size < ENTRY_SIZE_LIMIT && (int64_t)bytes.size >= least_size;
-    void *message = found ? proto_unpack(type, text_str(&bytes), arena) : NULL;
-    text_close(&bytes);
-    return message;
+    return entry_parse_key(hash, &checked) &&
+           cache->load(cache->context, kind, checked, ENTRY_SIZE_LIMIT, bytes) &&
+           bytes->size < ENTRY_SIZE_LIMIT;
 }
 
 void *entry_load_message(const EntrySource *cache, EntryKind kind, Str hash,
                          const ProtobufCMessageDescriptor *type, Arena *arena) {
-    return load_message(cache, kind, hash, 0, type, arena);
+    Text bytes = {0};
+    void *message =
+        load_bytes(cache, kind, hash, &bytes) ? proto_unpack(type, text_str(&bytes), arena) : NULL;
+    text_close(&bytes);
+    return message;
+}
+
+void entry_unpack_command(Str bytes, Entry *entry, Arena *arena) {
+    Str rest = bytes, argument;
+    while (arguments_next(&rest, &argument))
+        continue;
+    const Reapi__Command *command = proto_unpack(&reapi__command__descriptor, rest, arena);
+    if (!command || command->n_arguments)
+        return;
+    size_t size = bytes.size - rest.size;
+    entry->command = command;
+    entry->arguments = (Str){arena_copy(arena, bytes.data, size), size};
+}
+
+// A torn Command would read as one that lost its last arguments.
+static void load_command(const EntrySource *cache, Entry *entry, Arena *arena) {
+    const Reapi__Digest *digest = entry->action->command;
+    Text bytes = {0};
+    if (load_bytes(cache, ENTRY_BLOB, proto_str(digest->hash), &bytes) &&
+        (int64_t)bytes.size >= digest->size)
+        entry_unpack_command(text_str(&bytes), entry, arena);
+    text_close(&bytes);
 }
 
 const Reapi__Action *entry_load_action(const EntrySource *cache, Str key, Arena *arena) {
@@ -30,11 +51,8 @@ Entry entry_load(const EntrySource *cache, Str key, Arena *arena) {
     Entry entry = {.key = key, .action = entry_load_action(cache, key, arena)};
     entry.result =
         entry_load_message(cache, ENTRY_RESULT, key, &reapi__action_result__descriptor, arena);
-    // A torn Command would read as one that lost its last arguments.
     if (entry.action)
-        entry.command =
-            load_message(cache, ENTRY_BLOB, proto_str(entry.action->command->hash),
-                         entry.action->command->size, &reapi__command__descriptor, arena);
+        load_command(cache, &entry, arena);
     return entry;
 }
 
@@ -78,22 +96,8 @@ static Pairs to_pairs(Run *run, Reapi__Pair *const *items, size_t count) {
     return pairs;
 }
 
-// Most are the previous command's, in the same place.
-static List to_arguments(Run *run, const Reapi__Command *command) {
-    List last = run->spawns.count ? vec_last(&run->spawns)->args : (List){0};
-    List args = {arena_alloc(&run->arena, command->n_arguments * sizeof(Id)),
-                 (uint32_t)command->n_arguments};
-    for (uint32_t i = 0; i < args.count; i++) {
-        ProtobufCBinaryData text = command->arguments[i];
-        bool is_same = i < last.count && str_equal(run_str(run, last.items[i]), proto_str(text));
-        args.items[i] = is_same ? last.items[i] : intern(run, text);
-    }
-    return args;
-}
-
 static void read_command(Run *run, const Reapi__Command *command, Spawn *spawn) {
     Indexes ids = {0};
-    spawn->args = to_arguments(run, command);
     add_texts(run, command->output_paths, command->n_output_paths, &ids);
     if (!ids.count) {
         add_texts(run, command->output_files, command->n_output_files, &ids);
@@ -162,11 +166,13 @@ static void read_result(Run *run, const Reapi__ActionResult *result, Spawn *spaw
     }
 }
 
-Spawn *entry_add_spawn(Run *run, Entry entry) {
+Spawn *entry_add_spawn(Run *run, Entry entry, ArgumentReader *arguments) {
     Spawn spawn = {.key = pool_intern(run->pool, entry.key)};
     spawn.cacheable = spawn.remote_cacheable = !entry.action || !entry.action->do_not_cache;
-    if (entry.command)
+    if (entry.command) {
+        spawn.args = arguments_take(arguments, run, &entry.arguments);
         read_command(run, entry.command, &spawn);
+    }
     const Reapi__Platform *platform = entry.command && entry.command->platform
                                           ? entry.command->platform
                                       : entry.action ? entry.action->platform

@@ -62,8 +62,8 @@ bool entry_decode(Str bytes, Entry *entry, Arena *arena) {
     const Reapi__Command *command = unpack_exactly(&reapi__command__descriptor, bytes, arena);
     if (command && command->n_arguments &&
         command->n_output_files + command->n_output_directories + command->n_output_paths) {
-        entry->command = command;
-        return true;
+        entry_unpack_command(bytes, entry, arena);
+        return entry->command != NULL;
     }
     entry->tree = decode_tree(bytes, arena);
     return entry->tree != NULL;

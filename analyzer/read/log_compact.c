@@ -4,7 +4,8 @@
 #include "bzwhy/base/map.h"
 #include "bzwhy/base/pool_ring.h"
 #include "bzwhy/base/utf8.h"
-#include "log_arguments.h"
+#include "bzwhy/read/arguments.h"
+#include "log_reader.h"
 
 // Ids are dense, but up to Bazel 7.3 a set is numbered before its members are written.
 enum { LARGEST_ID_GAP = 1 << 22 };
@@ -41,7 +42,7 @@ typedef struct {
     uint64_t growth;
     size_t files_at_pause;
     Indexes files, sets, trees, places;
-    LogArguments arguments;
+    ArgumentReader arguments;
     Text path;
 } Compact;
 
@@ -203,7 +204,7 @@ static void read_outputs(Compact *compact, const Log__Spawn *logged, Spawn *spaw
 
 static bool read_spawn(Compact *compact, Str encoded) {
     LogReader *reader = compact->reader;
-    List args = log_arguments_take(&compact->arguments, reader, &encoded);
+    List args = arguments_take(&compact->arguments, reader->run, &encoded);
     const Log__Spawn *logged = proto_unpack(&log__spawn__descriptor, encoded, &reader->record);
     if (!logged || logged->n_args)
         return log_corrupt(reader, "a spawn is malformed");
@@ -309,7 +310,7 @@ bool log_read_compact(LogReader *reader) {
     vec_close(&compact.sets);
     vec_close(&compact.trees);
     vec_close(&compact.places);
-    log_arguments_close(&compact.arguments);
+    arguments_close(&compact.arguments);
     text_close(&compact.path);
     return ok;
 }

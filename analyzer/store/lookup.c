@@ -7,7 +7,7 @@
 #include "internal.h"
 #include "stamp.h"
 
-void store_space_init(StoreSpace *space, const Store *store, Str prefix, bool blake3) {
+static void derive_space(StoreSpace *space, const Store *store, Str prefix, bool blake3) {
     *space = (StoreSpace){.blake3 = blake3,
                           .holds_builds = store_prefix_holds_builds(prefix),
                           .prefix_size = (uint8_t)prefix.size};
@@ -19,6 +19,20 @@ void store_space_init(StoreSpace *space, const Store *store, Str prefix, bool bl
     EVP_DigestUpdate(hash, prefix.data, prefix.size);
     Digest id = digest_end(hash);
     memcpy(&space->id, id.bytes, sizeof space->id);
+}
+
+// One prefix is asked for again and again, and hashing it costs more than finding a key.
+void store_space_init(StoreSpace *space, const Store *store, Str prefix, bool blake3) {
+    static _Thread_local struct Derived {
+        uint64_t seed;
+        StoreSpace space;
+    } latest[2];
+    struct Derived *last = &latest[blake3];
+    if (!last->space.id || last->seed != store->seed || !str_is(prefix, last->space.prefix)) {
+        last->seed = store->seed;
+        derive_space(&last->space, store, prefix, blake3);
+    }
+    *space = last->space;
 }
 
 Key lookup_key_of_tag(const StoreSpace *space, Kind kind, uint64_t tag) {

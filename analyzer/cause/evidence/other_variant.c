@@ -1,5 +1,6 @@
 // With -c opt, a library is compiled once for programs and once more, with -fPIC, for tests and
 // shared libraries. The second object is new work, though it is paired with the first.
+#include "bzwhy/bazel/paths.h"
 #include "bzwhy/rules/spawn.h"
 #include "option_ties.h"
 
@@ -9,7 +10,7 @@ static bool is_variant(const Group *group, const Action *action) {
         return false;
     Str now = run_str(run, spawn_main_output(run, action->spawn));
     Str then = run_str(run, spawn_main_output(action->baseline_run, action->baseline));
-    return str_contains(now, ".pic.") != str_contains(then, ".pic.");
+    return path_is_pic(now) != path_is_pic(then);
 }
 
 Support other_variant_propose(const Group *group, const Diagnosis *shown, Diagnosis *proposal) {

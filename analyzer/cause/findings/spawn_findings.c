@@ -229,13 +229,11 @@ static bool target_had_source(Judge *judge, const Spawn *spawn, Id source) {
 static bool has_unseen_variant(Judge *judge, const Spawn *spawn) {
     Inquiry *inquiry = judge->inquiry;
     const Run *run = inquiry->after;
-    Str stem = run_str(run, spawn_main_output(run, spawn));
-    if (!str_ends(stem, ".o"))
+    Str object = run_str(run, spawn_main_output(run, spawn));
+    if (!str_ends(object, ".o"))
         return false;
-    bool is_pic = str_ends(stem, ".pic.o");
-    stem.size -= strlen(is_pic ? ".pic.o" : ".o");
-    const char *name =
-        arena_printf(inquiry->arena, "%.*s%s.o", STR_ARG(stem), is_pic ? "" : ".pic");
+    const char *name = arena_printf(inquiry->arena, "%.*s%s.o", STR_ARG(path_object_stem(object)),
+                                    path_is_pic(object) ? "" : ".pic");
     Id variant = pool_find(run->pool, str(name));
     return variant && diff_was_known(inquiry->diff, variant) &&
            !target_had_source(judge, spawn, spawn_main_source(run, spawn));

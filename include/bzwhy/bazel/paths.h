@@ -47,6 +47,14 @@ Str path_directory(Str path);
 // `directory` is empty at the top.
 const char *path_join(Str directory, Str name, Arena *arena);
 
+// C++ rules write a.pic.o, a.pic.d or liba.pic.a where code must be position-independent.
+static inline bool path_is_pic(Str path) {
+    return str_contains(path_base(path), ".pic.");
+}
+
+// What the forms of one object share: "a" for a.o, a.pic.o and their .d files. Else all of `path`.
+Str path_object_stem(Str path);
+
 // Whether Bazel reads it to learn what the actions are. Unlike build_file_kind, this takes in what
 // serves other repositories, such as third_party/BUILD.zlib.bazel.
 static inline bool path_is_build_file(Str path) {

@@ -4,6 +4,7 @@
 
 #include <reapi.pb-c.h>
 
+#include "bzwhy/read/arguments.h"
 #include "bzwhy/read/entries.h"
 
 // The largest real message, a Command for a link with no param file, takes a few MB.
@@ -14,8 +15,9 @@ typedef struct {
     Str key;
     const Reapi__ActionResult *result;
     const Reapi__Action *action;
-    const Reapi__Command *command;
-    const Reapi__Tree *tree; // only from entry_decode
+    const Reapi__Command *command; // without its arguments
+    Str arguments;                 // still encoded
+    const Reapi__Tree *tree;       // only from entry_decode
 } Entry;
 
 // Each message lives in `arena`.
@@ -23,6 +25,9 @@ void *entry_load_message(const EntrySource *cache, EntryKind kind, Str hash,
                          const ProtobufCMessageDescriptor *type, Arena *arena);
 const Reapi__Action *entry_load_action(const EntrySource *cache, Str key, Arena *arena);
 Entry entry_load(const EntrySource *cache, Str key, Arena *arena);
+
+// Sets `command` and `arguments`. The protocol puts the arguments first.
+void entry_unpack_command(Str bytes, Entry *entry, Arena *arena);
 
 // Tells which message `bytes` are, and sets that part of `entry`. A Directory becomes a Tree with
 // no children. False if they are none of these.
@@ -34,6 +39,6 @@ bool entry_parse_key(Str text, Str *hash);
 // When the action ran, in milliseconds since 1970. False if the result does not say.
 bool entry_times(const Reapi__ActionResult *result, int64_t *start, int64_t *end);
 
-Spawn *entry_add_spawn(Run *run, Entry entry);
+Spawn *entry_add_spawn(Run *run, Entry entry, ArgumentReader *arguments);
 
 #endif

@@ -1,4 +1,4 @@
-#include "read/log_arguments.h"
+#include "bzwhy/read/arguments.h"
 
 #include "support/support.h"
 
@@ -19,8 +19,7 @@ TEST(commands_that_drift_apart_read_as_they_were_written) {
     Run run;
     pool_init(&pool);
     run_init(&run, &pool, "log");
-    LogReader reader = {.run = &run};
-    LogArguments arguments = {0};
+    ArgumentReader arguments = {0};
     Text encoded = {0};
     uint32_t sizes[MOST_WORDS] = {0};
     uint64_t seed = 7;
@@ -34,14 +33,14 @@ TEST(commands_that_drift_apart_read_as_they_were_written) {
         text_add(&encoded, str("\x12rest"));
 
         Str rest = text_str(&encoded);
-        List ids = log_arguments_take(&arguments, &reader, &rest);
+        List ids = arguments_take(&arguments, &run, &rest);
         assert_true(str_is(rest, "\x12rest"));
         assert_int_equal(ids.count, count);
         for (uint32_t i = 0; i < count; i++)
             assert_int_equal(pool_str(&pool, ids.items[i]).size, sizes[first + i]);
     }
     text_close(&encoded);
-    log_arguments_close(&arguments);
+    arguments_close(&arguments);
     run_close(&run);
     pool_close(&pool);
 }
