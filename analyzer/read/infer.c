@@ -2,6 +2,7 @@
 
 #include "bzwhy/base/hash.h"
 #include "bzwhy/base/map.h"
+#include "bzwhy/base/parallel.h"
 #include "bzwhy/base/text.h"
 #include "bzwhy/bazel/paths.h"
 #include "bzwhy/rules/rule_set.h"
@@ -169,7 +170,7 @@ static Id mnemonic_of(Run *run, ActionRole role) {
     return pool_intern(run->pool, str(action_type_built_in(role)->mnemonic));
 }
 
-static void infer(Run *run, const Map *readable) {
+static Inference infer_names(Run *run, const Map *readable) {
     Inference inference = {.run = run,
                            .readable = readable,
                            .compile = mnemonic_of(run, ROLE_COMPILE),
@@ -179,24 +180,32 @@ static void infer(Run *run, const Map *readable) {
     vec_reserve(&inference.targets, 1);
     vec_each (spawn, &run->spawns)
         name_by_outputs(&inference, spawn);
+    return inference;
+}
+
+// Ends an Inference. It only reads the pool, so two Runs can take this step at once.
+static void infer_inputs(void *context) {
+    Inference *inference = context;
+    Run *run = inference->run;
     Indexes files = {0};
     vec_each (spawn, &run->spawns) {
         for (uint32_t i = 0; i < spawn->outputs.count && !spawn->mnemonic; i++)
-            name_link(&inference, spawn, run_str(run, spawn->outputs.items[i]));
-        add_named_inputs(&inference, spawn, &files);
+            name_link(inference, spawn, run_str(run, spawn->outputs.items[i]));
+        add_named_inputs(inference, spawn, &files);
     }
     vec_close(&files);
-    vec_each (target, &inference.targets)
+    vec_each (target, &inference->targets)
         vec_close(&target->objects);
-    vec_close(&inference.targets);
-    vec_close(&inference.is_plain);
-    map_close(&inference.by_name);
-    map_close(&inference.by_path);
-    text_close(&inference.text);
+    vec_close(&inference->targets);
+    vec_close(&inference->is_plain);
+    map_close(&inference->by_name);
+    map_close(&inference->by_path);
+    text_close(&inference->text);
 }
 
 void infer_spawns(Run *run) {
-    infer(run, NULL);
+    Inference inference = infer_names(run, NULL);
+    infer_inputs(&inference);
 }
 
 // A link is known by its objects, which are in `after` only if they were compiled again.
@@ -224,8 +233,11 @@ void infer_pair(Run *before, Run *after) {
         if (one_build)
             *map_slot(&written, hash_str(infer_without_configuration(run_str(after, file->path)))) =
                 1;
-    infer(before, &written);
-    infer(after, &written);
+    Inference older = infer_names(before, &written), newer = infer_names(after, &written);
+    Task task;
+    task_start(&task, infer_inputs, &older);
+    infer_inputs(&newer);
+    task_finish(&task);
     if (before->pool == after->pool)
         borrow_names(before, after);
     map_close(&written);
