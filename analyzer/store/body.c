@@ -1,8 +1,8 @@
 // Reading a body in pieces, compressing or decompressing it on the way.
 #include <unistd.h>
-#include <zstd.h>
 
 #include "bzwhy/base/memory.h"
+#include "coders.h"
 #include "internal.h"
 
 enum { INPUT_SIZE = 128 << 10 };
@@ -30,31 +30,14 @@ void store_body_close(StoreBody *body) {
     body->fd = -1;
 }
 
-ZSTD_CCtx *body_compressor(void) {
-    ZSTD_CCtx *compressor = ZSTD_createCCtx();
-    if (!compressor)
-        memory_exhausted();
-    ZSTD_CCtx_setParameter(compressor, ZSTD_c_compressionLevel, BODY_ZSTD_LEVEL);
-    return compressor;
-}
-
-ZSTD_DCtx *body_decompressor(void) {
-    ZSTD_DCtx *decompressor = ZSTD_createDCtx();
-    if (!decompressor)
-        memory_exhausted();
-    // RFC 9659 limits the window of the HTTP coding to 8 MB.
-    ZSTD_DCtx_setParameter(decompressor, ZSTD_d_windowLogMax, 23);
-    return decompressor;
-}
-
 StoreReader *store_reader_open(const StoreBody *body, bool as_zstd) {
     StoreReader *reader = memory_alloc(1, sizeof *reader);
     reader->body = body;
     if (as_zstd && !body->zstd) {
-        reader->compressor = body_compressor();
+        reader->compressor = coders_take_compressor();
         ZSTD_CCtx_setPledgedSrcSize(reader->compressor, body->size);
     } else if (!as_zstd && body->zstd) {
-        reader->decompressor = body_decompressor();
+        reader->decompressor = coders_take_decompressor();
     }
     return reader;
 }
@@ -62,8 +45,8 @@ StoreReader *store_reader_open(const StoreBody *body, bool as_zstd) {
 void store_reader_close(StoreReader *reader) {
     if (!reader)
         return;
-    ZSTD_freeCCtx(reader->compressor);
-    ZSTD_freeDCtx(reader->decompressor);
+    coders_return_compressor(reader->compressor);
+    coders_return_decompressor(reader->decompressor);
     free(reader->window);
     free(reader);
 }

@@ -24,7 +24,6 @@
 
 #include <pthread.h>
 #include <uv.h>
-#include <zstd.h>
 
 #include "bzwhy/store/store_serve.h"
 #include "bzwhy/store/store_stats.h"
@@ -124,9 +123,6 @@ bool lookup_touch_blob(Store *store, const StoreSpace *space, uint64_t tag, int6
                        bool lease);
 
 // body.c
-enum { BODY_ZSTD_LEVEL = 1 };
-ZSTD_CCtx *body_compressor(void);
-ZSTD_DCtx *body_decompressor(void);
 bool body_load(const StoreBody *body, size_t limit, Text *bytes);
 
 // result.c

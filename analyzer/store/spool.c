@@ -8,6 +8,7 @@
 #include "bzwhy/base/files.h"
 #include "bzwhy/base/hash.h"
 #include "bzwhy/base/memory.h"
+#include "coders.h"
 #include "stamp.h"
 
 // Each takes over 1 MB for as long as its client likes. Beyond these, blobs are kept plain.
@@ -29,7 +30,7 @@ Spool *spool_open(Store *store, size_t offset, bool compress) {
         memory_exhausted();
     XXH3_64bits_reset(spool->check);
     if (compress && store->compressors++ < COMPRESSOR_LIMIT)
-        spool->compressor = body_compressor();
+        spool->compressor = coders_take_compressor();
     else if (compress)
         store->compressors--;
     return spool;
@@ -113,6 +114,6 @@ void spool_close(Spool *spool) {
     room_release(spool->store, spool->charged);
     XXH3_freeState(spool->check);
     spool->store->compressors -= spool->compressor != NULL;
-    ZSTD_freeCCtx(spool->compressor);
+    coders_return_compressor(spool->compressor);
     free(spool);
 }

@@ -2,6 +2,7 @@
 #include "bzwhy/base/hash.h"
 #include "bzwhy/base/memory.h"
 #include "bzwhy/base/units.h"
+#include "coders.h"
 #include "spool.h"
 
 enum {
@@ -78,7 +79,7 @@ StoreOutcome store_upload_begin(Store *store, const StoreTarget *target, StoreUp
     if (!target->is_result && !target->space.blake3)
         upload->hash = digest_begin();
     if (target->zstd)
-        upload->decompressor = body_decompressor();
+        upload->decompressor = coders_take_decompressor();
     return STORE_OK;
 }
 
@@ -94,7 +95,7 @@ void store_upload_close(StoreUpload *upload) {
     text_close(&upload->body);
     spool_close(upload->spool);
     EVP_MD_CTX_free(upload->hash);
-    ZSTD_freeDCtx(upload->decompressor);
+    coders_return_decompressor(upload->decompressor);
     free(upload);
 }
 
@@ -159,8 +160,10 @@ static void compress_body(StoreUpload *upload) {
     Text packed = {0};
     size_t room = upload->body.size - upload->body.size / 16; // less gain is not worth decoding
     text_reserve(&packed, room);
+    ZSTD_CCtx *compressor = coders_take_compressor();
     size_t size =
-        ZSTD_compress(packed.data, room, upload->body.data, upload->body.size, BODY_ZSTD_LEVEL);
+        ZSTD_compress2(compressor, packed.data, room, upload->body.data, upload->body.size);
+    coders_return_compressor(compressor);
     if (ZSTD_isError(size)) {
         text_close(&packed);
         return;
