@@ -340,7 +340,7 @@ StoreOutcome store_upload_finish(StoreUpload *upload, bool may_block, Error *err
     int64_t now = upload->record.head.stored = target->stored ? target->stored : units_now_micros();
     outcome = target->is_result ? commit_result(upload, now, may_block, error)
                                 : commit_blob(upload, now, may_block, error);
-    if (outcome != STORE_OK)
+    if (outcome != STORE_OK || target->is_rewrite)
         return outcome;
     store_count(store, target->is_result ? COUNT_RESULTS_STORED : COUNT_BLOBS_STORED, 1);
     store_count(store, COUNT_BYTES_RECEIVED, upload->received);

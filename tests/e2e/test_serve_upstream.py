@@ -2,6 +2,7 @@
 
 import contextlib
 import socket
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -232,3 +233,25 @@ def test_a_miss_is_explained_against_what_the_upstream_had(serve, mock, bzwhy):
     upload_build(laptop.client, b"-DLAPTOP")
     report = laptop.cache("misses")
     assert "-DCI" in report and "-DLAPTOP" in report
+
+
+def test_a_hit_does_not_wait_for_its_command_and_later_keeps_it(serve, mock):
+    ci = serve(*mock.options, store="ci")
+    upload_build(ci.client, b"-DCI")
+    await_sent(ci)
+    (key,) = (path for path in mock.objects if path.startswith("/ac/"))
+    action, released = key.replace("/ac/", "/cas/"), threading.Event()
+    mock.interfere = lambda _, path: path == action and released.wait() and None
+    laptop = serve(*mock.options, "--upstream-read-only", "--max-size=4M", "--lease=0")
+    assert laptop.client.get(key)
+    released.set()
+    wait_until(lambda: laptop.status()["blobs"] == 3)
+    laptop.stop()
+    assert laptop.status()["results_stored"] == 1
+    laptop.start()
+    mock.objects.clear()
+    for seed in range(200):
+        laptop.client.put_blob(noise(50_000, seed))
+        assert laptop.client.get(key)
+    assert laptop.status()["evicted_bytes"] > 4 << 20
+    assert "-DCI" in laptop.bzwhy.text("show", key[4:], "--cache", laptop.store)

@@ -9,13 +9,16 @@ enum {
     // the 60 s after which Bazel gives up.
     BRISK_BYTES_PER_MILLI = 1000,
     LONGEST_WAIT = 45000,
+    // Descriptions wait until no client does, unless this many do, and leave most threads free.
+    MOST_DEFERRED = 32768,
+    DESCRIBING_THREADS = FETCH_THREADS / 4,
 };
 
 struct Fetch {
     Upstream *upstream;
     Key key;
     Address address;
-    bool is_asked; // by a client
+    FetchPurpose purpose;
     Fetch *next_in_bucket, *next_in_queue;
     UpstreamWaiter *waiters;
 
@@ -35,35 +38,57 @@ static Fetch **find(Upstream *upstream, Key key) {
     return link;
 }
 
+// Wakes nobody, since a fetcher that calls this is about to look for work itself.
 static void enqueue(Fetch *fetch) {
-    Fetcher *fetcher = &fetch->upstream->fetcher;
-    FetchQueue *queue = fetch->is_asked ? &fetcher->asked : &fetcher->named;
+    FetchQueue *queue = &fetch->upstream->fetcher.queues[fetch->purpose];
     fetch->next_in_queue = NULL;
     *(queue->first ? &queue->last->next_in_queue : &queue->first) = fetch;
     queue->last = fetch;
-    crew_call(&fetcher->crew, ++fetcher->queued, FETCH_THREADS, run_fetcher, fetch->upstream);
+    queue->queued++;
 }
 
-static Fetch *dequeue(Fetcher *fetcher) {
-    FetchQueue *queue = fetcher->asked.first ? &fetcher->asked : &fetcher->named;
+// How many could start now.
+static size_t count_ready(const Upstream *upstream) {
+    const FetchQueue *queues = upstream->fetcher.queues, *deferred = &queues[FETCH_DESCRIPTION];
+    bool is_lull = !queues[FETCH_ASKED].unfinished &&
+                   deferred->unfinished - deferred->queued < DESCRIBING_THREADS;
+    bool describes = deferred->queued &&
+                     (is_lull || deferred->queued > MOST_DEFERRED || upstream->remote.stopping);
+    return queues[FETCH_ASKED].queued + queues[FETCH_NAMED].queued + describes;
+}
+
+static void call_fetcher(Upstream *upstream) {
+    size_t ready = count_ready(upstream);
+    if (ready)
+        crew_call(&upstream->fetcher.crew, ready, FETCH_THREADS, run_fetcher, upstream);
+}
+
+static Fetch *dequeue(Upstream *upstream) {
+    if (!count_ready(upstream))
+        return NULL;
+    FetchQueue *queue = upstream->fetcher.queues;
+    while (!queue->first)
+        queue++;
     Fetch *fetch = queue->first;
-    if (fetch) {
-        queue->first = fetch->next_in_queue;
-        fetcher->queued--;
-    }
+    queue->first = fetch->next_in_queue;
+    queue->queued--;
+    call_fetcher(upstream);
     return fetch;
 }
 
 // `waiter` may be NULL.
-static void join(Upstream *upstream, const Address *address, bool is_asked,
+static void join(Upstream *upstream, const Address *address, FetchPurpose purpose,
                  UpstreamWaiter *waiter) {
-    Key key = lookup_key(upstream->store, &address->space,
-                         address->is_result ? KIND_RESULT : KIND_GRANT, &address->digest);
+    // A description has a key of its own, so that no client ends up waiting for one.
+    Kind kind = purpose == FETCH_DESCRIPTION ? KINDS
+                : address->is_result         ? KIND_RESULT
+                                             : KIND_GRANT;
+    Key key = lookup_key(upstream->store, &address->space, kind, &address->digest);
     Fetch **link = find(upstream, key);
     if (!*link) {
         *link = memory_alloc(1, sizeof **link);
-        **link =
-            (Fetch){.upstream = upstream, .key = key, .address = *address, .is_asked = is_asked};
+        **link = (Fetch){.upstream = upstream, .key = key, .address = *address, .purpose = purpose};
+        upstream->fetcher.queues[purpose].unfinished++;
         enqueue(*link);
     }
     if (!waiter)
@@ -76,7 +101,8 @@ static void join(Upstream *upstream, const Address *address, bool is_asked,
 static void finish(Fetch *fetch, bool found) {
     Upstream *upstream = fetch->upstream;
     *find(upstream, fetch->key) = fetch->next_in_bucket;
-    if (fetch->is_asked && !fetch->address.space.holds_builds)
+    upstream->fetcher.queues[fetch->purpose].unfinished--;
+    if (fetch->purpose == FETCH_ASKED && !fetch->address.space.holds_builds)
         store_count(upstream->store, found ? COUNT_UPSTREAM_HITS : COUNT_UPSTREAM_MISSES, 1);
     for (UpstreamWaiter *waiter = fetch->waiters, *next; waiter; waiter = next) {
         next = waiter->next;
@@ -94,8 +120,10 @@ bool upstream_fetch(Upstream *upstream, const StoreSpace *space, const Digest *d
     bool asks = !upstream->is_shunned;
     waiter->since = units_steady_millis();
     waiter->progress = upstream->remote.progress;
-    if (asks)
-        join(upstream, &(Address){*space, *digest, is_result}, true, waiter);
+    if (asks) {
+        join(upstream, &(Address){*space, *digest, is_result}, FETCH_ASKED, waiter);
+        call_fetcher(upstream);
+    }
     uv_mutex_unlock(&upstream->lock);
     return asks;
 }
@@ -160,16 +188,14 @@ static RemoteOutcome end_intake(Intake *intake, RemoteOutcome outcome, Error *er
     return REMOTE_REJECTED;
 }
 
-static RemoteOutcome fetch_blob(Fetch *fetch, CURL *curl, Error *error) {
-    Upstream *upstream = fetch->upstream;
-    const Address *address = &fetch->address;
-    // Where prefixes share their blobs, a prefix gets only those that its own results name.
+RemoteOutcome fetch_blob(Upstream *upstream, CURL *curl, const Address *address, bool is_named,
+                         Error *error) {
     bool apart;
     RemoteOutcome outcome =
         remote_keeps_apart(&upstream->remote, curl, &address->space, &apart, error);
     if (outcome != REMOTE_OK || lookup_has_blob(upstream->store, &address->space, &address->digest))
         return outcome;
-    if (fetch->is_asked && !apart)
+    if (!is_named && !apart)
         return REMOTE_MISSING;
     Intake intake = {.store = upstream->store, .address = address};
     return end_intake(&intake,
@@ -180,24 +206,6 @@ bool fetch_keep_result(void *result, Str bytes, uint64_t size) {
     (void)size;
     text_add(result, bytes);
     return ((Text *)result)->size <= STORE_RESULT_LIMIT;
-}
-
-// `bzwhy cache misses` compares Commands. The Action comes in beside the outputs, and the Command
-// after the hit, so neither delays it. Where prefixes share their blobs, those may be another's.
-static bool wants_action(const Fetch *fetch, CURL *curl, Error *error) {
-    Upstream *upstream = fetch->upstream;
-    const Address *address = &fetch->address;
-    bool apart;
-    return !address->space.holds_builds &&
-           remote_keeps_apart(&upstream->remote, curl, &address->space, &apart, error) ==
-               REMOTE_OK &&
-           apart && !lookup_has_blob(upstream->store, &address->space, &address->digest);
-}
-
-static bool lacks_command(Store *store, const Address *result, Address *command) {
-    *command = (Address){.space = result->space};
-    return result_find_command(store, &result->space, &result->digest, &command->digest) &&
-           !lookup_has_blob(store, &result->space, &command->digest);
 }
 
 // Stores the result, unless it first needs the blobs that it leaves in `missing`.
@@ -220,8 +228,6 @@ static RemoteOutcome fetch_result(Fetch *fetch, CURL *curl, Digests *missing, Er
         if (listed != STORE_INVALID && !lookup_has_blob(store, &address->space, digest))
             vec_push(missing, *digest);
     vec_close(&blobs);
-    if (fetch->round == 0 && listed != STORE_INVALID && wants_action(fetch, curl, error))
-        vec_push(missing, address->digest);
     if (missing->count > 0 || listed == STORE_MISSING) {
         missing->count = hopeless ? 0 : missing->count;
         return REMOTE_MISSING;
@@ -243,37 +249,46 @@ static void await_parts(Fetch *fetch, const Digests *missing) {
     fetch->parts = memory_resize(fetch->parts, missing->count, sizeof *fetch->parts);
     for (size_t i = 0; i < missing->count; i++) {
         fetch->parts[i] = (UpstreamWaiter){.wake = on_part, .context = fetch};
-        join(fetch->upstream, &(Address){fetch->address.space, missing->items[i], false}, false,
-             &fetch->parts[i]);
+        join(fetch->upstream, &(Address){fetch->address.space, missing->items[i], false},
+             FETCH_NAMED, &fetch->parts[i]);
     }
+}
+
+static RemoteOutcome attempt(Fetch *fetch, CURL *curl, Digests *missing, Error *error) {
+    const Address *address = &fetch->address;
+    if (fetch->purpose == FETCH_DESCRIPTION)
+        return describe_result(fetch->upstream, curl, address, error);
+    return address->is_result
+               ? fetch_result(fetch, curl, missing, error)
+               : fetch_blob(fetch->upstream, curl, address, fetch->purpose == FETCH_NAMED, error);
+}
+
+static bool wants_description(const Fetch *fetch) {
+    return fetch->purpose == FETCH_ASKED && fetch->address.is_result &&
+           !fetch->address.space.holds_builds;
 }
 
 // Called with the lock, which it drops for the slow part.
 static void advance(Fetch *fetch, CURL *curl) {
     Upstream *upstream = fetch->upstream;
     Digests missing = {0};
-    Error error;
+    Error error = {0};
     RemoteOutcome outcome = REMOTE_ABANDONED;
-    Address command;
-    bool wants_command = false;
     bool goes = !upstream->remote.stopping && (!upstream->is_shunned || fetch->round > 0);
     for (int tries = 1; goes; goes = upstream_retries(upstream, outcome, tries++)) {
         uv_mutex_unlock(&upstream->lock);
-        outcome = fetch->address.is_result ? fetch_result(fetch, curl, &missing, &error)
-                                           : fetch_blob(fetch, curl, &error);
-        wants_command = fetch->address.is_result && outcome == REMOTE_OK &&
-                        lacks_command(upstream->store, &fetch->address, &command);
+        outcome = attempt(fetch, curl, &missing, &error);
         uv_mutex_lock(&upstream->lock);
     }
     // Later rounds make no request, so their success says nothing of the upstream.
     if (fetch->round == 0 || outcome >= REMOTE_REJECTED)
         upstream_note(upstream, false, outcome, &error);
+    if (outcome == REMOTE_OK && wants_description(fetch))
+        join(upstream, &fetch->address, FETCH_DESCRIPTION, NULL);
     if (missing.count > 0)
         await_parts(fetch, &missing);
     else
         finish(fetch, outcome == REMOTE_OK);
-    if (wants_command)
-        join(upstream, &command, false, NULL);
     vec_close(&missing);
 }
 
@@ -282,7 +297,7 @@ static void run_fetcher(void *context) {
     Fetcher *fetcher = &upstream->fetcher;
     CURL *curl = crew_curl();
     uv_mutex_lock(&upstream->lock);
-    for (Fetch *fetch; (fetch = dequeue(fetcher)) || !upstream->remote.stopping;) {
+    for (Fetch *fetch; (fetch = dequeue(upstream)) || !upstream->remote.stopping;) {
         if (fetch)
             advance(fetch, curl);
         else

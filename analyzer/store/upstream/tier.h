@@ -13,8 +13,17 @@ enum { FETCH_THREADS = 32, SEND_THREADS = 8, FETCH_BUCKETS = 4096, SENT_MEMORY =
 
 typedef struct Fetch Fetch;
 
+// Most urgent first.
+typedef enum {
+    FETCH_ASKED,       // by a client
+    FETCH_NAMED,       // by a result
+    FETCH_DESCRIPTION, // of a result, for which nobody waits
+    FETCH_PURPOSES,
+} FetchPurpose;
+
 typedef struct {
     Fetch *first, *last;
+    size_t queued, unfinished;
 } FetchQueue;
 
 typedef struct {
@@ -26,8 +35,7 @@ typedef struct {
 typedef struct {
     Crew crew;
     Fetch *table[FETCH_BUCKETS];
-    FetchQueue asked, named; // by a client, which goes first; by a result
-    size_t queued;
+    FetchQueue queues[FETCH_PURPOSES];
 } Fetcher;
 
 typedef struct {
@@ -70,6 +78,11 @@ struct Upstream {
 
 // A RemoteSink for a Text.
 bool fetch_keep_result(void *result, Str bytes, uint64_t size);
+
+// Where prefixes share their blobs, a prefix gets only those that `is_named` by its own results.
+RemoteOutcome fetch_blob(Upstream *upstream, CURL *curl, const Address *address, bool is_named,
+                         Error *error);
+RemoteOutcome describe_result(Upstream *upstream, CURL *curl, const Address *result, Error *error);
 
 // The rest need the lock.
 

@@ -105,6 +105,7 @@ typedef struct {
     bool is_result;
     bool zstd;          // the bytes arrive compressed
     bool from_upstream; // so it need not be sent there
+    bool is_rewrite;    // of what the store holds, so it is not counted
     uint64_t size;      // once decompressed, or STORE_SIZE_UNKNOWN
     int64_t build;      // see StoreResult
     int64_t stored;     // 0 for now
