@@ -209,6 +209,22 @@ static void read_status_command(Survey *survey) {
     }
 }
 
+// What only a later build in another mode has read is still new to this one, unless that was for an
+// action that both share, such as a tool's.
+static void note_sources(Survey *survey, const GraphRun *layer, const bool *needed_sets) {
+    const Record *record = survey->outlook->record;
+    const GraphFile *files = &record->graph.files.items[layer->first_file];
+    const Readers *readers = &record->readers[layer->first_file];
+    bool is_own = !record->checker || !moves_outputs(&layer->run->build, record->checker);
+    for (size_t i = 0; i < layer->run->files.count; i++)
+        *indexes_at(&survey->is_source, files[i].origin) |=
+            readers[i].any && (is_own || readers[i].first <= record->checker->number);
+    for (size_t i = 0; !is_own && i < layer->run->sets.count; i++)
+        if (needed_sets[layer->first_set + i])
+            vec_each (file, &layer->run->sets.items[i].files)
+                *indexes_at(&survey->is_source, files[*file].origin) = true;
+}
+
 // An object is new to these targets if it had gone, or if only a build of others has linked it.
 static bool is_new_object(const Record *record, size_t node) {
     const ObjectUse *use = &record->object_uses[node];
@@ -237,9 +253,13 @@ static void survey_init(Survey *survey, Outlook *outlook) {
                        .workspace = record->request->surroundings->workspace,
                        .words = memory_alloc(definitions->files.count, sizeof *survey->words)};
     relevance_init(&survey->relevance, record);
-    for (size_t i = 0; i < record->graph.files.count; i++)
-        *indexes_at(&survey->is_source, record->graph.files.items[i].origin) |=
-            record->readers[i].any;
+    const Graph *graph = &record->graph;
+    bool *needed_sets = memory_alloc(graph->vertex_count, sizeof *needed_sets);
+    if (graph->runs.count > 1)
+        graph_spread(graph, &graph->inputs, record->needed, false, needed_sets);
+    vec_each (layer, &graph->runs)
+        note_sources(survey, layer, needed_sets);
+    free(needed_sets);
     forget_new_sources(survey);
     vec_each (file, &definitions->files)
         if (build_file_kind(str(file->path)) == BUILD_FILE_MODULE)

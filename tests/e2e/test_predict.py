@@ -336,3 +336,16 @@ def test_other_versions_of_bazel(bazel, version):
         prediction, ran = user.check(*command)
         assert [file["path"] for file in prediction["files"]] == [name]
         assert prediction["certain"] > 0 and prediction["rerun"] == ran
+
+
+def test_a_source_that_came_under_a_glob_is_new_to_each_mode(user):
+    user.append("parts/BUILD", 'cc_library(name = "parts", srcs = glob(["*.c"]))')
+    user.append("parts/one.c", new_code("one"))
+    plain, debug = ["build", "//parts"], ["build", "-c", "dbg", "//parts"]
+    user(*debug)
+    user(*plain)
+    user.append("parts/two.c", new_code("two"))
+    user(*plain)
+    assert user.predict(*plain)["priced"]
+    assert [each["subject"] for each in user.predict(*debug)["unpriced"]] == ["parts/two.c"]
+    assert user.reran(*debug) and user.predict(*debug)["priced"]
