@@ -76,7 +76,7 @@ static bool went_well(const Build *build) {
            !options_run_nothing(&build->options);
 }
 
-// A select() may have come or gone with any edit. `to` is NULL for now.
+// A select() may have come or gone with any edit. A NULL `to` is the present.
 static bool definitions_changed(const Record *record, const Build *from, const Build *to) {
     int64_t start = past_command(record, from->number)->started;
     int64_t end = to ? past_command(record, to->number)->started : INT64_MAX;

@@ -7,7 +7,7 @@
 #include "entries_closest.h"
 #include "infer.h"
 
-// Entries are read on all cores, a batch at a time, while one core takes the last batch in order.
+// Entries are read on all cores, a batch at a time, while one takes the previous batch in order.
 enum { MOST_BYSTANDERS = 200, BATCH = 512 };
 
 typedef struct {
@@ -91,6 +91,7 @@ static void take_pair(Pairing *pairing, const Loaded *pair) {
         spawn->miss = MISS_NEW;
 }
 
+// The first turn is the long one.
 static void take_turn(void *context, size_t worker, size_t turn) {
     Pairing *pairing = context;
     if (turn)

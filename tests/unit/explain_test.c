@@ -15,12 +15,16 @@ static const char *tell_only_cause(CauseKind kind) {
     return story_tell(&story, 0);
 }
 
-static const char *tell_flags(const char *before, const char *after) {
+static void change_flags(const char *before, const char *after) {
     story_init(&story, 2);
     for (size_t run = 0; run < 2; run++) {
         story_add_compile(&story, run, "a", run ? after : before, "1", "1");
         story_add_compile(&story, run, "b", run ? after : before, "1", "1");
     }
+}
+
+static const char *tell_flags(const char *before, const char *after) {
+    change_flags(before, after);
     return tell_only_cause(CAUSE_FLAG);
 }
 
@@ -53,13 +57,9 @@ TEST(a_new_value_is_one_change) {
 }
 
 TEST(rc_lines_keep_a_flag_one_word_and_an_option_two) {
-    const char *flags[] = {"-g|-O3|-DA=\"it's #1\"|-include|a.h", "-g"};
-    story_init(&story, 2);
-    for (size_t run = 0; run < 2; run++) {
-        story_add_compile(&story, run, "a", flags[run], "1", "1");
-        story_add_compile(&story, run, "b", flags[run], "1", "1");
-        story.runs[run].build.command = run ? "run" : "build";
-    }
+    change_flags("-g|-O3|-DA=\"it's #1\"|-include|a.h", "-g");
+    story.runs[0].build.command = "build";
+    story.runs[1].build.command = "run";
     const char *told = tell_only_cause(CAUSE_FLAG);
     assert_contains(told, "\nbuild --copt='-DA=\"it\\'s #1\"'\n");
     assert_contains(told, "\nbuild --copt=-include --copt=a.h\n");

@@ -1,5 +1,4 @@
-// `bzwhy cache misses` compares Commands, so the Action and Command of a fetched result come in
-// too.
+// Fetches the Action and Command behind a result, which `bzwhy cache misses` compares.
 #include "tier.h"
 
 // A record names its Command only if the Action came first, and that name keeps both from eviction.

@@ -9,7 +9,7 @@ enum {
     // the 60 s after which Bazel gives up.
     BRISK_BYTES_PER_MILLI = 1000,
     LONGEST_WAIT = 45000,
-    // Descriptions wait until no client does, unless this many do, and leave most threads free.
+    // Up to this many descriptions wait for a lull, and then leave most threads free for clients.
     MOST_DEFERRED = 32768,
     DESCRIBING_THREADS = FETCH_THREADS / 4,
 };

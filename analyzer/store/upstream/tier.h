@@ -79,7 +79,7 @@ struct Upstream {
 // A RemoteSink for a Text.
 bool fetch_keep_result(void *result, Str bytes, uint64_t size);
 
-// Where prefixes share their blobs, a prefix gets only those that `is_named` by its own results.
+// Where prefixes share their blobs, a prefix gets one only if a result of its own names it.
 RemoteOutcome fetch_blob(Upstream *upstream, CURL *curl, const Address *address, bool is_named,
                          Error *error);
 RemoteOutcome describe_result(Upstream *upstream, CURL *curl, const Address *result, Error *error);
