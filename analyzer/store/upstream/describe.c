@@ -26,11 +26,11 @@ static void store_again(Store *store, const Address *address) {
 
 RemoteOutcome describe_result(Upstream *upstream, CURL *curl, const Address *result, Error *error) {
     Address blob = {.space = result->space, .digest = result->digest};
-    RemoteOutcome outcome = fetch_blob(upstream, curl, &blob, false, error);
+    RemoteOutcome outcome = intake_blob(upstream, curl, &blob, false, error);
     if (outcome != REMOTE_OK ||
         !result_find_command(upstream->store, &result->space, &result->digest, &blob.digest))
         return outcome;
-    outcome = fetch_blob(upstream, curl, &blob, false, error);
+    outcome = intake_blob(upstream, curl, &blob, false, error);
     if (outcome == REMOTE_OK)
         store_again(upstream->store, result);
     return outcome;

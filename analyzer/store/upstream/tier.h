@@ -80,8 +80,10 @@ struct Upstream {
 bool fetch_keep_result(void *result, Str bytes, uint64_t size);
 
 // Where prefixes share their blobs, a prefix gets one only if a result of its own names it.
-RemoteOutcome fetch_blob(Upstream *upstream, CURL *curl, const Address *address, bool is_named,
-                         Error *error);
+RemoteOutcome intake_blob(Upstream *upstream, CURL *curl, const Address *address, bool is_named,
+                          Error *error);
+RemoteOutcome intake_result(Store *store, const Address *address, Str result, Error *error);
+
 RemoteOutcome describe_result(Upstream *upstream, CURL *curl, const Address *result, Error *error);
 
 // The rest need the lock.
