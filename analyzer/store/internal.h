@@ -116,6 +116,8 @@ StoreOutcome lookup_open(Store *store, Key key, const Digest *digest, Reading ho
                          StoreBody *body);
 bool lookup_load(Store *store, Key key, const Digest *digest, size_t limit, Text *bytes);
 bool lookup_read_head(Store *store, const Slot *slot, Record *record);
+// The same for a copy of a slot, which it renews if the record has moved since.
+bool lookup_follow_head(Store *store, Slot *slot, Record *record);
 void lookup_drop(Store *store, const Slot *slot);
 bool lookup_touch(Store *store, Key key, int64_t now, bool lease);
 bool lookup_has_blob(Store *store, const StoreSpace *space, const Digest *digest);

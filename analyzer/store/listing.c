@@ -26,12 +26,7 @@ static void read_head(void *context, size_t worker, size_t index) {
     (void)worker;
     const Listing *listing = context;
     Head *head = &listing->batch.items[index];
-    Store *store = listing->store;
-    // The record may have been moved since its slot was copied.
-    head->is_sound =
-        lookup_read_head(store, &head->slot, &head->record) ||
-        (index_get(&store->index, head->slot.key, &head->slot) && slot_is_live(&head->slot) &&
-         lookup_read_head(store, &head->slot, &head->record));
+    head->is_sound = lookup_follow_head(listing->store, &head->slot, &head->record);
 }
 
 static void list_result(Listing *listing, const Slot *slot, const Record *record) {

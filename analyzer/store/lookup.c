@@ -254,6 +254,12 @@ bool lookup_read_head(Store *store, const Slot *slot, Record *record) {
     return got > 0 && record_parse((Str){start, (size_t)got}, store->seed, record);
 }
 
+bool lookup_follow_head(Store *store, Slot *slot, Record *record) {
+    return lookup_read_head(store, slot, record) ||
+           (index_get(&store->index, slot->key, slot) && slot_is_live(slot) &&
+            lookup_read_head(store, slot, record));
+}
+
 Slot slot_of_record(Key key, const Record *record, bool large) {
     uint64_t size = large ? packs_large_charge(record_size(record)) / BLOCK : record_size(record);
     return (Slot){.key = key, .size = size & ((1U << 30) - 1), .used = record->head.stored};

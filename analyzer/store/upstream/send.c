@@ -222,8 +222,7 @@ static RemoteOutcome send_entry(Upstream *upstream, CURL *curl, Key key, Error *
     if (index_get(&store->index, key, &slot) && !slot.queued)
         return REMOTE_ABANDONED;
     // The first read can lose a race with compaction.
-    if (!lookup_read_head(store, &slot, &record) &&
-        !(index_get(&store->index, key, &slot) && lookup_read_head(store, &slot, &record))) {
+    if (!lookup_follow_head(store, &slot, &record)) {
         store_count(store, COUNT_UPSTREAM_DROPPED, 1);
         return REMOTE_ABANDONED;
     }
