@@ -73,6 +73,10 @@ void job_remove(History *history, const Job *job) {
     unlink(job_path(history, job, "job"));
 }
 
+void job_unlock(const Job *job) {
+    flock(job->fd, LOCK_UN);
+}
+
 void job_close(Job *job) {
     if (job->fd >= 0)
         close(job->fd);

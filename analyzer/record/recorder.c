@@ -17,6 +17,7 @@
 #include "bzwhy/bazel/output_base.h"
 #include "bzwhy/bazel/version.h"
 #include "bzwhy/history/redact.h"
+#include "bzwhy/history/repair.h"
 #include "bzwhy/model/timeline.h"
 #include "bzwhy/record/ingest.h"
 #include "bzwhy/record/prediction.h"
@@ -45,13 +46,32 @@ static bool may_be_costly(const Recorder *recorder) {
     return costly < INT64_MAX && (!recorder->index_is_current || millis >= costly);
 }
 
+// In a process that outlives its caller, since a log whose readers are killed is given up.
+static bool ingest_apart(History *history) {
+    signal(SIGCHLD, SIG_DFL); // if it is ignored, there is no status
+    pid_t child = fork();
+    if (child == 0) {
+        Error ignored;
+        process_keep_only(NULL, 0);
+        setsid();
+        bool ok = ingest_queue(history, &ignored);
+        history_release(history);
+        _exit(!ok);
+    }
+    int status;
+    return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+}
+
+// This is killed when the build ends.
 static void warn(Recorder *recorder) {
+    History *history = &recorder->history;
     PredictionReport prediction;
     Error ignored;
     process_keep_only((int[]){STDERR_FILENO}, 1);
-    if (ingest_queue(&recorder->history, &ignored) &&
-        prediction_for_job(&recorder->call, &recorder->history, &recorder->job, &prediction,
-                           &ignored) &&
+    if ((!recorder->index_is_current && !ingest_apart(history)) || !repair_lock(history, &ignored))
+        return;
+    history_refresh_timeline(history);
+    if (prediction_for_job(&recorder->call, history, &recorder->job, &prediction, &ignored) &&
         prediction_is_alarming(&prediction, recorder->voice->costly_millis))
         recorder->voice->warn(&prediction);
 }
@@ -271,6 +291,7 @@ void recorder_run(Recorder *recorder) {
                      exit_code != BAZEL_INTERRUPTED;
     bool awaited = publishes || may_deserve_verdict(recorder, exit_code);
     const char *name = recorder->job.entry.job;
+    job_unlock(&recorder->job);
     job_close(&recorder->job);
     if (channel >= 0)
         send(channel, "\n", 1, MSG_NOSIGNAL);

@@ -1,10 +1,12 @@
 """The recorder around a stand-in for Bazel: processes, signals, failures and the stored files."""
 
+import fcntl
 import os
 import shutil
 import signal
 import stat
 import subprocess
+import termios
 from pathlib import Path
 
 import pytest
@@ -159,7 +161,26 @@ def test_concurrent_builds_are_all_kept(user):
         build.communicate()
     runs = user.runs()
     assert sorted(each["command"] for each in runs) == [f"build //target{i}" for i in range(8)]
-    assert all(each["reran"] and each["causes"] for each in runs)
+    assert [each for each in runs if not (each["reran"] and each["causes"])] == []
+
+
+def test_a_short_build_does_not_cut_off_the_reading_of_an_earlier_log(user):
+    user("build", env=BEFORE)
+    name = user.directory.name
+    user.start_history()
+    shutil.copytree(DATA / "history/3", Path(user.env["XDG_STATE_HOME"], "bzwhy/history", name))
+    (queued,) = user.directory.glob("queue/*.log")
+    log = queued.read_bytes()
+    queued.unlink()
+    os.mkfifo(queued)
+
+    short = user.start("build", env={**AFTER, "THEN": "cat"})
+    with queued.open("wb", buffering=0) as pipe:
+        pipe.write(log[:100])
+        wait_until(lambda: fcntl.ioctl(pipe, termios.FIONREAD, bytes(4)) == bytes(4))
+        short.communicate()
+        pipe.write(log[100:])
+    assert [each["reran"] for each in user.runs()] == [13, 29, 13, 29]
 
 
 def test_history_is_private_and_holds_no_unused_value(user):

@@ -31,7 +31,8 @@ bool job_create(History *history, Job *job, Error *error);
 bool job_write(History *history, Job *job, Error *error);
 const char *job_path(History *history, const Job *job, const char *extension);
 void job_remove(History *history, const Job *job);
-// Unlocks it.
+// Lets it be taken at once. Closing would leave it locked by any child that has yet to close it.
+void job_unlock(const Job *job);
 void job_close(Job *job);
 
 // Appends the jobs whose builds are over, in the order they finished, and clears out debris.
