@@ -51,13 +51,9 @@ static bool measure(Action *action, const System__Footprint *outline, Str *depen
 }
 
 static int64_t stored_at(const Action *action) {
-    Store *store = action->store;
-    Slot slot;
     Record record;
-    Key key = lookup_key(store, action->space, KIND_RESULT, action->key);
-    return index_get(&store->index, key, &slot) && lookup_read_head(store, &slot, &record)
-               ? record.head.stored
-               : 0;
+    Key key = lookup_key(action->store, action->space, KIND_RESULT, action->key);
+    return lookup_find_head(action->store, key, &record) ? record.head.stored : 0;
 }
 
 static bool holds_by_time(Action *action, Str result, FileDifferences *why_not) {

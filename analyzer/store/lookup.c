@@ -234,7 +234,7 @@ StorePresence store_presence(Store *store, Str prefix, const Digest *key) {
     if (slot_was_evicted(&slot))
         return STORE_EVICTED;
     Record record;
-    if (!slot_is_live(&slot) || !lookup_read_head(store, &slot, &record))
+    if (!slot_is_live(&slot) || !lookup_follow_head(store, &slot, &record))
         return STORE_NEVER_STORED;
     return record.head.flags & RECORD_STORED_AGAIN ? STORE_STORED_AGAIN : STORE_HELD;
 }
@@ -258,6 +258,12 @@ bool lookup_follow_head(Store *store, Slot *slot, Record *record) {
     return lookup_read_head(store, slot, record) ||
            (index_get(&store->index, slot->key, slot) && slot_is_live(slot) &&
             lookup_read_head(store, slot, record));
+}
+
+bool lookup_find_head(Store *store, Key key, Record *record) {
+    Slot slot;
+    return index_get(&store->index, key, &slot) && slot_is_live(&slot) &&
+           lookup_follow_head(store, &slot, record);
 }
 
 Slot slot_of_record(Key key, const Record *record, bool large) {

@@ -29,9 +29,7 @@ static bool read_head(Store *store, Str prefix, bool blake3, Kind kind, const Di
                       Record *record) {
     StoreSpace space;
     store_space_init(&space, store, prefix, blake3);
-    Slot slot;
-    return index_get(&store->index, lookup_key(store, &space, kind, digest), &slot) &&
-           slot_is_live(&slot) && lookup_read_head(store, &slot, record);
+    return lookup_find_head(store, lookup_key(store, &space, kind, digest), record);
 }
 
 FileDifferences refusal_find(Store *store, Str prefix, const Digest *key, int64_t since,
