@@ -4,7 +4,7 @@ import json
 import subprocess
 from pathlib import Path
 
-from harness import BZWHY, append, git, run
+from harness import BZWHY, Bazel, append, git, run, wait_until
 
 
 class Recorded:
@@ -41,8 +41,16 @@ class Recorded:
         env = {**self.env, **(env or {})}
         return run([BZWHY, *args], env, cwd=cwd or self.workspace, **options)
 
+    def queued(self):
+        return set(self.state.glob(f"{self.histories}/bzwhy/history/*/queue/*.job"))
+
     def __call__(self, *args, **options):
-        return self.bzwhy("bazel", *args, **options)
+        earlier = self.queued()
+        done = self.bzwhy("bazel", *args, **options)
+        # Taking a build in looks at files that a test, unlike a person, can have edited by then.
+        if isinstance(self.bazel, Bazel):
+            wait_until(lambda: self.queued() <= earlier, "the build is taken in")
+        return done
 
     def unrecorded(self, *args, **options):
         return run([self.bazel.launcher, *args], self.env, cwd=self.workspace, **options)
