@@ -175,10 +175,11 @@ def test_a_short_build_does_not_cut_off_the_reading_of_an_earlier_log(user):
     os.mkfifo(queued)
 
     short = user.start("build", env={**AFTER, "THEN": "cat"})
-    with queued.open("wb", buffering=0) as pipe:
+    with short, queued.open("wb", buffering=0) as pipe:
         pipe.write(log[:100])
         wait_until(lambda: fcntl.ioctl(pipe, termios.FIONREAD, bytes(4)) == bytes(4))
-        short.communicate()
+        short.stdin.close()
+        short.wait()
         pipe.write(log[100:])
     assert [each["reran"] for each in user.runs()] == [13, 29, 13, 29]
 
