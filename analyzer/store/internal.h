@@ -118,6 +118,7 @@ bool lookup_load(Store *store, Key key, const Digest *digest, size_t limit, Text
 bool lookup_read_head(Store *store, const Slot *slot, Record *record);
 // The same for a copy of a slot, which it renews if the record has moved since.
 bool lookup_follow_head(Store *store, Slot *slot, Record *record);
+// False unless the key is live.
 bool lookup_find_head(Store *store, Key key, Record *record);
 void lookup_drop(Store *store, const Slot *slot);
 bool lookup_touch(Store *store, Key key, int64_t now, bool lease);
